@@ -1,0 +1,1 @@
+"""The built-in problem sets, one YAML spec each."""

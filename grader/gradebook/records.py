@@ -1,0 +1,37 @@
+"""A graded class, as the gradebook files and the class report receive it."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.result import Result
+
+Standing = Literal["graded", "missing", "excused", "unreadable", "review"]
+
+
+class Adjustment(Struct, frozen=True):
+    """A change to the judge's score, already included in the record's score."""
+
+    kind: Literal["override", "late"]
+    description: str  # what changed, and for an override who changed it and why
+
+
+class StudentRecord(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    status: Standing
+    score: float | None  # only when graded
+    max_score: float
+    result: Result | None = None  # with overrides of single parts applied
+    reason: str = ""  # why the status is not `graded`, and what to do
+    adjustments: tuple[Adjustment, ...] = ()
+    source: str = ""  # the file or attempt that counted
+    columns: Mapping[str, str] = {}  # the student's roster row, by its own headers
+
+
+class Concern(Struct, frozen=True):
+    """Something for a person to look at, such as a file that matches no student."""
+
+    subject: str
+    message: str

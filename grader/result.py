@@ -1,0 +1,55 @@
+"""What grading decides. One result feeds the terminal, JSON, HTML and the gradebook."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal[
+    "correct", "partial", "wrong", "missing", "unreadable", "error", "timeout", "ungraded"
+]
+
+MOST_FOR_A_FLAWED_ANSWER = 0.9
+
+
+class Mark(Struct, frozen=True):
+    """The verdict on one part, before points are attached. All its text is plain text."""
+
+    status: Status
+    share: float = 0.0
+    feedback: str = ""
+    mistake: str | None = None
+    answer: str | None = None  # how the answer was read
+    details: tuple[str, ...] = ()  # lines to show verbatim, such as a failing call
+
+
+def flawed(share: float, feedback: str, mistake: str | None = None) -> Mark:
+    """The mark for an answer that was read and is not right."""
+    share = min(share, MOST_FOR_A_FLAWED_ANSWER)
+    return Mark("partial" if share > 0 else "wrong", share, feedback, mistake)
+
+
+class PartResult(Struct, frozen=True, kw_only=True):
+    id: str
+    score: float | None  # None when ungraded
+    max_score: float
+    status: Status
+    mistake: str | None = None
+    feedback: str = ""
+    problem: str = ""
+    answer: str | None = None
+    details: tuple[str, ...] = ()
+    hint: str | None = None
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    student: str | None
+    title: str = ""
+    score: float
+    max_score: float
+    parts: tuple[PartResult, ...]
+    notes: tuple[str, ...] = ()  # about the file as a whole, such as a skipped statement
+
+    @property
+    def complete(self) -> bool:
+        return all(part.status != "ungraded" for part in self.parts)

@@ -1,0 +1,70 @@
+"""What goes into the sandbox, and the plain data that comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One top-level statement of a submission, as valid Python."""
+
+    source: str
+    line: int  # where it starts in its file or cell
+    cell: int | None = None  # counted from 1, in a notebook
+    binds: frozenset[str] = frozenset()  # unbound if the statement fails
+    broken: str | None = None  # why it does not parse; it is then not run, and counts as failed
+
+
+@dataclass(frozen=True)
+class Program:
+    statements: Sequence[Statement]
+    files: Mapping[str, bytes] = field(default_factory=dict)  # companions, by relative path
+
+
+@dataclass(frozen=True)
+class Calls:
+    """A code task: one function, called with fresh copies of each tuple of float arrays."""
+
+    function: str
+    arguments: Sequence[tuple[Any, ...]]
+    cpu_seconds: float = 2.0
+    forbid: tuple[str, ...] = ()  # dotted names of functions or modules
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why student code gave no value. `message` is a plain sentence that names the line."""
+
+    kind: Literal["error", "timeout", "forbidden", "missing"]
+    message: str
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """A value that is not plain data, or is too large to bring out."""
+
+    description: str  # such as "a function" or "an object of class Solver"
+
+
+@dataclass(frozen=True)
+class Returns:
+    """One value or Fault for each call made, in order. A task ends at its first timeout, crash
+    or forbidden call, and before any call if the function is absent: `stopped` then says why."""
+
+    values: Sequence[Any]
+    stopped: Fault | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Plain data is None, bool, int, float, complex, str, a list, tuple or dict of plain data, a
+    NumPy array of bool, float64 or complex128, or an Opaque."""
+
+    names: Mapping[str, Any]  # plain data or a Fault; a name that was never set is left out
+    returns: Sequence[Returns]  # in the order of the tasks
+    notes: Sequence[str]  # a sentence for each statement that was skipped
+
+
+class SandboxError(Exception):
+    """The sandbox itself failed, which is never the student's doing."""

@@ -1,0 +1,1 @@
+"""Wording and layout: Jinja templates, styles and scripts."""
