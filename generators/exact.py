@@ -1,0 +1,251 @@
+"""Linear algebra in rational arithmetic, on NumPy object arrays of Fractions."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Definiteness = Literal[
+    "positive_definite",
+    "positive_semidefinite",
+    "negative_definite",
+    "negative_semidefinite",
+    "indefinite",
+]
+
+
+def number(value: Any) -> Fraction:
+    """A float counts as the decimal that it prints as, so 0.1 is 1/10."""
+    if isinstance(value, float | np.floating):
+        return Fraction(repr(float(value)))
+    return Fraction(int(value) if isinstance(value, np.integer) else value)
+
+
+_numbers = np.frompyfunc(number, 1, 1)
+
+
+def array(entries: Any) -> Array:
+    return np.asarray(_numbers(np.array(entries, dtype=object)), dtype=object)
+
+
+def floats(entries: Any) -> NDArray[np.float64]:
+    return np.asarray(entries, dtype=np.float64)
+
+
+def identity(size: int) -> Array:
+    return array(np.eye(size, dtype=int))
+
+
+def denominator(entries: Any) -> int:
+    """The least common denominator."""
+    return math.lcm(*(entry.denominator for entry in np.ravel(entries)))
+
+
+def _whole(entries: Array) -> tuple[Array, int]:
+    """Python integers, and the one denominator that they stand over."""
+    common = denominator(entries)
+    flat = [int(entry.numerator) * (common // int(entry.denominator)) for entry in entries.flat]
+    return np.array(flat, dtype=object).reshape(entries.shape), common
+
+
+def product(left: Array, right: Array) -> Array:
+    """`left @ right`, many times faster: no fraction is reduced until the end."""
+    (left_top, left_bottom), (right_top, right_bottom) = _whole(left), _whole(right)
+    return np.asarray((left_top @ right_top) * Fraction(1, left_bottom * right_bottom))
+
+
+def primitive(vector: Array) -> Array:
+    """The multiple of `vector` with the smallest whole entries, the first nonzero one positive."""
+    top, _ = _whole(vector)
+    sign = -1 if next((entry for entry in top if entry), 0) < 0 else 1
+    return array(top // (sign * math.gcd(*top) or 1))
+
+
+def _eliminate(matrix: Array) -> tuple[list[list[int]], list[int]]:
+    """Gauss-Jordan elimination on whole numbers; returns the nonzero rows and their pivots."""
+    rows: list[list[int]] = _whole(matrix)[0].tolist()
+    pivots: list[int] = []
+    for column in range(matrix.shape[1]):
+        done = len(pivots)
+        found = next((i for i in range(done, len(rows)) if rows[i][column]), None)
+        if found is None:
+            continue
+        rows[done], rows[found] = rows[found], rows[done]
+        pivot_row, pivot = rows[done], rows[done][column]
+        for i, row in enumerate(rows):
+            if i != done and (factor := row[column]):
+                cleared = [pivot * a - factor * p for a, p in zip(row, pivot_row, strict=True)]
+                common = math.gcd(*cleared) or 1
+                rows[i] = [entry // common for entry in cleared]
+        pivots.append(column)
+    return rows[: len(pivots)], pivots
+
+
+def rref(matrix: Array) -> tuple[Array, list[int]]:
+    """The reduced row echelon form, and its pivot columns."""
+    rows, pivots = _eliminate(matrix)
+    reduced = np.full(matrix.shape, Fraction(0), dtype=object)
+    for i, (row, column) in enumerate(zip(rows, pivots, strict=True)):
+        reduced[i] = [Fraction(entry, row[column]) for entry in row]
+    return reduced, pivots
+
+
+def pivot_columns(matrix: Array) -> list[int]:
+    return _eliminate(matrix)[1]
+
+
+def rank(matrix: Array) -> int:
+    return len(pivot_columns(matrix))
+
+
+def null_space(matrix: Array) -> Array:
+    """A basis of the solutions of `matrix @ x = 0`, one whole-number vector a row."""
+    reduced, pivots = rref(matrix)
+    width = matrix.shape[1]
+    free = [column for column in range(width) if column not in pivots]
+    basis = np.full((len(free), width), Fraction(0), dtype=object)
+    for vector, column in zip(basis, free, strict=True):
+        vector[column] = Fraction(1)
+        vector[pivots] = -reduced[: len(pivots), column]
+        vector[:] = primitive(vector)
+    return basis
+
+
+def solve(matrix: Array, target: Array) -> Array | None:
+    """One solution of `matrix @ x = target` (free unknowns are 0), or None if there is none."""
+    width = matrix.shape[1]
+    reduced, pivots = rref(np.column_stack([matrix, target]))
+    if pivots and pivots[-1] >= width:
+        return None
+    solution = np.full((width, reduced.shape[1] - width), Fraction(0), dtype=object)
+    solution[pivots] = reduced[: len(pivots), width:]
+    return solution if target.ndim == 2 else solution[:, 0]
+
+
+def inverse(matrix: Array) -> Array:
+    """Raises ZeroDivisionError if the matrix is singular."""
+    solution = solve(matrix, identity(len(matrix)))
+    if solution is None:
+        raise ZeroDivisionError("the matrix is singular")
+    return solution
+
+
+def det(matrix: Array) -> Fraction:
+    """By Bareiss's elimination, whose divisions leave no remainder."""
+    top, bottom = _whole(matrix)
+    rows, sign, previous = top.tolist(), 1, 1
+    while rows:
+        found = next((i for i, row in enumerate(rows) if row[0]), None)
+        if found is None:
+            return Fraction(0)
+        pivot, *rest = rows.pop(found)
+        sign *= (-1) ** found
+        rows = [
+            [(pivot * a - row[0] * p) // previous for a, p in zip(row[1:], rest, strict=True)]
+            for row in rows
+        ]
+        previous = pivot
+    return Fraction(sign * previous, bottom ** len(matrix))
+
+
+def pinv(matrix: Array) -> Array:
+    """The Moore-Penrose inverse, from the factorisation into pivot columns and echelon rows."""
+    reduced, pivots = rref(product(matrix.T, matrix))
+    if not pivots:
+        return array(np.zeros(matrix.T.shape, dtype=int))
+    columns, rows = matrix[:, pivots], reduced[: len(pivots)]
+    middle = product(product(columns.T, columns), product(rows, rows.T))
+    return product(product(rows.T, inverse(middle)), columns.T)
+
+
+def least_squares(matrix: Array, target: Array) -> Array:
+    """A minimiser of ‖matrix @ x − target‖; the only one when the columns are independent."""
+    solution = solve(product(matrix.T, matrix), product(matrix.T, target))
+    assert solution is not None, "the normal equations always have a solution"
+    return solution
+
+
+def projector(matrix: Array) -> Array:
+    """The orthogonal projection onto the span of the columns, which may be dependent."""
+    return product(matrix, least_squares(matrix, identity(len(matrix))))
+
+
+def diagonalise(symmetric: Array) -> tuple[list[Fraction], Array]:
+    """Complete the square: values dᵢ and independent rows vᵢ with vᵢᵀQvᵢ = dᵢ and vᵢᵀQvⱼ = 0."""
+    form, vectors = symmetric.copy(), identity(len(symmetric))
+
+    def add(to: int, source: int, factor: Fraction) -> None:
+        vectors[to] += factor * vectors[source]
+        form[to] += factor * form[source]
+        form[:, to] += factor * form[:, source]
+
+    for i in range(len(form)):
+        coupled = [j for j in range(i + 1, len(form)) if form[i, j]]
+        if coupled and not form[i, i]:
+            j = coupled[0]
+            add(i, j, Fraction(1 if 2 * form[i, j] + form[j, j] else -1))
+        for j in range(i + 1, len(form)):
+            if form[i, j]:
+                add(j, i, -form[i, j] / form[i, i])
+    return list(form.diagonal()), vectors
+
+
+def definiteness(symmetric: Array) -> Definiteness:
+    """The zero matrix counts as positive semidefinite."""
+    values, _ = diagonalise(symmetric)
+    low, high = min(values), max(values)
+    if low >= 0:
+        return "positive_definite" if low > 0 else "positive_semidefinite"
+    if high <= 0:
+        return "negative_definite" if high < 0 else "negative_semidefinite"
+    return "indefinite"
+
+
+@dataclass(frozen=True)
+class Surd:
+    """coefficient · √radicand."""
+
+    coefficient: Fraction
+    radicand: int
+
+    def __float__(self) -> float:
+        size = math.sqrt(self.coefficient**2 * self.radicand)
+        return -size if self.coefficient < 0 else size
+
+    def __str__(self) -> str:
+        top, bottom = self.coefficient.as_integer_ratio()
+        factor = {1: "", -1: "-"}.get(top, f"{top}*")
+        return f"{factor}sqrt({self.radicand})" + (f"/{bottom}" if bottom > 1 else "")
+
+
+def sqrt(square: Fraction, times: Fraction = Fraction(1)) -> Fraction | Surd:
+    """`times` · √`square`, with small square factors taken out of the root."""
+    radicand, outside = square.numerator * square.denominator, times / square.denominator
+    root = math.isqrt(radicand)
+    if root * root == radicand or not times:
+        return outside * root
+    for factor in range(2, min(root, 1000) + 1):
+        while radicand % factor**2 == 0:
+            radicand, outside = radicand // factor**2, outside * factor
+    return Surd(outside, radicand)
+
+
+def unit(vector: Array) -> Array:
+    """The vector over its length, in Fractions and Surds."""
+    return np.array([sqrt(1 / (vector @ vector), entry) for entry in vector], dtype=object)
+
+
+def orthogonalise(vectors: Iterable[Array]) -> list[Array]:
+    """Gram-Schmidt without the scaling; vectors that add nothing are dropped."""
+    basis: list[Array] = []
+    for vector in vectors:
+        for earlier in basis:
+            vector = vector - (vector @ earlier) / (earlier @ earlier) * earlier
+        if any(vector):
+            basis.append(vector)
+    return basis

@@ -1,0 +1,97 @@
+"""Overdetermined systems, built backwards from a small solution and a small residual."""
+
+from random import Random
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from . import draws, exact
+from .base import BaseGiven, BaseOptions, Draw, Matrix, Vector, require, require_entry_per_row
+from .exact import Array
+
+__all__ = ["Given", "Options", "draw"]
+
+MOST_ROWS_BY_HAND, MOST_COLUMNS_BY_HAND = 12, 6
+
+
+class Options(BaseOptions, frozen=True, kw_only=True):
+    rows: Annotated[int, Meta(ge=2, le=1000, description="Equations.")] | None = None
+    cols: Annotated[int, Meta(ge=1, le=12, description="Unknowns.")] | None = None
+    rank: Annotated[int, Meta(ge=1, description="Below `cols`: dependent columns.")] | None = None
+
+    @property
+    def sizes(self) -> tuple[int, int, int]:
+        rows, cols = self.by_difficulty((3, 2), (4, 2), (5, 3), (200, 4))
+        cols = self.cols or max(self.rank or 1, min(cols, (self.rows or rows) - 1))
+        return self.rows or max(rows, cols + 1), cols, self.rank or cols
+
+    def __post_init__(self) -> None:
+        rows, cols, rank = self.sizes
+        require(rank <= cols, f"`rank` ({rank}) cannot exceed `cols` ({cols})")
+        require(rank < rows, f"`rows` ({rows}) must exceed the rank ({rank}) to leave a residual")
+        require(
+            self.difficulty == "computer"
+            or (rows <= MOST_ROWS_BY_HAND and cols <= MOST_COLUMNS_BY_HAND),
+            f"past {MOST_ROWS_BY_HAND} rows or {MOST_COLUMNS_BY_HAND} columns, "
+            "set `difficulty: computer`",
+        )
+
+
+class Given(BaseGiven, frozen=True, kw_only=True):
+    A: Matrix
+    b: Vector
+
+    def __post_init__(self) -> None:
+        require_entry_per_row(self.b, "b", self.A, "A")
+
+
+def draw(options: Options, request: Draw) -> Given | None:
+    consistent = "consistent" in request.ask and request.steady.random() < 0.5
+    rows, cols, rank = options.sizes
+    rng = request.rng
+    if options.difficulty == "computer":
+        system = _measured(rng, rows, rank, consistent)
+    else:
+        system = _by_hand(rng, rows, rank, consistent, whole=options.difficulty == "easy")
+    if system is None:
+        return None
+    A = draws.with_dependent_columns(rng, system[0], cols)
+    if options.difficulty != "computer" and not draws.small(A, system[1]):
+        return None
+    return Given(A=A, b=system[1])
+
+
+def _measured(rng: Random, rows: int, rank: int, consistent: bool) -> tuple[Array, Array] | None:
+    A = draws.measurements(rng, 3, 2, rows, rank)
+    b = exact.product(A, draws.nonzero(rng, 40, rank) / 10)
+    if not consistent:
+        b = draws.rounded(b + draws.measurements(rng, 2, 2, rows), 2)
+    return (A, b) if np.linalg.cond(exact.floats(A)) < 100 else None
+
+
+def _by_hand(
+    rng: Random, rows: int, rank: int, consistent: bool, whole: bool
+) -> tuple[Array, Array] | None:
+    residual = draws.integers(rng, 2, rows)
+    if np.count_nonzero(residual) < min(rows, 3):
+        return None
+    bound = {1: 4, 2: 3 if rows == 3 else 2}.get(rank, 1)
+    A = np.column_stack([draws.orthogonal_to(rng, bound, residual) for _ in range(rank)])
+    gram = exact.product(A.T, A)
+    if not all(map(any, A)) or not exact.det(gram) or (rank > 1 and draws.is_diagonal(gram)):
+        return None
+    # Larger systems have no small inverse, so they keep the whole solution they were built from.
+    compact = rows <= 5 and rank <= 3
+    if compact and exact.denominator(exact.inverse(gram)) > draws.LARGEST_INVERSE_DENOMINATOR:
+        return None
+    b = exact.product(A, draws.nonzero(rng, 4 if rank < 3 else 3, rank))
+    if consistent:
+        return A, b
+    b -= residual
+    if compact and not whole:
+        b += draws.integers(rng, 1, rows)
+        x = exact.least_squares(A, b)
+        if not all(x) or not 1 < exact.denominator(x) <= draws.LARGEST_SOLUTION_DENOMINATOR:
+            return None
+    return A, b
