@@ -1,0 +1,324 @@
+"""The kinds of answer. Each reads a raw answer, says what form it takes, and writes a key."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from grader.answers import plain, words
+from grader.answers.arithmetic import Array
+from grader.answers.readings import Decimal, choose, two_readings
+from grader.answers.typed import NoValue, Typed, Unreadable, quoted
+from grader.answers.writing import show_numbers, source_numbers
+
+
+@dataclass(frozen=True)
+class Kind(ABC):
+    optional: bool = field(default=False, kw_only=True)  # None, "no such thing", is an answer
+
+    def read(self, raw: Any, decimal: Decimal = None) -> Any:
+        """The value of a `Typed`, a string or plain data. Raises Unreadable if it has none."""
+        if isinstance(raw, Typed):
+            if raw.problem:
+                raise Unreadable(raw.problem)
+            raw = raw.text
+        try:
+            if self.optional and words.is_none(raw) and not self._names_option(raw):
+                return None
+            return self._read(raw, decimal)
+        except Unreadable as error:
+            raise Unreadable(f"{error} {self._advice}") from None
+
+    @property
+    def form(self) -> str:
+        """A phrase for starters and sheets, such as "a list of 2 numbers"."""
+        return f"{self._form}, or None" if self.optional else self._form
+
+    def source(self, key: Any) -> str:
+        """One line of Python for an exact key, given `from math import sqrt, inf`."""
+        return "None" if key is None else self._source(key)
+
+    def show(self, value: Any) -> str:
+        return "None" if value is None else self._show(value)
+
+    def _names_option(self, raw: Any) -> bool:
+        return False
+
+    @property
+    def _advice(self) -> str:
+        return f"Write {self.form}."
+
+    @property
+    @abstractmethod
+    def _form(self) -> str: ...
+
+    @abstractmethod
+    def _read(self, raw: Any, decimal: Decimal) -> Any: ...
+
+    @abstractmethod
+    def _source(self, key: Any) -> str: ...
+
+    def _show(self, value: Any) -> str:
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Numeric(Kind):
+    """An answer of the wrong shape is returned in that shape, for the judge to explain."""
+
+    def _read(self, raw: Any, decimal: Decimal) -> float | Array:
+        array = self._normalised(self._array(raw, decimal))
+        if array.ndim > 2:
+            raise Unreadable("This answer has more levels of brackets than a matrix.")
+        return float(array) if array.ndim == 0 else array
+
+    def _array(self, raw: Any, decimal: Decimal) -> Array:
+        if words.is_none(raw):
+            raise Unreadable("None is not an answer to this part.")
+        if isinstance(raw, str):
+            array = choose(raw, decimal, self._could_be, lone_entry=self == Vector(1))
+        else:
+            array = plain.numbers(raw, decimal)
+        if not np.isfinite(array).all():
+            if np.isnan(array).any():
+                raise NoValue("This answer holds NaN, which is not a number.")
+            if not (isinstance(self, Number) and self.infinite):
+                raise NoValue("This answer holds an infinity, where a finite number is due.")
+        return array
+
+    def _could_be(self, array: Array) -> bool:
+        return self._fits(self._normalised(array).shape)
+
+    @abstractmethod
+    def _normalised(self, array: Array) -> Array:
+        """The array without its harmless differences of shape."""
+
+    @abstractmethod
+    def _fits(self, shape: tuple[int, ...]) -> bool: ...
+
+    @property
+    @abstractmethod
+    def _example(self) -> str: ...
+
+    @property
+    def _advice(self) -> str:
+        return f"Write {self.form}, as in {self._example}."
+
+    def _source(self, key: Any) -> str:
+        return source_numbers(key)
+
+    def _show(self, value: Any) -> str:
+        return show_numbers(value)
+
+
+@dataclass(frozen=True)
+class Number(Numeric):
+    infinite: bool = False
+
+    @property
+    def _form(self) -> str:
+        return "a number, inf or -inf" if self.infinite else "a number"
+
+    @property
+    def _example(self) -> str:
+        return "`-2/7`, `0.125` or `sqrt(5)/4`"
+
+    def _normalised(self, array: Array) -> Array:
+        return array.reshape(()) if array.size == 1 else array
+
+    def _fits(self, shape: tuple[int, ...]) -> bool:
+        return shape == ()
+
+
+@dataclass(frozen=True, init=False)
+class Vector(Numeric):
+    """One length is stated to the student. Several are not, as that would give a verdict away."""
+
+    lengths: tuple[int, ...]
+
+    def __init__(self, *lengths: int, optional: bool = False) -> None:
+        object.__setattr__(self, "lengths", lengths)
+        object.__setattr__(self, "optional", optional)
+
+    @property
+    def _form(self) -> str:
+        if len(self.lengths) != 1:
+            return "a list of numbers"
+        return f"a list of {_count(self.lengths[0], 'number')}"
+
+    @property
+    def _example(self) -> str:
+        return f"`{_example_row(self.lengths[0] if len(self.lengths) == 1 else 99)}`"
+
+    def _normalised(self, array: Array) -> Array:
+        if array.ndim == 0:
+            return array.reshape(1) if 1 in self.lengths else array
+        return array.reshape(-1) if array.size in array.shape else array
+
+    def _fits(self, shape: tuple[int, ...]) -> bool:
+        return len(shape) == 1 and (shape[0] in self.lengths or not self.lengths)
+
+
+@dataclass(frozen=True)
+class Matrix(Numeric):
+    rows: int
+    cols: int
+    hidden: bool = False  # the size is not stated, and only helps to choose between readings
+
+    @property
+    def _form(self) -> str:
+        size = "" if self.hidden else f"{self.rows}×{self.cols} "
+        return f"a {size}matrix, as a list of rows"
+
+    @property
+    def _example(self) -> str:
+        return "`[[1, -2/7], [0.125, 4]]`"
+
+    def _read(self, raw: Any, decimal: Decimal) -> float | Array:
+        array = self._array(raw, decimal)
+        if _is_list_of_columns(array) and self._fits(array.shape[:2]) and self.rows == self.cols:
+            rows = array[:, :, 0]
+            if not np.array_equal(rows, rows.T):
+                raise two_readings(rows, rows.T)
+        return super()._read(array, decimal)
+
+    def _normalised(self, array: Array) -> Array:
+        if _is_list_of_columns(array):
+            return array[:, :, 0] if self._fits(array.shape[:2]) else array[:, :, 0].T
+        if array.ndim < 2 and array.size == self.rows * self.cols and 1 in (self.rows, self.cols):
+            return array.reshape(self.rows, self.cols)
+        return _without_extra_brackets(array)
+
+    def _fits(self, shape: tuple[int, ...]) -> bool:
+        return shape == (self.rows, self.cols)
+
+
+@dataclass(frozen=True)
+class VectorSet(Numeric):
+    """Read as one row for each vector, of which there may be none."""
+
+    length: int
+
+    def readings(self, raw: Any, decimal: Decimal = None) -> list[Any]:
+        """What `read` gives and, for a square array that may be a matrix, its columns too."""
+        value = self.read(raw, decimal)
+        if np.shape(value) != (self.length, self.length) or np.array_equal(value, value.T):
+            return [value]
+        written = self._array(raw.text if isinstance(raw, Typed) else raw, decimal)
+        return [value] if _is_list_of_columns(written) else [value, value.T]
+
+    @property
+    def _form(self) -> str:
+        return f"a list of vectors, each a list of {_count(self.length, 'number')}"
+
+    @property
+    def _example(self) -> str:
+        return f"`[{_example_row(self.length)}, ...]`"
+
+    def _read(self, raw: Any, decimal: Decimal) -> float | Array:
+        is_empty = isinstance(raw, str) and (words.is_none(raw) or words.is_empty(raw))
+        return super()._read([] if is_empty else raw, decimal)
+
+    def _normalised(self, array: Array) -> Array:
+        if array.size == 0:
+            return np.empty((0, self.length))
+        if _is_list_of_columns(array):
+            return array[:, :, 0]
+        array = _without_extra_brackets(array)
+        if array.ndim < 2 and self.length in (1, array.size):
+            return array.reshape(-1, self.length)
+        is_columns = array.ndim == 2 and array.shape[0] == self.length != array.shape[1]
+        return array.T if is_columns else array
+
+    def _fits(self, shape: tuple[int, ...]) -> bool:
+        return shape[1:] == (self.length,)
+
+
+@dataclass(frozen=True)
+class Truth(Kind):
+    @property
+    def _form(self) -> str:
+        return "True or False"
+
+    def _read(self, raw: Any, decimal: Decimal) -> bool:
+        answer = plain.single(raw)
+        truth = words.truth(answer) if isinstance(answer, str) else plain.truth(answer)
+        if truth is None:
+            raise Unreadable(f"{plain.describe(answer)} is neither true nor false.")
+        return truth
+
+    def _source(self, key: Any) -> str:
+        return str(bool(key))
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    options: Sequence[str]
+    aliases: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def _form(self) -> str:
+        return f"one of {', '.join(map(self._source, self.options))}"
+
+    def _names_option(self, raw: Any) -> bool:
+        return words.option(str(raw), self.options, self.aliases) is not None
+
+    def _read(self, raw: Any, decimal: Decimal) -> str:
+        answer = plain.single(raw)
+        option = words.option(plain.as_word(answer), self.options, self.aliases)
+        if option is None:
+            raise Unreadable(f"{plain.describe(answer)} is not one of the options.")
+        return option
+
+    def _source(self, key: Any) -> str:
+        return json.dumps(key, ensure_ascii=False)
+
+
+@dataclass(frozen=True)
+class Choices(Kind):
+    options: Sequence[str]
+
+    @property
+    def _form(self) -> str:
+        return f"a list of all that apply, from {self._source(self.options)[1:-1]}"
+
+    def _read(self, raw: Any, decimal: Decimal) -> frozenset[str]:
+        if isinstance(raw, str):
+            items = words.several(raw, self.options)
+        else:
+            items = [plain.as_word(item) for item in plain.items(raw)]
+        chosen = set()
+        for item in items:
+            if (option := words.option(item, self.options, {})) is None:
+                raise Unreadable(f"{quoted(item)} is not one of the options.")
+            chosen.add(option)
+        return frozenset(chosen)
+
+    def _source(self, key: Any) -> str:
+        return json.dumps([option for option in self.options if option in key], ensure_ascii=False)
+
+    def _show(self, value: Any) -> str:
+        return ", ".join(option for option in self.options if option in value) or "none of them"
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _example_row(length: int) -> str:
+    entries = ["-2/7", "0.125", "4", "0"]
+    return f"[{', '.join(entries[:length] if length <= len(entries) else [*entries[:2], '...'])}]"
+
+
+def _is_list_of_columns(array: Array) -> bool:
+    return array.ndim == 3 and array.shape[2] == 1
+
+
+def _without_extra_brackets(array: Array) -> Array:
+    """A matrix inside one more list, or a list of one-row matrices, as a matrix."""
+    if array.ndim == 3 and 1 in array.shape[:2]:
+        return array.reshape(array.shape[0] * array.shape[1], array.shape[2])
+    return array

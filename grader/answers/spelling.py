@@ -1,0 +1,147 @@
+"""Turns pasted, typeset and quoted text into the plain notation that the parser reads."""
+
+import re
+import unicodedata
+
+from grader.answers.typed import MAX_CHARACTERS, MAX_DEPTH, NoValue
+
+_LOOKALIKES = str.maketrans(
+    {
+        **dict.fromkeys("−‐‑‒–—―﹣－﹘➖", "-"),
+        **dict.fromkeys("×·⋅∙•∗✕", "*"),
+        **dict.fromkeys("÷∕", "/"),
+        **dict.fromkeys("“”„‟«»″", '"'),
+        **dict.fromkeys("‘’‚‛′´", "'"),
+        **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad", ""),
+        **dict.fromkeys("\u2028\u2029\x85\x0b\x0c", "\n"),
+        **dict.fromkeys("⟨〈〈⎢⎜", "["),
+        **dict.fromkeys("⟩〉〉⎥⎟", "]"),
+        **dict.fromkeys("⎡⎛", "[["),
+        **dict.fromkeys("⎤⎞", "]"),
+        **dict.fromkeys("⎣⎝", "["),
+        **dict.fromkeys("⎦⎠", "]]"),
+        **dict.fromkeys("ᵀᵗ", "^T"),
+        "⊤": "T",
+        "ˆ": "^",
+        "π": "pi",
+        "∞": "inf",
+        "∅": "[]",
+        "≈": "=",
+    }
+)
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SPACER_ROW = r"[⎢⎜] *+[⎥⎟]"
+_VULGAR_FRACTION = rf"(?<!\d)(\d*+)([¼-¾⅐-⅞]|(?<![{_RAISED}])[{_RAISED}]++[⁄/][₀-₉]++)"
+
+_WRAPPERS = r"\\(?:text(?:bf|rm|it|tt)?|math(?:rm|sf|bf|it)|operatorname|boxed)\b"
+_TEX = (
+    (r"\\\\(?:\[[\d.]++[a-z]{2}\])?", ";"),
+    (r"\\[()\[\]]|\$|\\(?:left|right|[bB]igg?[lr]?|displaystyle)(?![a-z])|\\!", ""),
+    (r"\\[,;: ]|\\q?quad|~", " "),
+    (_WRAPPERS + r" ?\{([^{}]*+)\}", r"\1"),
+    (_WRAPPERS, ""),
+    (r"\\begin\{array\}\{[lcr| ]*+\}|\\begin\{[pbB]?(?:small)?matrix\}|\\langle", "["),
+    (r"\\end\{(?:array|[pbB]?(?:small)?matrix)\}|\\rangle", "]"),
+    (r"\\(?:emptyset|varnothing)", "[]"),
+    (r"\\(?:top|intercal)", "T"),
+    (r"\\(?:cdot|times)", "*"),
+    (r"\\div", "/"),
+    (r"\\approx", "="),
+    (r"\{,\}", "."),
+    (r"\\[dt]?frac ?(\d) ?(\d)", r"\\frac{\1}{\2}"),
+    (r"\\[dt]?frac ?(\d)", r"\\frac{\1}"),
+    (r"\\[dt]frac", r"\\frac"),
+    (r"\\(?=[{}]|frac|sqrt(?!\[)|pi|infty)", ""),
+)
+
+_COMMENT = re.compile(r"#[^\n]*+")
+_STRING = re.compile(r"""[rR]?("{3}|'{3}|"|'|`{3}|`)((?:(?!\1).)*+)\1""", re.DOTALL)
+_INNER_STRING = re.compile(r""""([^"\n]*+)"|(?<![\w)\]}>'])'([^'\n]*+)'""")
+_LABEL = re.compile(r"(?:[^\W\d]|\\|‖)[^=,;\[\n]{0,30}=(?!=)|=")
+_BULLET = re.compile(r"[ \t]*+-(?:[ \t]++|$)")
+
+
+def plain_characters(text: str) -> str:
+    """ASCII for each look-alike: dashes, smart quotes, odd spaces, ½, ² and tall brackets."""
+    if text.isascii():
+        return text
+    text = re.sub(_SPACER_ROW, "", text)
+    text = re.sub(_VULGAR_FRACTION, _spell_fraction, text)
+    text = re.sub(f"[⁺⁻]?[{_RAISED}]++", r"^(\g<0>)", text)
+    # Before NFKC, which would flatten ᵀ, and after it, as it makes a U+2212 of ⁻.
+    text = unicodedata.normalize("NFKC", text.translate(_LOOKALIKES))
+    return text.translate(_LOOKALIKES).replace("⁄", "/")
+
+
+def _spell_fraction(match: re.Match[str]) -> str:
+    fraction = unicodedata.normalize("NFKC", match[2])
+    return f"({match[1] or 0}+{fraction})"
+
+
+def unwrap(text: str) -> str:
+    """The answer alone, in plain characters, without comments, quotes or TeX."""
+    if len(text) > MAX_CHARACTERS:
+        raise NoValue(f"This answer is longer than the limit of {MAX_CHARACTERS:,} characters.")
+    text = _COMMENT.sub("", plain_characters(text.replace("\r\n", "\n").replace("\r", "\n")))
+    if "\n" in text.strip() and is_block_list(text):
+        text = flow_list(text)
+    text = text.strip()
+    if string := _STRING.fullmatch(text.rstrip(";")):
+        text = string[2]
+        if "\\" in text and not re.search(r"(?<!\\)\\(?![\\n])", text):
+            text = text.replace("\\\\", "\\")  # the backslashes of TeX, doubled for Python
+        text = re.sub(r"\\n(?![a-z])", "\n", text)
+    if "\\" in text or "$" in text:
+        text = _from_tex(re.sub(r"(?<!\\)\\\n", " ", text))
+    return text.strip()
+
+
+def _from_tex(text: str) -> str:
+    for pattern, plain in _TEX:
+        text = re.sub(pattern, plain, text) if "\\" in text or "$" in text or "{" in text else text
+    return text
+
+
+def notation(text: str) -> str:
+    """A numeric answer, ready to be split into tokens."""
+    is_tex = "\\begin" in text
+    text = unwrap(text)
+    if label := _LABEL.match(text):
+        text = text[label.end() :]
+    if is_tex:  # spaces mean nothing there, and `&` parts the entries
+        text = re.sub(r"(?<![\d\s])\s++|(?<!\s)\s++(?!\d)", "", text).replace("&", ", ")
+    if '"' in text or "'" in text:
+        text = _INNER_STRING.sub(lambda string: f"({string[1] or string[2] or ''})", text)
+    if "x" in text:
+        text = re.sub(r"(?<=\d) ?x ?(?=10(?:\^|\*\*))", "*", text)
+    text = text.strip()
+    is_sentence = text.endswith(".") and (text[-2:-1] in ")]}>" or "." in text[:-1])
+    return text[:-1] if is_sentence and not text.endswith("..") else text
+
+
+def is_block_list(text: str) -> bool:
+    return all(_BULLET.match(line) for line in text.split("\n") if line.strip())
+
+
+def flow_list(block: str) -> str:
+    """A YAML block list, nested or not, written with brackets."""
+    pieces: list[str] = []
+    columns: list[int] = []  # where the dash of each open list stands
+    for line in block.split("\n"):
+        position = 0
+        while bullet := _BULLET.match(line, position):
+            column, position = line.index("-", position), bullet.end()
+            while len(columns) > 1 and column < columns[-1]:
+                pieces.append("]")
+                columns.pop()
+            is_open = bool(pieces) and pieces[-1] in ("[", ", ")
+            if not columns or (column > columns[-1] and is_open):
+                pieces.append("[")
+                columns.append(column)
+            else:
+                pieces.append(", ")
+            if len(columns) > MAX_DEPTH:
+                return "[" * len(columns)  # which the parser refuses
+        if item := _COMMENT.sub("", line[position:]).strip():
+            pieces.append(f"({item})" if "," in item and item[0] not in "[(\"'" else item)
+    return "".join(pieces) + "]" * len(columns)

@@ -1,0 +1,84 @@
+"""Answers in words: truth values, None, and the options of a choice."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from grader.answers.spelling import unwrap
+
+_NONE = frozenset(
+    {"none", "null", "nil", "dne", "na", "n/a", "doesnotexist", "doesn'texist", "nonexistent"}
+    | {"noneexists", "noneexist", "thereisnone", "nosuchthing", "nosuchvector", "nosuchpoint"}
+    | {"nosolution", "nothing"}
+)
+_EMPTY = frozenset({"empty", "emptyset", "theemptyset", "set()", "noneofthem", "noneoftheabove"})
+_TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "✓", "✔"), True) | dict.fromkeys(
+    ("false", "f", "no", "n", "0", "0.0", "✗", "✘"), False
+)
+_IGNORED = re.compile(r"[\s_-]++")
+_AROUND = " \t\n\"'`()[]{}.,;!*"
+_LONGEST_WORD = 200
+
+
+def _key(text: str) -> str:
+    """A word without its case, spaces and hyphens. A minus sign before a number stays."""
+    text = text.strip(_AROUND).casefold()
+    return "-" * bool(re.match(r"- ?[\d.]", text)) + _IGNORED.sub("", text)
+
+
+def is_none(raw: Any) -> bool:
+    if not isinstance(raw, str):
+        return raw is None
+    return bool(re.search("[nN]", raw[:_LONGEST_WORD])) and _key(unwrap(raw)) in _NONE
+
+
+def is_empty(text: str) -> bool:
+    return _IGNORED.sub("", unwrap(text)).casefold().rstrip(".") in _EMPTY
+
+
+def truth(text: str) -> bool | None:
+    word = re.sub(r"^(?:np\.|numpy\.)?(?:bool_?\(|array\()?", "", unwrap(text))
+    return _TRUTHS.get(_key(word))
+
+
+def option(text: str, options: Sequence[str], aliases: Mapping[str, str]) -> str | None:
+    """The one option that `text` names. Options that differ only in case must be typed exactly."""
+    if text in options:
+        return text
+    text = unwrap(text)
+    if text in options:
+        return text
+    key = _key(text)
+    matches = [name for name in options if _key(name) == key]
+    matches = matches or [name for alias, name in aliases.items() if _key(alias) == key]
+    if not matches and key in ("true", "false", "yes", "no"):
+        matches = [name for name in options if _TRUTHS.get(_key(name)) == _TRUTHS[key]]
+        matches = [name for name in matches if len(name) > 1 and name.isalpha()]
+    return matches[0] if len(set(matches)) == 1 else None
+
+
+def several(text: str, options: Sequence[str]) -> list[str]:
+    """The items of a list of options, however it is punctuated."""
+    if option(text, options, {}):
+        return [text]
+    if is_none(text) or is_empty(text):
+        return []
+    text = unwrap(text)
+    if not text:
+        return [text]
+    items = []
+    for piece in re.split(r"[,;&+\n]|\band\b", text):
+        if not (piece := piece.strip(_AROUND)):
+            continue
+        if option(piece, options, {}):
+            items.append(piece)
+        elif all(len(name) == 1 for name in options) and _are_letters(piece, options):
+            items += piece
+        else:
+            items += piece.split()
+    return items
+
+
+def _are_letters(piece: str, options: Sequence[str]) -> bool:
+    """Whether `piece` is options run together, as in "acd"."""
+    return len(set(piece)) == len(piece) and all(option(letter, options, {}) for letter in piece)
