@@ -100,7 +100,11 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
     platform = platform_of(header)
     if platform == "brightspace":
         body = [Row(number, [_without_hash(cell) for cell in cells]) for number, cells in body]
-    body = [row for row in body if not _is_filler(dict(zip(header, row[1], strict=True)), platform)]
+    body = [
+        row
+        for index, row in enumerate(body)
+        if not _is_filler(dict(zip(header, row.cells, strict=True)), index, platform)
+    ]
     if not body:
         raise UserError(f"{path} lists no students.")
     if id_column:
@@ -154,15 +158,17 @@ def _without_hash(cell: str) -> str:
     return cell.removeprefix("#") or cell
 
 
-def _is_filler(row: Mapping[str, str], platform: Platform | None) -> bool:
+def _is_filler(row: Mapping[str, str], index: int, platform: Platform | None) -> bool:
     """Whether a platform's export holds this row for something other than a student."""
     if platform == "blackboard":
         return any(login.endswith("_previewuser") for login in cells_of(row, "login"))
     if platform != "canvas":
         return False
     name = header_key(name_in(row))
-    if not cells_of(row, *IDENTIFYING):
-        return name in ("", "pointspossible")
+    if not cells_of(row, *IDENTIFYING, "other"):
+        # The rows of posting policies and of points come first, and are translated.
+        under_grades = any(cell and role_of(title) is None for title, cell in row.items())
+        return name in ("", "pointspossible") or (index < 2 and under_grades)
     enrolled = any(cell and header_key(title) == "sisuserid" for title, cell in row.items())
     return name in ("studenttest", "teststudent") and not enrolled
 
@@ -211,6 +217,8 @@ def _check_ids(header: list[str], body: list[Row], id_index: int, path: Path) ->
             raise UserError(f"{where}: `{title}` is empty. Fill it in or remove the row{other}.")
         if len(student_id) > MAX_ID_LENGTH or not student_id.isprintable():
             raise UserError(f"{where}: an id is one line of at most {MAX_ID_LENGTH} characters.")
+        if len(student_id) > 2 and not header_key(student_id):
+            raise UserError(f"{where}: `{student_id}` is not an id. Remove the row.")
         if ROUNDED_BY_A_SPREADSHEET.fullmatch(student_id):
             raise UserError(
                 f"{where}: a spreadsheet has rounded the id to `{student_id}`. "
