@@ -1,0 +1,107 @@
+"""A formula as a tree, which every output format is written from."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+
+@dataclass(slots=True)
+class Atom:
+    """`kind` is letter, number, ord, bin, rel, open, close, punct, large, name, limit or text."""
+
+    kind: str
+    text: str
+    font: str = ""  # a TeX font command without its backslash
+
+
+@dataclass(slots=True)
+class Space:
+    ems: float
+
+
+@dataclass(slots=True)
+class Group:
+    body: "Row"
+
+
+@dataclass(slots=True)
+class Fraction:
+    top: "Row"
+    bottom: "Row"
+    command: str  # frac, tfrac or dfrac
+
+
+@dataclass(slots=True)
+class Root:
+    body: "Row"
+    index: "Row"
+
+
+@dataclass(slots=True)
+class Scripts:
+    base: "Node"
+    below: "Row"
+    above: "Row"
+    stacked: bool = False  # under and over the base, not beside it
+
+
+@dataclass(slots=True)
+class Decorated:
+    command: str  # an accent, overline, underline, overbrace, underbrace, boxed or phantom
+    body: "Row"
+
+
+@dataclass(slots=True)
+class Fenced:
+    """Delimiters that grow with what they hold. A missing one is empty."""
+
+    left: str
+    body: "Row"
+    right: str
+
+
+@dataclass(slots=True)
+class Table:
+    kind: str  # matrix, cases, aligned or gathered
+    rows: "list[list[Row]]"  # all of one length
+    align: str  # l, c or r for each column
+    column_rules: tuple[int, ...] = ()  # how many columns stand before each rule
+    row_rules: tuple[int, ...] = ()
+
+
+Node: TypeAlias = Atom | Space | Group | Fraction | Root | Scripts | Decorated | Fenced | Table
+Row: TypeAlias = list[Node]
+
+
+def kind_of(node: Node) -> str:
+    while isinstance(node, Scripts):
+        node = node.base
+    return node.kind if isinstance(node, Atom) else "space" if isinstance(node, Space) else "ord"
+
+
+def split_at_gaps(row: Row) -> list[Row]:
+    """The formulas that stand side by side in a row. Each but the last ends with its `\\quad`."""
+    formulas: list[Row] = [[]]
+    depth = 0
+    for node in row:
+        formulas[-1].append(node)
+        depth += _depth_change(node)
+        if isinstance(node, Space) and node.ems >= 1 and depth <= 0:
+            formulas.append([])
+    return [formula for formula in formulas if formula]
+
+
+def split_before(row: Row, kinds: tuple[str, ...], *, nested: bool = False) -> list[Row]:
+    """Cut a row before each operator of these kinds; between brackets too if `nested`."""
+    pieces: list[Row] = [[]]
+    depth = 0
+    for node in row:
+        if pieces[-1] and (nested or depth <= 0) and kind_of(node) in kinds:
+            pieces.append([])
+        pieces[-1].append(node)
+        depth += _depth_change(node)
+    return pieces
+
+
+def _depth_change(node: Node) -> int:
+    kind = kind_of(node)
+    return (kind == "open") - (kind == "close")

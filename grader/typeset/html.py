@@ -1,0 +1,206 @@
+"""Wording as HTML with MathML Core. templates/sheets/math.css styles it."""
+
+from functools import lru_cache
+from html import escape
+
+from grader.typeset import measure, symbols
+from grader.typeset.formula import (
+    Atom,
+    Decorated,
+    Fenced,
+    Fraction,
+    Group,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    Space,
+    Table,
+    kind_of,
+    split_at_gaps,
+)
+from grader.typeset.markdown import Element, parse
+
+_PHONE_LINE = 16.0  # ems. Browsers do not break a <math>, so a longer formula becomes several.
+_TAGS = {"paragraph": "p", "heading": "h3", "bullet_list": "ul", "list_item": "li"}
+_ALIGN = {"l": "left", "c": "center", "r": "right"}
+_DRAWN = {"[]": "square", "()": "round", "||": "bars"}  # by the style sheet, in any font
+_OVER = {"overline": "‾", "overbrace": "⏞"}
+_UNDER = {"underline": "_", "underbrace": "⏟"}
+
+
+@lru_cache(maxsize=512)
+def to_html(markdown: str, inline: bool = False) -> str:
+    """With `inline`, a text of one paragraph comes without its <p>."""
+    blocks = parse(markdown)
+    return _unwrapped(blocks) if inline else _elements(blocks)
+
+
+def _unwrapped(blocks: list[Element]) -> str:
+    lone = len(blocks) == 1 and blocks[0].kind == "paragraph"
+    return _elements(blocks[0].children if lone else blocks)
+
+
+def _elements(elements: list[Element]) -> str:
+    return "".join(map(_element, elements))
+
+
+def _element(element: Element) -> str:
+    match element.kind:
+        case "text":
+            return escape(element.text, quote=False)
+        case "math":
+            return _math(element.formula, "")
+        case "display":
+            formulas = (_math(row, ' displaystyle="true"') for row in _formulas(element.formula))
+            return f'<div class="display"><span>{"</span><span>".join(formulas)}</span></div>\n'
+        case "code_inline":
+            return f"<code>{escape(element.text)}</code>"
+        case "fence":
+            return f"<pre><code>{escape(element.text)}</code></pre>\n"
+        case "hardbreak":
+            return "<br>"
+        case "hr":
+            return "<hr>"
+        case "list_item":
+            return f"<li>{_unwrapped(element.children)}</li>"
+    inner = _elements(element.children)
+    match element.kind:
+        case "link":
+            return f'<a href="{escape(element.text)}">{inner}</a>'
+        case "ordered_list":
+            return f'<ol start="{element.text}">{inner}</ol>\n'
+        case "table":
+            return f'<div class="data"><table>{inner}</table></div>\n'
+        case "th" | "td":
+            return f'<{element.kind} class="{_ALIGN[element.text]}">{inner}</{element.kind}>'
+    tag = _TAGS.get(element.kind, element.kind)
+    return f"<{tag}>{inner}</{tag}>"
+
+
+def _formulas(row: Row) -> list[Row]:
+    return [part[:-1] if isinstance(part[-1], Space) else part for part in split_at_gaps(row)]
+
+
+def _math(row: Row, attributes: str) -> str:
+    cut = measure.pieces(row, _PHONE_LINE)
+    return "<wbr>".join(f"<math{attributes}>{_nodes(piece)}</math>" for piece in cut)
+
+
+def _nodes(row: Row) -> str:
+    written = []
+    previous = "open"
+    for node in row:
+        kind = kind_of(node)
+        if (previous in ("name", "limit") and kind in ("letter", "number", "ord")) or (
+            kind in ("name", "limit") and previous in ("letter", "number", "close")
+        ):
+            written.append('<mspace width="0.17em"></mspace>')
+        written.append(_node(node))
+        previous = kind
+    return "".join(written)
+
+
+def _row(row: Row) -> str:
+    return _node(row[0]) if len(row) == 1 else f"<mrow>{_nodes(row)}</mrow>"
+
+
+def _atom(atom: Atom) -> str:
+    text = atom.text
+    if atom.font and atom.kind != "text":
+        text = "".join(symbols.styled(character, atom.font) for character in text)
+    text = escape(text, quote=False)
+    match atom.kind:
+        case "number":
+            return f"<mn>{text}</mn>"
+        case "letter" if atom.font != "mathrm":
+            return f"<mi>{text}</mi>"
+        case "text":
+            font = f' class="{atom.font}"' if atom.font else ""
+            return f"<mtext{font}>{text.replace(' ', '&#160;')}</mtext>"
+        case "bin" | "rel":
+            return f'<mo form="infix" stretchy="false">{text}</mo>'
+        case "open" | "close":
+            return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>'
+        case "punct" | "large":
+            return f"<mo>{text}</mo>"
+        case "limit":
+            return f'<mo movablelimits="true" lspace="0" rspace="0">{text}</mo>'
+        case "ord" if text in "−+±":
+            return f'<mo form="prefix">{text}</mo>'
+    return f'<mi mathvariant="normal">{text}</mi>'
+
+
+def _node(node: Node) -> str:
+    match node:
+        case Atom():
+            return _atom(node)
+        case Space(ems):
+            return f'<mspace width="{max(ems, 0):g}em"></mspace>'
+        case Group([Atom("punct" | "rel", text)]):
+            return _atom(Atom("ord", text))
+        case Group(body):
+            return _row(body)
+        case Fraction(top, bottom, command):
+            style = {"tfrac": ' displaystyle="false"', "dfrac": ' displaystyle="true"'}
+            return f"<mfrac{style.get(command, '')}>{_row(top)}{_row(bottom)}</mfrac>"
+        case Root(body, []):
+            return f"<msqrt>{_nodes(body)}</msqrt>"
+        case Root(body, index):
+            return f"<mroot>{_row(body)}{_row(index)}</mroot>"
+        case Scripts(base, below, above, stacked):
+            limits = kind_of(base) in ("large", "limit") and base != Atom("large", "∫")
+            low, high = ("under", "over") if stacked or limits else ("sub", "sup")
+            tag = "m" + low * bool(below) + high * bool(above) if below or above else "mrow"
+            scripts = "".join(_row(script) for script in (below, above) if script)
+            return f"<{tag}>{_node(base)}{scripts}</{tag}>"
+        case Decorated(command, body):
+            return _decorated(command, _row(body))
+        case Fenced(left, body, right):
+            drawn = (
+                _DRAWN.get(left + right) if len(body) == 1 and isinstance(body[0], Table) else ""
+            )
+            opening, closing = (
+                f'<mo stretchy="true" symmetric="true" lspace="0" rspace="0">{symbol}</mo>'
+                if symbol and not drawn
+                else f"<mo>{symbol}</mo>" * bool(symbol)
+                for symbol in (left, right)
+            )
+            style = f' class="{drawn}"' if drawn else ""
+            return f"<mrow{style}>{opening}{_nodes(body)}{closing}</mrow>"
+        case Table():
+            return _table(node)
+
+
+def _decorated(command: str, body: str) -> str:
+    if command == "phantom":
+        return f"<mphantom>{body}</mphantom>"
+    if command == "boxed":
+        return f'<mrow class="boxed">{body}</mrow>'
+    if command in _UNDER:
+        return (
+            f'<munder accentunder="true">{body}<mo stretchy="true">{_UNDER[command]}</mo></munder>'
+        )
+    stretchy = "true" if command in _OVER else "false"
+    accent = _OVER.get(command) or symbols.ACCENTS[command][1]
+    return f'<mover accent="true">{body}<mo stretchy="{stretchy}">{accent}</mo></mover>'
+
+
+def _table(table: Table) -> str:
+    same = len(set(table.align)) == 1
+    openings = [
+        "<mtd"
+        + ("" if same else f' columnalign="{_ALIGN[align]}"')
+        + (' class="ruled">' if column in table.column_rules else ">")
+        for column, align in enumerate(table.align)
+    ]
+    rows = "".join(
+        ('<mtr class="ruled">' if number in table.row_rules else "<mtr>")
+        + "".join(f"{tag}{_nodes(cell)}</mtd>" for tag, cell in zip(openings, row, strict=True))
+        + "</mtr>"
+        for number, row in enumerate(table.rows)
+    )
+    attributes = f' columnalign="{_ALIGN[table.align[0]]}"' if same else ""
+    if table.kind in ("aligned", "gathered"):
+        attributes += ' displaystyle="true"'
+    return f'<mtable class="{table.kind}"{attributes}>{rows}</mtable>'

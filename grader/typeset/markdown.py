@@ -1,0 +1,137 @@
+"""Markdown with TeX between dollars, as a tree, which every output format is written from."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from grader.errors import UserError
+from grader.typeset import tex
+from grader.typeset.formula import Row
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+# Formulas are lifted out first, so that Markdown sees no `|`, `_` or `- ` inside one. What is
+# left is the same for most variants of a problem, so its parse can be reused.
+_CODE_OR_FORMULA = re.compile(
+    r"""(?P<ticks>`+)(?!`)(?:.*?[^`])(?P=ticks)(?!`) | ^~~~.*?^~~~ | \\.
+    | \$\$(?P<display>(?:[^$\\]|\\.|\$(?!\$))++)\$\$
+    | \$(?![0-9](?:[^$\\]|\\.)*+(?<=[\s(])\$[^\s.,;:)])  # not a price, as in "$5 for $x$"
+      (?P<inline>(?:[^$\\\n]|\\.|\n(?!\s*\n))++)\$(?![0-9])
+    | (?P<unclosed>\$\$)""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+_PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\ue001]")
+
+
+@dataclass(slots=True)
+class Element:
+    """Blocks: paragraph, display, heading, bullet_list, ordered_list, list_item, blockquote,
+    fence, hr, table, tr, th, td. In a line: text, math, code_inline, em, strong, link, hardbreak.
+    """
+
+    kind: str
+    children: list["Element"] = field(default_factory=list)
+    text: str = ""  # also a link's address, a list's first number, and a cell's l, c or r
+    formula: Row = field(default_factory=list)
+
+
+def printable(text: str) -> str:
+    """Text with its accents composed and a space for each control character but tab and newline."""
+    return _UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def escape_markdown(text: str) -> str:
+    """Plain text as one line of Markdown that prints it unchanged."""
+    return re.sub(r"[\\`*_\[\]<>#$|&~{}]|^[-+=]", r"\\\g<0>", one_line(text))
+
+
+@lru_cache(maxsize=512)
+def parse(markdown: str) -> list[Element]:
+    """The blocks of a text. They are shared between callers, who must not change them."""
+    formulas: list[re.Match[str]] = []
+
+    def lift(match: re.Match[str]) -> str:
+        if match["unclosed"]:
+            start = one_line(match.string[match.start() : match.start() + 60])
+            raise UserError(f"The formula that starts `{start}` has no closing $$.")
+        if not (match["display"] or match["inline"]):
+            return match[0]
+        formulas.append(match)
+        return f"\ue000{len(formulas) - 1}\ue001"
+
+    return _elements(iter(_tokens(_CODE_OR_FORMULA.sub(lift, printable(markdown)))), formulas)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "image"])
+
+
+@lru_cache(maxsize=512)
+def _tokens(skeleton: str) -> "list[Token]":
+    return _parser().parse(skeleton)
+
+
+def _elements(tokens: "Iterator[Token]", formulas: Sequence[re.Match[str]]) -> list[Element]:
+    """The elements up to the token that closes their parent."""
+    elements: list[Element] = []
+    for token in tokens:
+        kind = token.type.removesuffix("_open")
+        if token.nesting < 0:
+            break
+        if token.nesting > 0:
+            children = _elements(tokens, formulas)
+            if kind == "paragraph":
+                elements += _split_at_displays(children)
+            elif kind in ("thead", "tbody"):
+                elements += children
+            else:
+                for child in children:
+                    if child.kind == "display" and kind not in ("list_item", "blockquote"):
+                        child.kind = "math"
+                align = str(token.attrs.get("style", "l")).removeprefix("text-align:")[0]
+                detail = {
+                    "link": token.attrs.get("href"),
+                    "ordered_list": token.attrs.get("start", 1),
+                }
+                elements.append(Element(kind, children, str(detail.get(kind, align))))
+        elif kind == "inline":
+            elements += _elements(iter(token.children or ()), formulas)
+        elif kind == "softbreak":
+            elements.append(Element("text", text=" "))
+        elif kind == "text":
+            for place, piece in enumerate(_PLACEHOLDER.split(token.content)):
+                if place % 2 and int(piece) < len(formulas):
+                    display, inline = formulas[int(piece)].group("display", "inline")
+                    formula = tex.parse((display or inline).strip("\n"))
+                    elements.append(Element("display" if display else "math", formula=formula))
+                elif piece:
+                    elements.append(Element("text", text=piece))
+        else:
+            code = _PLACEHOLDER.sub(lambda match: formulas[int(match[1])][0], token.content)
+            elements.append(Element(kind, text=code.removesuffix("\n")))
+    return elements
+
+
+def _split_at_displays(line: list[Element]) -> list[Element]:
+    blocks = [Element("paragraph")]
+    for element in line:
+        if element.kind == "display":
+            blocks += [element, Element("paragraph")]
+        elif blocks[-1].children or element.kind != "text":
+            blocks[-1].children.append(element)
+        elif element.text.strip():
+            blocks[-1].children.append(Element("text", text=element.text.lstrip()))
+    return [block for block in blocks if block.children or block.formula]

@@ -1,0 +1,94 @@
+"""Estimates how wide a formula prints, and breaks those that are too wide for their line."""
+
+from grader.typeset.formula import (
+    Atom,
+    Decorated,
+    Fenced,
+    Fraction,
+    Group,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    Space,
+    Table,
+    split_at_gaps,
+    split_before,
+)
+
+LINE = 39.0  # ems: the text of a page, less the indent of a list
+
+_FIXED = {"bin": 1.22, "rel": 1.34, "open": 0.42, "close": 0.42, "punct": 0.45, "large": 1.6}
+_SCRIPT = 0.75
+
+
+def width(row: Row) -> float:
+    """In ems, to within about a tenth."""
+    return sum(map(_node_width, row))
+
+
+def _node_width(node: Node) -> float:
+    match node:
+        case Atom(kind, text):
+            if kind in _FIXED:
+                return _FIXED[kind]
+            return 0.5 * len(text) if len(text) > 1 or text.isdigit() else 0.65
+        case Space(ems):
+            return ems
+        case Group(body) | Decorated(_, body):
+            return width(body)
+        case Fraction(top, bottom):
+            return max(width(top), width(bottom)) + 0.25
+        case Root(body):
+            return width(body) + 0.85
+        case Scripts(base, below, above):
+            return _node_width(base) + _SCRIPT * max(width(below), width(above))
+        case Fenced(_, body):
+            return width(body) + 1.3
+        case Table(kind, rows):
+            gaps = (len(node.align) - 1) // 2 * 2 if kind == "aligned" else len(node.align) - 1
+            return gaps + sum(max(map(width, column)) for column in zip(*rows, strict=True))
+
+
+def pieces(row: Row, limit: float) -> list[Row]:
+    """A formula cut at the best places that leave each piece within `limit`, if any do."""
+    cut = [row]
+    for kinds, nested in ((("rel",), False), (("bin",), False), (("rel", "bin"), True)):
+        cut = [
+            piece
+            for long in cut
+            for piece in (
+                split_before(long, kinds, nested=nested) if width(long) > limit else [long]
+            )
+        ]
+    return cut
+
+
+def _fill(cut: list[Row], limit: float) -> list[Row]:
+    lines: list[Row] = []
+    used = 0.0
+    for piece in cut:
+        size = width(piece)
+        gap = piece[-1].ems if piece and isinstance(piece[-1], Space) else 0
+        if not lines or used + size - gap > limit:
+            lines.append([])
+            used = 0
+        lines[-1] += piece
+        used += size
+    return [line[:-1] if line and isinstance(line[-1], Space) else line for line in lines]
+
+
+def lines(row: Row, limit: float = LINE) -> list[Row]:
+    """A displayed formula as lines of a page. A matrix that is too wide stays too wide."""
+    if width(row) <= limit:
+        return [row]
+    match row:
+        case [Table("aligned", rows, "rl"), *rest]:
+            room = max(limit - max(width(left) for left, _ in rows), limit / 2)
+            broken: list[list[Row]] = []
+            for left, right in rows:
+                first, *more = _fill(pieces(right, room), room)
+                broken += [[left, first], *([[], line] for line in more)]
+            broken[-1][1] = broken[-1][1] + rest
+            return [[Table("aligned", broken, "rl")]]
+    return _fill([piece for part in split_at_gaps(row) for piece in pieces(part, limit)], limit)

@@ -1,0 +1,318 @@
+"""Reads the common subset of TeX mathematics, strictly: what passes prints in every format."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from grader.errors import UserError, nearest
+from grader.typeset import symbols
+from grader.typeset.formula import (
+    Atom,
+    Decorated,
+    Fenced,
+    Fraction,
+    Group,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    Space,
+    Table,
+    kind_of,
+)
+
+MAX_DEPTH = 30
+
+_TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|[0-9]+(?:\.[0-9]+)?|\S|$)", re.DOTALL)
+_ROW_GAP = re.compile(r"\[-?[0-9.]+ ?(?:pt|em|ex|mm|cm)\]")
+_ENDS = {"", "}", "&", "\\\\", "\\end", "\\right"}
+_FRACTIONS = {"frac": "frac", "tfrac": "tfrac", "dfrac": "dfrac", "cfrac": "dfrac"}
+_DECORATIONS = {*symbols.ACCENTS, "overline", "underline", "overbrace", "underbrace"}
+_DECORATIONS |= {"boxed", "phantom"}
+_FONTS = {f"math{face}": f"math{face}" for face in ("rm", "it", "bf", "bb", "cal", "sf", "tt")}
+_FONTS |= {"mathfrak": "mathfrak", "mathscr": "mathcal"}
+_FONTS |= {"boldsymbol": "boldsymbol", "bm": "boldsymbol"}
+_TEXTS = {"text": "", "textrm": "", "mbox": "", "textnormal": "", "textsf": ""}
+_TEXTS |= {"textbf": "textbf", "textit": "textit", "emph": "textit", "texttt": "texttt"}
+_IGNORED = {"displaystyle", "textstyle", "limits", "nolimits", "nonumber", "notag", "allowbreak"}
+_IGNORED |= {"middle", "mathstrut"}
+_IGNORED |= {size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
+_ENVIRONMENTS = {  # the kind of table, and its delimiters
+    "matrix": ("matrix", "", ""),
+    "smallmatrix": ("matrix", "", ""),
+    "array": ("matrix", "", ""),
+    "bmatrix": ("matrix", "[", "]"),
+    "pmatrix": ("matrix", "(", ")"),
+    "Bmatrix": ("matrix", "{", "}"),
+    "vmatrix": ("matrix", "|", "|"),
+    "Vmatrix": ("matrix", "‖", "‖"),
+    "cases": ("cases", "{", ""),
+    **dict.fromkeys(("aligned", "align", "split"), ("aligned", "", "")),
+    **dict.fromkeys(("gathered", "gather", "equation"), ("gathered", "", "")),
+}
+_BEFORE_AN_OPERAND = {"bin", "rel", "open", "punct", "large", "name", "limit"}
+
+
+@lru_cache(maxsize=2048)
+def parse(source: str) -> Row:
+    """The tree of a formula. It is shared between callers, who must not change it."""
+    parser = _Parser(source)
+    table = parser.table("aligned")
+    parser.expect("")
+    if len(table.align) == 1:
+        if len(table.rows) == 1:
+            return table.rows[0][0]
+        return [Table("gathered", table.rows, "c")]
+    return [table]
+
+
+class _Parser:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.end = 0
+        self.token = ""
+        self.font = ""
+        self.depth = 0
+        self.take()
+
+    def error(self, reason: str) -> UserError:
+        formula = " ".join(self.source.split())
+        shown = formula if len(formula) <= 120 else formula[:119] + "…"
+        return UserError(f"Cannot typeset the formula ${shown}$: {reason}")
+
+    def take(self) -> str:
+        taken = self.token
+        match = _TOKEN.match(self.source, self.end)
+        assert match is not None
+        self.token, self.end = match[1], match.end()
+        return taken
+
+    def expect(self, token: str) -> None:
+        if self.token != token:
+            if self.token and not token:
+                raise self.error(f"`{self.token}` closes something that was never opened.")
+            raise self.error(f"`{token}` is missing.")
+        self.take()
+
+    def row(self, *, until: str = "", continues: bool = False) -> Row:
+        nodes: Row = []
+        while self.token not in _ENDS and self.token != until:
+            if self.token in ("^", "_", "'"):
+                nodes.append(self.scripts(nodes.pop() if nodes else Group([])))
+            elif self.token[1:] in _IGNORED and self.token[0] == "\\":
+                self.take()
+            else:
+                nodes.append(self.node())
+        _settle_kinds(nodes, continues)
+        return nodes
+
+    def argument(self) -> Row:
+        if self.token in _ENDS or self.token in ("^", "_"):
+            raise self.error("a command, `^` or `_` lacks its argument.")
+        if self.token[0].isdigit():  # TeX takes one digit: \frac12 is a half
+            self.end -= len(self.token) - 1
+            self.token = self.token[0]
+        node = self.node()
+        row = node.body if isinstance(node, Group) else [node]
+        if len(row) == 1:
+            _settle_kinds(row, continues=False)
+        return row
+
+    def scripts(self, base: Node) -> Scripts:
+        found: dict[str, Row] = {}
+        primes: Row = []
+        while self.token in ("^", "_", "'"):
+            mark = self.take()
+            if mark == "'":
+                primes.append(Atom("ord", "′"))
+            elif mark in found:
+                raise self.error(f"two `{mark}` in a row need braces, as in {{x{mark}a}}{mark}b.")
+            else:
+                found[mark] = self.argument()
+        brace = isinstance(base, Decorated) and base.command.endswith("brace")
+        return Scripts(base, found.get("_", []), primes + found.get("^", []), brace)
+
+    def verbatim(self) -> str:
+        """What stands between the next braces, unparsed."""
+        if self.token != "{":
+            raise self.error("`{` is missing.")
+        start, depth = self.end, 0
+        while depth := depth + (self.token == "{") - (self.token == "}"):
+            if not self.take():
+                raise self.error("`}` is missing.")
+        text = self.source[start : self.end - 1]
+        self.take()
+        return text
+
+    def node(self) -> Node:
+        token = self.take()
+        if token[0] in "0123456789":
+            return Atom("number", token, self.font)
+        if token in symbols.SPACES:
+            return Space(symbols.SPACES[token])
+        if token in ("%", "#", "$", "\\"):
+            raise self.error(f"write `\\{token}` for a literal {token}.")
+        if token != "{":
+            if known := symbols.COMMANDS.get(token) or symbols.CHARACTERS.get(token):
+                return Atom(*known, self.font if known[1].isalpha() else "")
+            if token[0] != "\\":
+                return Atom("letter" if token.isalpha() else "ord", token, self.font)
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise self.error(f"it is nested more than {MAX_DEPTH} deep.")
+        if token == "{":
+            node: Node = Group(self.row())
+            self.expect("}")
+        else:
+            node = self.command(token[1:])
+        self.depth -= 1
+        return node
+
+    def command(self, name: str) -> Node:
+        if name in _FRACTIONS:
+            return Fraction(self.argument(), self.argument(), _FRACTIONS[name])
+        if name in _DECORATIONS:
+            return Decorated(name, self.argument())
+        if name in _TEXTS:
+            return self.text(_TEXTS[name])
+        if name in _FONTS:
+            outer, self.font = self.font, _FONTS[name]
+            body = self.argument()
+            self.font = outer
+            return body[0] if len(body) == 1 else Group(body)
+        match name:
+            case "begin":
+                return self.environment(self.verbatim())
+            case "left":
+                left, body = self.delimiter(), self.row()
+                self.expect("\\right")
+                return Fenced(left, body, self.delimiter())
+            case "sqrt":
+                index: Row = []
+                if self.token == "[":
+                    self.take()
+                    index = self.row(until="]")
+                    self.expect("]")
+                return Root(self.argument(), index)
+            case "operatorname":
+                kind = "limit" if self.token == "*" and self.take() else "name"
+                return Atom(kind, re.sub(r"\\[,; ]", " ", self.verbatim()))
+            case "binom":
+                return Fenced(
+                    "(", [Table("matrix", [[self.argument()], [self.argument()]], "c")], ")"
+                )
+            case "overset" | "stackrel" | "underset":
+                label, base = self.argument(), self.operator()
+                below, above = (label, []) if name == "underset" else ([], label)
+                return Scripts(base, below, above, stacked=True)
+            case "xrightarrow":
+                return Scripts(Atom("rel", "⟶"), [], self.argument(), stacked=True)
+            case "not":
+                negated = self.operator()
+                if not isinstance(negated, Atom) or negated.kind != "rel":
+                    raise self.error("`\\not` goes before a relation, as in \\not\\in.")
+                return Atom("rel", unicodedata.normalize("NFC", negated.text + "\u0338"))
+        known = [*_FRACTIONS, *_DECORATIONS, *_TEXTS, *_FONTS, "sqrt", "left", "operatorname"]
+        close = nearest(name, [*known, *(command[1:] for command in symbols.COMMANDS)], 0.75)
+        advice = f"Did you mean `\\{close}`?" if close else "docs/sheets.md lists those that are."
+        raise self.error(f"`\\{name}` is not a supported command. {advice}")
+
+    def operator(self) -> Node:
+        body = self.argument()
+        return body[0] if len(body) == 1 else Group(body)
+
+    def text(self, font: str) -> Node:
+        nodes: Row = []
+        for place, piece in enumerate(re.split(r"(?<!\\)\$", self.verbatim())):
+            if place % 2:
+                nodes += parse(piece)
+                continue
+            if command := re.search(r"\\[a-zA-Z]+", piece):
+                raise self.error(f"`{command[0]}` cannot stand inside \\text.")
+            piece = re.sub(r"\\[,;:]|[\s~]+", " ", piece)
+            if piece := re.sub(r"\\(.)|[{}]", lambda match: match[1] or "", piece):
+                nodes.append(Atom("text", piece, font))
+        return nodes[0] if len(nodes) == 1 else Group(nodes)
+
+    def delimiter(self) -> str:
+        token = self.take()
+        token = {"<": "⟨", ">": "⟩"}.get(token, token)
+        kind, symbol = symbols.COMMANDS.get(token) or symbols.CHARACTERS.get(token) or ("", "")
+        if token != "." and kind not in ("open", "close", "bar"):
+            raise self.error("`\\left` and `\\right` each need a bracket, a bar or a full stop.")
+        return "" if token == "." else symbol
+
+    def environment(self, name: str) -> Node:
+        if name.rstrip("*") not in _ENVIRONMENTS:
+            raise self.error(f"`{name}` is not among {', '.join(_ENVIRONMENTS)}.")
+        kind, left, right = _ENVIRONMENTS[name.rstrip("*")]
+        columns = "".join(self.verbatim().split()) if name == "array" else ""
+        table = self.table(kind)
+        if self.take() != "\\end" or self.verbatim() != name:
+            raise self.error(f"`\\end{{{name}}}` is missing.")
+        if name == "array":
+            align = columns.replace("|", "")
+            if set(align) - set("lcr") or len(align) < len(table.align):
+                raise self.error("an array needs one of l, c and r for each of its columns.")
+            table.align = align[: len(table.align)]
+            rules = {
+                len(columns[: bar.start()].replace("|", "")) for bar in re.finditer("[|]", columns)
+            }
+            table.column_rules = tuple(sorted(rules & set(range(1, len(table.align)))))
+        return Fenced(left, [table], right) if left else table
+
+    def table(self, kind: str) -> Table:
+        rows: list[list[Row]] = [[]]
+        rules = set()
+        while True:
+            while self.token == "\\hline":
+                self.take()
+                rules.add(len(rows) - 1)
+            rows[-1].append(self.row(continues=kind == "aligned" and len(rows[-1]) % 2 == 1))
+            if self.token == "\\\\":
+                if gap := _ROW_GAP.match(self.source, self.end):
+                    self.end = gap.end()
+                rows.append([])
+            elif self.token != "&":
+                break
+            self.take()
+        if len(rows) > 1 and rows[-1] == [[]]:
+            rows.pop()
+        width = max(map(len, rows))
+        rows = [row + [[] for _ in range(width - len(row))] for row in rows]
+        if kind == "matrix":  # digits line up, and signs hang to their left
+            numeric = all(_is_numeric(cell) for row in rows for cell in row)
+            align = ("r" if numeric else "c") * width
+        else:
+            align = ({"aligned": "rl", "cases": "l", "gathered": "c"}[kind] * width)[:width]
+        return Table(kind, rows, align, (), tuple(sorted(rules & set(range(1, len(rows))))))
+
+
+def _is_numeric(cell: Row) -> bool:
+    return all(
+        isinstance(node, Fraction | Root | Group)
+        or (isinstance(node, Atom) and node.kind != "letter")
+        for node in cell
+    )
+
+
+def _settle_kinds(row: Row, continues: bool) -> None:
+    """Tell a sign from an operator, and an opening bar from a closing one, by what precedes it."""
+    previous = "ord" if continues else "open"
+    open_bars: list[str] = []
+    for place, node in enumerate(row):
+        atom = node.base if isinstance(node, Scripts) else node
+        if isinstance(atom, Atom):
+            if atom.kind == "bin" and previous in _BEFORE_AN_OPERAND:
+                atom.kind = "ord"
+            elif atom.kind == "bar":
+                if open_bars[-1:] == [atom.text] and previous not in _BEFORE_AN_OPERAND:
+                    atom.kind = "close"
+                    open_bars.pop()
+                else:
+                    atom.kind = "open"
+                    open_bars.append(atom.text)
+            elif atom.text == "…" and previous in ("bin", "rel") and place + 1 < len(row):
+                atom.text = "⋯"
+        if not isinstance(node, Space):
+            previous = kind_of(node)
