@@ -33,6 +33,17 @@ class Calls:
 
 
 @dataclass(frozen=True)
+class Limits:
+    cpu_seconds: float = 2.0  # for one top-level statement; a task has its own
+    wall_seconds: float = 10.0  # spent asleep or blocked, in one statement or task
+    top_level_seconds: float = 30.0  # for all statements together
+    import_seconds: float = 15.0  # of loading libraries, which is not charged
+    submission_seconds: float = 120.0  # for everything, on top of the tasks' own limits
+    memory_bytes: int = 2 << 30
+    disk_bytes: int = 256 << 20
+
+
+@dataclass(frozen=True)
 class Fault:
     """Why student code gave no value. `message` is a plain sentence that names the line."""
 

@@ -1,0 +1,210 @@
+"""Workers on Linux: each is forked from a warm process, and watched through /proc.
+
+The judge talks to a worker directly, so no submission ever passes through the warm process.
+"""
+
+import os
+import re
+import select
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from .inside import scratch, wire
+from .launch import Ending, Usage, command, environment
+from .protocol import Limits, Program, SandboxError
+
+MAX_THREADS = 64
+MAX_FILES = 5000
+_PATIENCE = 300  # seconds for the warm process to answer, on however busy a machine
+_SLOW_LIBRARY = re.compile(
+    r"(?:import|from) +(scipy(?:\.linalg)?|matplotlib(?:\.pyplot)?|sympy|pandas)\b"
+    r"(?: +import +(linalg|pyplot)\b)?"
+)
+_MAX_SPECIALISED = 3
+
+
+class ForkLauncher:
+    """Keeps a warm process with NumPy, and a few more for slow libraries that keep being used."""
+
+    def __init__(self, limits: Limits, user: int | None, landlock: bool) -> None:
+        self._options = limits, user, landlock
+        self._warm: dict[tuple[str, ...], WarmProcess] = {(): WarmProcess((), *self._options)}
+        self._demand: Counter[tuple[str, ...]] = Counter()
+
+    def worker(self, program: Program) -> "ForkedWorker":
+        # Only the very modules that a program imports are loaded for it ahead of time,
+        # so it behaves the same whichever process it is forked from.
+        wanted = _slow_libraries(program)
+        self._demand[wanted] += 1
+        if wanted not in self._warm and self._demand[wanted] > 1:
+            self._specialise(wanted)
+        return self._warm.get(wanted, self._warm[()]).worker()
+
+    def _specialise(self, wanted: tuple[str, ...]) -> None:
+        if len(self._warm) > _MAX_SPECIALISED:
+            rarest = min(filter(None, self._warm), key=self._demand.__getitem__)
+            if self._demand[wanted] < 2 * self._demand[rarest]:
+                return
+            self._warm.pop(rarest).close()
+        self._warm[wanted] = WarmProcess(wanted, *self._options)
+
+    def close(self) -> None:
+        for warm in self._warm.values():
+            warm.close()
+
+
+def _slow_libraries(program: Program) -> tuple[str, ...]:
+    found = (_SLOW_LIBRARY.match(each.source) for each in program.statements if not each.broken)
+    return tuple(sorted({".".join(filter(None, match.groups())) for match in found if match}))
+
+
+class WarmProcess:
+    """It always holds one worker ready, and forks the next when that one has been ended."""
+
+    def __init__(
+        self, preload: tuple[str, ...], limits: Limits, user: int | None, landlock: bool
+    ) -> None:
+        self.limits = limits
+        self.scratch = Path(tempfile.mkdtemp(prefix="orthograde-")).resolve()
+        self._listening = False
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._control.settimeout(_PATIENCE)
+        settings = {
+            "preload": preload,
+            "user": user,
+            "landlock": landlock,
+            "memory": limits.memory_bytes,
+            "disk": limits.disk_bytes,
+            "judge": os.getpid(),
+        }
+        try:
+            self._process = subprocess.Popen(
+                command("warm", settings),
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                cwd=self.scratch,
+                env=environment(self.scratch),
+                start_new_session=True,  # no terminal, and no Ctrl-C before it has cleaned up
+            )
+        except OSError:
+            self._control.close()
+            self.scratch.rmdir()
+            raise
+        finally:
+            theirs.close()
+
+    def worker(self) -> "ForkedWorker":
+        pid, descriptors, _, _ = socket.recv_fds(self._control, 32, 2)
+        if not pid:
+            complaint = self._process.communicate()[1].decode(errors="replace").strip()
+            reason = complaint.rpartition("\n")[2] or "its process was killed"
+            raise SandboxError(f"The sandbox stopped: {reason}.")
+        self._listening = True
+        return ForkedWorker(self, int(pid), *descriptors)
+
+    def end_worker(self) -> int:
+        """Returns its status, once it is dead and its files are gone."""
+        self._control.send(wire.END_WORKER)
+        status = self._control.recv(32)
+        if not status:
+            raise SandboxError("The sandbox stopped: its process was killed.")
+        return int(status)
+
+    def close(self) -> None:
+        with self._control, suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)
+        if not self._listening:
+            self._process.kill()  # no use waiting for NumPy to load
+        with self._process:
+            pass  # waits, and closes its pipe
+        scratch.remove(self.scratch)
+
+
+class ForkedWorker:
+    """The journal is read only when the worker rings or time passes, to spare context switches."""
+
+    def __init__(self, warm: WarmProcess, pid: int, line: int, journal: int) -> None:
+        self._warm, self._pid, self._line, self._journal = warm, pid, line, journal
+        self._unsent = memoryview(b"")
+        self._poll = select.poll()
+        for descriptor in (line, journal):
+            os.set_blocking(descriptor, False)
+            os.set_inheritable(descriptor, False)
+        self._poll.register(line, select.POLLIN)
+
+    def send(self, request: bytes) -> None:
+        self._unsent = memoryview(bytes(self._unsent) + request)
+        self._flush()
+
+    def _flush(self) -> None:
+        with suppress(BlockingIOError, ConnectionError):  # `receive` notices a dead worker
+            self._unsent = self._unsent[os.write(self._line, self._unsent) :]
+        self._poll.modify(self._line, select.POLLIN | (select.POLLOUT if self._unsent else 0))
+
+    def receive(self, timeout: float) -> bytes | None:
+        connected = True
+        if self._poll.poll(timeout * 1000):
+            if self._unsent:
+                self._flush()
+            connected = _read(self._line, 256) is not None
+        written = _read(self._journal, wire.PIPE_BYTES)
+        return written if written or connected else None
+
+    def usage(self) -> Usage:
+        folder = Path(f"/proc/{self._pid}")
+        fields = _stat(folder)
+        cpu = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        states, threads = {fields[0]}, int(fields[17])
+        if threads > MAX_THREADS:
+            return Usage(cpu, 0, f"started more than {MAX_THREADS} threads")
+        if threads > 1:
+            for thread in (folder / "task").iterdir():
+                with suppress(OSError, IndexError):  # it has just ended
+                    states.add(_stat(thread)[0])
+        # Waiting for the disk (D) is mostly the machine's doing, but must not last for ever.
+        idle = 0 if b"R" in states else 0.1 if b"D" in states else 1
+        return Usage(cpu, idle, self._disk_excess(folder))
+
+    def _disk_excess(self, folder: Path) -> str | None:
+        files, size = scratch.measure(self._warm.scratch, MAX_FILES)
+        if files > MAX_FILES:
+            return f"made more than {MAX_FILES:,} files or nested its folders too deeply"
+        with suppress(OSError):  # the kernel's count also covers files deleted while open
+            counts = dict(line.split(b":") for line in (folder / "io").read_bytes().splitlines())
+            size = max(size, int(counts[b"wchar"]), int(counts[b"write_bytes"]))
+        limit = self._warm.limits.disk_bytes
+        return f"wrote more than {limit >> 20} MB" if size > limit else None
+
+    def end(self, trace: bool = False) -> Ending:
+        last_words = b""
+        try:
+            if trace:  # the worker prints its stack and dies, unless its code has seen to that
+                os.kill(self._pid, signal.SIGUSR1)
+                deadline = time.monotonic() + 1
+                while time.monotonic() < deadline and (more := self.receive(0.02)) is not None:
+                    last_words = last_words[-wire.PIPE_BYTES :] + more
+            return Ending(self._warm.end_worker(), last_words)
+        finally:
+            os.close(self._line)
+            os.close(self._journal)
+
+
+def _read(descriptor: int, size: int) -> bytes | None:
+    try:
+        return os.read(descriptor, size) or None
+    except BlockingIOError:
+        return b""
+    except ConnectionError:
+        return None
+
+
+def _stat(folder: Path) -> list[bytes]:
+    """The fields of proc_pid_stat(5), from the state on."""
+    return (folder / "stat").read_bytes().rpartition(b")")[2].split()

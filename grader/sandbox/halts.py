@@ -1,0 +1,68 @@
+"""Says why and where a worker was halted, from the stack that it printed as it died."""
+
+import ast
+import re
+import signal
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .inside.faults import filename, locate
+from .protocol import Statement
+from .watch import Halt
+
+KILLED = -9
+_FRAME = re.compile(rb'File "([^"\n]{1,500})", line (\d{1,9}) in (\S+)')
+
+
+class _Frame(NamedTuple):
+    file: str
+    line: int
+    function: bytes
+
+
+def explain(
+    halt: Halt, status: int, trace: bytes, statements: Sequence[Statement], fallback: str
+) -> str:
+    """A clause such as "line 3 crashed Python"; `fallback` is its subject if no line is known."""
+    frames = [
+        _Frame(file.decode(errors="replace"), int(line), function)
+        for file, line, function in _FRAME.findall(trace)
+    ]
+    frames = [frame for frame in frames if locate(frame.file, frame.line)][:100]  # inmost first
+    where = locate(frames[0].file, frames[0].line) if frames else fallback
+    if halt.deed is None:
+        return f"{where} {_death(status)}"
+    # Just where a long computation is interrupted is chance, and feedback should not be.
+    for frame in reversed(frames):
+        if loop := _loop_around(frame, statements):
+            return f"the loop at {locate(frame.file, loop)} {halt.deed}"
+    recursive = len({(frame.file, frame.function) for frame in frames}) < len(frames)
+    return f"{fallback if recursive else where} {halt.deed}"
+
+
+def _death(status: int) -> str:
+    if status == KILLED:
+        return "was killed by the system, probably for using too much memory"
+    if status < 0:
+        return f"crashed Python ({(signal.strsignal(-status) or 'a signal').lower()})"
+    return f"ended Python (exit code {status})"
+
+
+def _loop_around(frame: _Frame, statements: Sequence[Statement]) -> int | None:
+    """The line of the outermost `while` around a frame's line, or else of the outermost `for`."""
+    earlier = [s for s in statements if filename(s.cell) == frame.file and s.line <= frame.line]
+    if not earlier:
+        return None
+    statement = max(earlier, key=lambda each: each.line)
+    try:
+        tree = ast.parse(statement.source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    offset = statement.line - 1
+    loops = [
+        (isinstance(node, ast.For), node.lineno + offset)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.While | ast.For)
+        and node.lineno <= frame.line - offset <= (node.end_lineno or 0)
+    ]
+    return min(loops)[1] if loops else None

@@ -1,0 +1,73 @@
+"""Words an exception for the student, with the line of their own code that raised it."""
+
+import re
+from collections.abc import Mapping
+from types import FrameType
+
+_FILE = "<submission>"
+_OWN = r"<submission>|<cell (\d+)>|.*[/\\]orthograde-\w{8}[/\\](.+)"
+_SCRATCH = r"""[^\s'"(]*[/\\]orthograde-\w{8}[/\\]?"""
+_MAX_DETAIL = 300
+
+
+class Refusal(EOFError):
+    """Something that cannot be done while grading. The message follows "line 3"."""
+
+
+def filename(cell: int | None) -> str:
+    return _FILE if cell is None else f"<cell {cell}>"
+
+
+def place(cell: int | str | None, line: int) -> str:
+    return f"line {line}" if cell is None else f"line {line} of cell {cell}"
+
+
+def locate(file: str, line: int) -> str | None:
+    """A place in the submission or one of its companions; None for any other file."""
+    if file == _FILE:
+        return place(None, line)
+    match = re.fullmatch(_OWN, file)
+    if match is None:
+        return None
+    return f"line {line} of {match[2]}" if match[2] else place(match[1], line)
+
+
+def current_place(frame: FrameType | None) -> str | None:
+    while frame:
+        if where := locate(frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno):
+            return where
+        frame = frame.f_back
+    return None
+
+
+def describe(error: BaseException, where: str, lost: Mapping[str, tuple[str, str]]) -> str:
+    """`where` is used if the traceback has no line of the student's. `lost` holds the names
+    that failed statements would have set."""
+    trace, lines = error.__traceback__, []
+    while trace:
+        lines.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno or 0))
+        trace = trace.tb_next
+    where = next(filter(None, (locate(*line) for line in reversed(lines))), where)
+    match error:
+        case Refusal():
+            return f"{where} {error}"
+        case SystemExit():
+            return f"{where} called exit(), which would end the program"
+        case MemoryError():
+            return f"{where} ran out of memory"
+        case RecursionError():
+            return f"{where} raised RecursionError: the recursion never ends, or goes too deep"
+        case NameError(name=str(name)) if name in lost:
+            cause = lost[name][1].rpartition(", which is not set because ")[2]
+            return f"{where} needs `{name}`, which is not set because {cause}"
+    return f"{where} raised {type(error).__name__}{_detail(error)}"
+
+
+def _detail(error: BaseException) -> str:
+    try:
+        text = re.sub(_SCRATCH, "", str(error)[: 2 * _MAX_DETAIL])
+    except BaseException:  # the student's own __str__
+        return ""
+    if len(text) > _MAX_DETAIL:
+        text = text[:_MAX_DETAIL] + "…"
+    return f": {text}" if text else ""

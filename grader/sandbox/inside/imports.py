@@ -1,0 +1,52 @@
+"""Notices each first import of a library, so that its time is not charged."""
+
+import sys
+from collections.abc import Callable
+from time import process_time
+from typing import Any
+
+from . import surroundings
+from .journal import Journal
+
+# Every import that is not yet in sys.modules goes through this module's _find_and_load,
+# whether a statement, importlib or a package's lazy attribute asked for it.
+_MACHINERY: Any = sys.modules["_frozen_importlib"]
+_find_and_load = _MACHINERY._find_and_load
+
+
+class Imports:
+    def __init__(self, journal: Journal, on_import: Callable[[], None]) -> None:
+        self._journal, self._on_import = journal, on_import
+        self._free = 0.0
+        self._busy = False
+        _MACHINERY._find_and_load = self._load
+
+    def charged_time(self) -> float:
+        return process_time() - self._free
+
+    def _load(self, name: str, importer: Any) -> Any:
+        if name in sys.modules or surroundings.is_companion(name):
+            return _find_and_load(name, importer)
+        if self._busy:
+            return self._load_seeded(name, importer)
+        self._busy, started, modules = True, process_time(), len(sys.modules)
+        profile = sys.getprofile()
+        sys.setprofile(None)  # what a library calls as it loads is not the student's doing
+        self._journal.write('["import"]')
+        try:
+            return self._load_seeded(name, importer)
+        finally:
+            cost = 0.0
+            if len(sys.modules) > modules:  # or a loop of failing imports would be free
+                self._on_import()
+                cost = process_time() - started
+            self._free += cost
+            self._journal.write(f'["imported",{cost:f}]')
+            self._busy = False
+            sys.setprofile(profile)
+
+    @staticmethod
+    def _load_seeded(name: str, importer: Any) -> Any:
+        module = _find_and_load(name, importer)
+        surroundings.seed_module(name)
+        return module

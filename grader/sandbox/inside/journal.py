@@ -1,0 +1,38 @@
+"""The worker's side of the conversation with the judge."""
+
+import json
+from _thread import RLock
+from os import write
+
+from .wire import PIPE_BYTES
+
+encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Journal:
+    """Every event is written at once, so that a crash loses none. The judge reads them when it
+    hears the bell, if there is one."""
+
+    def __init__(self, descriptor: int, bell: int | None = None) -> None:
+        self.descriptor, self._bell = descriptor, bell
+        self._unheard = 0
+        self._lock = RLock()
+
+    def tell(self, *event: object) -> None:
+        self.write(encode(event))
+
+    def write(self, line: str) -> None:
+        data = f"\n{line}\n".encode()
+        with self._lock:
+            for start in range(0, len(data), PIPE_BYTES // 4):
+                piece = data[start : start + PIPE_BYTES // 4]
+                self._unheard += len(piece)
+                while piece:
+                    piece = piece[write(self.descriptor, piece) :]
+                if self._unheard >= PIPE_BYTES // 4:  # well before the pipe is full
+                    self.ring()
+
+    def ring(self) -> None:
+        self._unheard = 0
+        if self._bell is not None:
+            write(self._bell, b"!")

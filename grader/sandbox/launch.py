@@ -1,0 +1,116 @@
+"""How a clean Python is started for student code, and what the judge asks of a worker."""
+
+import os
+import site
+import sys
+from importlib.machinery import PathFinder
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from .protocol import Program
+
+# The package is loaded under another name, so that nothing else of the grader can be imported.
+_BOOT = """\
+import sys
+settings = {settings!a}
+package = sys.modules["_sandbox"] = type(sys)("_sandbox")
+package.__path__ = [{folder!a}]
+sys.path += settings["libraries"]
+from _sandbox.{module} import main
+main(settings)
+"""
+_INHERITED = (
+    "OPENBLAS_CORETYPE",
+    "OPENBLAS_L2_SIZE",
+    "LD_LIBRARY_PATH",
+    "DYLD_LIBRARY_PATH",
+    "PYTHONHOME",
+    "SYSTEMROOT",
+)
+_ONE_THREAD = (
+    "OPENBLAS_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
+
+class Usage(NamedTuple):
+    cpu: float  # seconds since the worker started
+    idle: float  # 1 if it is asleep, 0 if it is running or only waiting for a core
+    excess: str | None = None  # what else it has used too much of, as "wrote ..."
+
+
+class Ending(NamedTuple):
+    status: int  # the exit code, or minus the signal
+    last_words: bytes  # journal lines not yet received
+
+
+class Worker(Protocol):
+    def send(self, request: bytes) -> None:
+        """Queue a request, without ever waiting for the worker."""
+
+    def receive(self, timeout: float) -> bytes | None:
+        """What the worker has added to its journal, or None once it is gone."""
+
+    def usage(self) -> Usage: ...
+
+    def end(self, trace: bool = False) -> Ending:
+        """Kill the worker and remove its files. With `trace`, first ask where it is."""
+
+
+class Launcher(Protocol):
+    def worker(self, program: Program) -> Worker: ...
+
+    def close(self) -> None: ...
+
+
+def command(module: str, settings: dict[str, Any]) -> list[str]:
+    """Runs `main(settings)` of a module in `inside`.
+
+    The flags do what -I does, except that -I would ignore our PYTHONHASHSEED. The base
+    interpreter is used because on Windows a virtual environment's is only a launcher.
+    """
+    here = Path(__file__).resolve().parent
+    settings = {**settings, "libraries": _libraries(), "grader": str(here.parent)}
+    boot = _BOOT.format(settings=settings, folder=str(here / "inside"), module=module)
+    python = getattr(sys, "_base_executable", sys.executable)
+    return [python, "-s", "-S", "-P", "-X", "utf8", "-W", "ignore", "-c", boot]
+
+
+def environment(scratch: Path) -> dict[str, str]:
+    inherited = _INHERITED + (("PATH",) if os.name == "nt" else ())  # PATH finds conda's DLLs
+    return {
+        **{name: os.environ[name] for name in inherited if name in os.environ},
+        **dict.fromkeys(_ONE_THREAD, "1"),
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(scratch)),
+        "PYTHONHASHSEED": "0",
+        "MPLBACKEND": "Agg",
+        "MPL_IGNORE_SYSTEM_FONTS": "1",
+        "MALLOC_ARENA_MAX": "1",  # each further arena would count against the memory limit
+    }
+
+
+def _libraries() -> list[str]:
+    """The folders of installed packages, in the judge's own order."""
+    official = {*site.getsitepackages(), site.getusersitepackages()}
+    return [
+        entry
+        for entry in dict.fromkeys(sys.path)
+        if Path(entry).is_absolute()
+        and entry != sys.prefix  # Windows lists it among the site folders
+        and (
+            entry in official
+            or Path(entry).name in ("site-packages", "dist-packages")
+            or _is_target_install(entry)
+        )
+    ]
+
+
+def _is_target_install(entry: str) -> bool:
+    """Whether NumPy was put in this folder by `pip install --target`."""
+    return (
+        PathFinder.find_spec("numpy", [entry]) is not None
+        and any(Path(entry).glob("numpy-*.dist-info"))
+        and not Path.cwd().is_relative_to(entry)
+    )

@@ -1,0 +1,41 @@
+"""Encodes what is sent to a worker. A task's inputs are sent only when its turn comes."""
+
+import pickle
+from collections.abc import Mapping, Sequence
+from typing import Any
+from weakref import finalize
+
+import numpy as np
+
+from .inside import wire
+from .protocol import Calls, Program
+
+_encoded: dict[int, bytes] = {}  # by the identity of a live Calls, as one serves a whole batch
+
+
+def program_request(
+    program: Program,
+    names: Sequence[str],
+    tasks: Sequence[Calls],
+    barred: Mapping[int, tuple[str, str]],
+    cpu_seconds: float,
+) -> bytes:
+    statements = [(s.source, s.line, s.cell, tuple(s.binds)) for s in program.statements]
+    bans = sorted({name for task in tasks for name in task.forbid})
+    files = dict(program.files)
+    return wire.pack((statements, list(names), dict(barred), files, bans, cpu_seconds))
+
+
+def task_request(task: Calls) -> bytes:
+    if id(task) not in _encoded:
+        calls = [[_argument(each) for each in arguments] for arguments in task.arguments]
+        request = task.function, calls, task.cpu_seconds, tuple(task.forbid)
+        _encoded[id(task)] = wire.pack(request)
+        finalize(task, _encoded.pop, id(task))
+    return _encoded[id(task)]
+
+
+def _argument(value: Any) -> tuple[tuple[int, ...] | None, bytes]:
+    if type(value) is np.ndarray and value.dtype == np.float64:
+        return value.shape, value.tobytes()
+    return None, pickle.dumps(value)

@@ -1,0 +1,208 @@
+"""One submission's run: its top level, then its tasks, on as many workers as it takes."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from .decode import Decoder, clean
+from .halts import KILLED, explain
+from .inside.faults import place
+from .launch import Launcher
+from .protocol import Calls, Fault, Limits, Outcome, Program, Returns, SandboxError, Statement
+from .requests import program_request, task_request
+from .watch import Halt, Watch, garbled, seconds
+
+MAX_HALTS = 5  # at top level; after that only definitions run, and after twice that nothing
+_DEFINITION = re.compile(r"(def|class|import|from)\s|@|\w+\s*=[^(\[]*$")
+
+Failure = tuple[Any, str]  # a Fault's kind, and a clause that names the line
+
+
+class Run:
+    """A worker that hangs or crashes is replaced, and the top level is run again without the
+    statement at fault. Steps are numbered: the statements, then the reading of each name."""
+
+    def __init__(
+        self,
+        launcher: Launcher,
+        limits: Limits,
+        program: Program,
+        names: Sequence[str],
+        tasks: Sequence[Calls],
+    ) -> None:
+        self._launcher, self._limits = launcher, limits
+        self._program, self._names, self._tasks = program, names, tasks
+        self._statements = program.statements
+        self._seconds_left = limits.submission_seconds + sum(t.cpu_seconds for t in tasks)
+        self._watch: Watch | None = None
+        self._halts = 0
+        self._forgiven = False
+        self._barred: dict[int, Failure] = {
+            step: ("error", _unparsed(statement))
+            for step, statement in enumerate(self._statements)
+            if statement.broken
+        }
+        self._cut: set[int] = set()  # barred for no fault of their own
+        self._values: dict[str, Any] = {}
+        self._failures: dict[int, Failure] = {}
+        self._remarks: list[str] = []
+
+    def finish(self) -> Outcome:
+        try:
+            self._ready_worker()
+            values, notes = self._values, self._notes()
+            return Outcome(values, [self._call(task) for task in self._tasks], notes)
+        finally:
+            if self._watch:
+                self._watch.end()
+
+    def _ready_worker(self) -> Watch | None:
+        """A worker that has run the top level, or None if the submission's time is up."""
+        while self._watch is None and self._seconds_left > 0:
+            self._load()
+        if self._watch is None:
+            for name in self._names:
+                self._values.setdefault(name, _OUT_OF_TIME)
+        return self._watch
+
+    def _load(self) -> None:
+        worker = self._launcher.worker(self._program)
+        watch = self._watch = Watch(worker, self._limits, self._seconds_left)
+        self._values, self._failures, self._remarks = {}, dict(self._barred), []
+        request = program_request(
+            self._program, self._names, self._tasks, self._barred, self._limits.cpu_seconds
+        )
+        count, step, decoder = len(self._statements), -1, Decoder()
+        budget = self._limits.top_level_seconds * (1 + bool(self._cut))
+        try:
+            for event in watch.ask(request):
+                match event:
+                    case ["step", int(new)] if step < new < count + len(self._names):
+                        step = new
+                        watch.begin(self._limits.cpu_seconds)
+                        if watch.charged > budget and step < count and step not in self._barred:
+                            self._retire()
+                            self._cut_off(step, definitions=not self._cut)
+                            return
+                    case ["remark", str(remark)] if step < 0:
+                        self._remarks.append(clean(remark))
+                    case ["fault", "error" | "timeout" as kind, str(clause)] if step >= 0:
+                        self._failures[step] = kind, clause
+                        if step >= count:
+                            self._values[self._names[step - count]] = _fault(kind, clause)
+                    case ["value", value] if step >= count:
+                        self._values[self._names[step - count]] = decoder.value(value)
+                    case _:
+                        raise garbled()
+        except Halt as halt:
+            self._recover(halt, step)
+
+    def _recover(self, halt: Halt, step: int) -> None:
+        count = len(self._statements)
+        if step < 0:  # no student code has run yet
+            complaint = self._retire()[1].decode(errors="replace").strip().rpartition("\n")[2]
+            raise SandboxError(f"The sandbox could not start: {complaint or 'its worker died'}.")
+        if step < count:
+            where = place(self._statements[step].cell, self._statements[step].line)
+        else:
+            where = f"the value of `{self._names[step - count]}`"
+        failure = self._diagnose(halt, where)
+        if failure is None:
+            return
+        self._barred[step] = self._failures[step] = failure
+        self._halts += 1
+        if self._halts >= 3 * MAX_HALTS:
+            self._seconds_left = 0
+        elif self._halts >= MAX_HALTS:
+            self._cut_off(step + 1, definitions=self._halts < 2 * MAX_HALTS)
+
+    def _cut_off(self, first: int, definitions: bool) -> None:
+        """Give up on the statements from `first` on, but perhaps for the quick ones."""
+        for step, statement in enumerate(self._statements[first:], first):
+            if step not in self._barred and not (
+                definitions and _DEFINITION.match(statement.source)
+            ):
+                self._cut.add(step)
+                where = place(statement.cell, statement.line)
+                self._barred[step] = "timeout", f"{where} was not run, as {self._why_cut()}"
+
+    def _why_cut(self) -> str:
+        if self._halts >= MAX_HALTS:
+            return "too many statements before it hung or crashed"
+        return f"the statements before it took over {seconds(self._limits.top_level_seconds)}"
+
+    def _call(self, task: Calls) -> Returns:
+        while watch := self._ready_worker():
+            values: list[Any] = []
+            decoder, stopped, where = Decoder(), None, f"`{task.function}`"
+            watch.begin(task.cpu_seconds)
+            try:
+                for event in watch.ask(task_request(task)):
+                    match event:
+                        case ["value", value] if len(values) < len(task.arguments):
+                            values.append(decoder.value(value))
+                        case ["fault", "error", str(clause)] if len(values) < len(task.arguments):
+                            values.append(_fault("error", clause))
+                        case ["defined", str(defined)]:
+                            where = f"`{task.function}` ({clean(defined)})"
+                        case ["stop", str(kind), str(clause)] if kind in _KINDS:
+                            stopped = _fault(kind, clause)
+                        case _:
+                            raise garbled()
+                if stopped is None and len(values) < len(task.arguments):
+                    raise garbled()
+            except Halt as halt:
+                failure = self._diagnose(halt, where)
+                if failure is None:
+                    continue
+                stopped = _fault(*failure)
+            if stopped and values:  # a stopped task always has a call to blame
+                del values[len(task.arguments) - 1 :]
+            return Returns(values, stopped)
+        return Returns([], _OUT_OF_TIME)
+
+    def _diagnose(self, halt: Halt, where: str) -> Failure | None:
+        """End the worker and say what went wrong, or None if the step deserves another try."""
+        status, trace = self._retire(trace=halt.deed is not None)
+        if halt.deed is None and status == KILLED and not self._forgiven:
+            self._forgiven = True  # the system may have killed it for another's use of memory
+            return None
+        return halt.kind, explain(halt, status, trace, self._statements, where)
+
+    def _retire(self, trace: bool = False) -> tuple[int, bytes]:
+        watch, self._watch = self._watch, None
+        assert watch
+        self._seconds_left -= watch.spent
+        return watch.end(trace)
+
+    def _notes(self) -> list[str]:
+        notes = list(self._remarks)
+        first_cut = min(self._cut, default=None)
+        for step, (_, clause) in sorted(self._failures.items()):
+            if step == first_cut:
+                others = len(self._cut) - 1
+                more = f"; nor were {others:,} later ones" if others > 1 else ""
+                notes.append(_sentence(clause + ("; nor was a later one" if others == 1 else more)))
+            elif step < len(self._statements) and step not in self._cut:
+                where = place(self._statements[step].cell, self._statements[step].line)
+                reason = re.sub(rf"^(the loop at )?{where} ", "it ", clause)
+                notes.append(_sentence(f"{where} was skipped: {reason}"))
+        return notes
+
+
+_KINDS = ("error", "timeout", "forbidden", "missing")
+_OUT_OF_TIME = Fault("timeout", "The submission was stopped: it hung or crashed too often.")
+
+
+def _unparsed(statement: Statement) -> str:
+    reason = (statement.broken or "").rstrip(".")
+    return f"{place(statement.cell, statement.line)} is not valid Python: {reason}"
+
+
+def _fault(kind: Any, clause: str) -> Fault:
+    return Fault(kind, _sentence(clause))
+
+
+def _sentence(clause: str) -> str:
+    text = clean(clause)
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
