@@ -5,14 +5,19 @@ import unicodedata
 
 from grader.answers.typed import MAX_CHARACTERS, MAX_DEPTH, NoValue
 
-_LOOKALIKES = str.maketrans(
+_PUNCTUATION = str.maketrans(
     {
         **dict.fromkeys("−‐‑‒–—―﹣－﹘➖", "-"),
-        **dict.fromkeys("×·⋅∙•∗✕", "*"),
         **dict.fromkeys("÷∕", "/"),
         **dict.fromkeys("“”„‟«»″", '"'),
         **dict.fromkeys("‘’‚‛′´", "'"),
+        **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " "),
         **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\ufeff\u00ad", ""),
+    }
+)
+_LOOKALIKES = _PUNCTUATION | str.maketrans(
+    {
+        **dict.fromkeys("×·⋅∙•∗✕", "*"),
         **dict.fromkeys("\u2028\u2029\x85\x0b\x0c", "\n"),
         **dict.fromkeys("⟨〈〈⎢⎜", "["),
         **dict.fromkeys("⟩〉〉⎥⎟", "]"),
@@ -59,6 +64,11 @@ _STRING = re.compile(r"""[rR]?("{3}|'{3}|"|'|`{3}|`)((?:(?!\1).)*+)\1""", re.DOT
 _INNER_STRING = re.compile(r""""([^"\n]*+)"|(?<![\w)\]}>'])'([^'\n]*+)'""")
 _LABEL = re.compile(r"(?:[^\W\d]|\\|‖)[^=,;\[\n]{0,30}=(?!=)|=")
 _BULLET = re.compile(r"[ \t]*+-(?:[ \t]++|$)")
+
+
+def plain_punctuation(text: str) -> str:
+    """Undoes what a word processor or a web page does to dashes, quotes and spaces."""
+    return text.translate(_PUNCTUATION)
 
 
 def plain_characters(text: str) -> str:

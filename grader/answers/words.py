@@ -16,6 +16,9 @@ _TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "✓", "✔"), Tru
     ("false", "f", "no", "n", "0", "0.0", "✗", "✘"), False
 )
 _IGNORED = re.compile(r"[\s_-]++")
+_PLACEHOLDER = re.compile(
+    r"""(?:[\s"'\[(]*+(?:\.{3}|…|\?|_{2})(?:[][\s"'(),;.…?_]|#.*+)*+|""|''|(?:\s|#.*+)*+)"""
+)
 _AROUND = " \t\n\"'`()[]{}.,;!*"
 _LONGEST_WORD = 200
 
@@ -30,6 +33,11 @@ def is_none(raw: Any) -> bool:
     if not isinstance(raw, str):
         return raw is None
     return bool(re.search("[nN]", raw[:_LONGEST_WORD])) and _key(unwrap(raw)) in _NONE
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether this is what stands in for an answer not yet given: `...`, `?` or nothing."""
+    return bool(_PLACEHOLDER.fullmatch(text))
 
 
 def is_empty(text: str) -> bool:

@@ -1,0 +1,64 @@
+"""Reads a student's file into typed answers and a program, without running any of it."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+from types import MappingProxyType
+
+from grader.errors import UserError
+from grader.files import MEGABYTE, decode
+from grader.submission.model import MAX_BYTES, Submission, check_size
+
+__all__ = ["MAX_BYTES", "SUFFIXES", "Submission", "read_submission"]
+
+SUFFIXES = (".py", ".ipynb", ".txt", ".yaml", ".yml")
+
+_OTHER_FORMATS = {
+    b"%PDF-": "a PDF file",
+    b"PK\x03\x04": "a zip archive or a Word document",
+    b"\xd0\xcf\x11\xe0": "a Word document",
+    b"{\\rtf": "rich text (in TextEdit, choose Format > Make Plain Text)",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"<!DOCTYPE html": "a web page",
+    b"<!doctype html": "a web page",
+}
+_NOTEBOOK = re.compile(r'\s*+\{\s*+"(?:cells|nbformat|nbformat_minor|metadata)"\s*+:')
+
+
+def read_submission(
+    name: str, data: bytes, files: Mapping[str, bytes] = MappingProxyType({})
+) -> Submission:
+    """Raises UserError if the file as a whole cannot be read. `files` were handed in with it."""
+    suffix = PurePath(name).suffix.lower()
+    text = _text(name, suffix, data)
+    is_notebook = suffix == ".ipynb" or bool(_NOTEBOOK.match(text))
+    if suffix not in (".py", ".ipynb"):
+        from grader.submission.listing import read_listing
+
+        if is_notebook:
+            raise UserError(f"{name} is a notebook. Give it the ending .ipynb.")
+        check_size(name, [text])
+        return read_listing(name, text)
+
+    from grader.submission.code import read_code
+    from grader.submission.notebook import code_cells
+
+    cells: dict[int | None, str] = {**code_cells(name, text)} if is_notebook else {None: text}
+    check_size(name, list(cells.values()))
+    return read_code(name, cells, files)
+
+
+def _text(name: str, suffix: str, data: bytes) -> str:
+    kinds = f"Hand in a {', '.join(SUFFIXES[:-2])} or .yaml file."
+    for start, description in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise UserError(f"{name} is {description}, which cannot be graded. {kinds}")
+    if suffix not in SUFFIXES:
+        raise UserError(f"{name} is not a kind of file that can be graded. {kinds}")
+    if len(data) > MAX_BYTES:
+        raise UserError(f"{name} is larger than the limit of {MAX_BYTES // MEGABYTE} MB.")
+    text = decode(data, name)
+    if not text or text.isspace():
+        raise UserError(f"{name} is empty.")
+    return text

@@ -1,0 +1,118 @@
+"""Reads a Python file, or a notebook's cells, into typed answers and statements to run."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+
+from grader.answers import Typed
+from grader.answers.words import is_placeholder
+from grader.files import decode
+from grader.sandbox.protocol import Program, Statement
+from grader.submission.effects import Effects, broken_effects, effects_of
+from grader.submission.ledger import Ledger
+from grader.submission.literals import Literal, Scope, assignment, literal
+from grader.submission.model import MAX_NOTES, MAX_TEXT, Submission, place
+from grader.submission.splitting import Piece, split
+
+_MAIN_GUARD = re.compile(
+    r"""if[ (]++(?:__name__ *+== *+["']__main__["']|["']__main__["'] *+== *+__name__)[ )]*+:"""
+)
+_NO_NAMES = re.compile(r"[^A-Za-z_\x80-\U0010ffff]*+")
+
+
+def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, bytes]) -> Submission:
+    notes: list[str] = []
+    pieces = [piece for cell, source in cells.items() for piece in _to_run(source, cell, notes)]
+    steps = []
+    for piece in pieces:
+        written = assignment(piece)
+        if not (written and is_placeholder(written[1])):
+            steps.append((piece, written, _effects(piece, written, files)))
+    scope = Scope(
+        assigned={name for *_, effects in steps for name in effects.binds - effects.imports},
+        imported={name for *_, effects in steps for name in effects.imports},
+        has_star=any(effects.stars for *_, effects in steps),
+    )
+    ledger = Ledger()
+    statements = []
+    for piece, written, effects in steps:
+        if _is_stub(piece.node, ledger):
+            continue
+        found = literal(piece, *written, scope) if written else None
+        if found and found.certain:
+            ledger.assign(found.names, Typed(found.text), mutable=found.mutable)
+        else:
+            ledger.run(effects, certain=isinstance(piece.node, ast.Assign))
+        statements.append(_statement(piece, found, effects))
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [f"{len(notes) - MAX_NOTES} more lines were skipped."]
+    program = Program(statements, dict(files))
+    return Submission(name, ledger.typed, frozenset(ledger.computed), program, notes)
+
+
+def _to_run(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
+    for piece in split(source, cell, notes):
+        if not _MAIN_GUARD.match(piece.source):
+            yield piece
+        elif isinstance(piece.node, ast.If):
+            if any(isinstance(node, ast.Assign | ast.FunctionDef) for node in piece.node.body):
+                where = place(piece.line, cell)
+                notes.append(f"{where}: the `__main__` block is not run, so it sets no answer.")
+            if piece.node.orelse:
+                piece.node.body = []
+                source = _MAIN_GUARD.sub("if False:", piece.source, count=1)
+                yield Piece(source, piece.line, cell, piece.node)
+
+
+def _effects(
+    piece: Piece, written: tuple[list[str], str] | None, files: Mapping[str, bytes]
+) -> Effects:
+    if written and _NO_NAMES.fullmatch(written[1]):
+        return Effects(binds=set(written[0]))
+    if piece.node is None:
+        effects = broken_effects(piece.source)
+        effects.binds.update(written[0] if written and "=" in piece.source else ())
+        return effects
+    effects = effects_of([piece.node])
+    for module in effects.stars:
+        effects.binds |= _exported(module, files)
+    return effects
+
+
+def _exported(module: str, files: Mapping[str, bytes]) -> set[str]:
+    """The names that `from module import *` takes from a file that was handed in."""
+    path = f"{module.replace('.', '/')}.py"
+    if not 0 < len(files.get(path, b"")) <= MAX_TEXT:
+        return set()
+    nodes = [piece.node for piece in split(decode(files[path], path), None, []) if piece.node]
+    effects = effects_of(nodes)
+    return {name for name in effects.binds - effects.imports if not name.startswith("_")}
+
+
+def _is_stub(node: ast.stmt | None, ledger: Ledger) -> bool:
+    """Whether this is a function still waiting for its body."""
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    is_marked = False
+    for statement in node.body:
+        match statement:
+            case ast.Expr(ast.Constant(value)) | ast.Return(ast.Constant(value)) if value is ...:
+                is_marked = True
+            case ast.Raise(
+                ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))
+            ):
+                is_marked = True
+            case ast.Expr(ast.Constant()) | ast.Pass():
+                pass
+            case _:
+                return False
+    # With only `pass`, it may be a helper that is meant to do nothing.
+    return is_marked or node.name in ledger
+
+
+def _statement(piece: Piece, found: Literal | None, effects: Effects) -> Statement:
+    binds = frozenset(found.names if found else effects.binds | effects.writes)
+    if found and found.python is not None:
+        return Statement(found.python, piece.line, piece.cell, binds)
+    broken = piece.error or ("its value cannot be read" if found else None)
+    return Statement(piece.source, piece.line, piece.cell, binds, broken)

@@ -1,0 +1,151 @@
+"""Which names a statement may set, and which values it may change in place."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from grader.submission.lines import NAME
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+Definition = Function | ast.ClassDef
+
+_CHANGES_ITS_OBJECT = frozenset(
+    {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort", "add", "discard"}
+    | {"update", "fill", "itemset", "partition", "put", "resize", "__setitem__", "__imul__"}
+    | {"col_del", "col_op", "col_swap", "row_del", "row_op", "row_swap"}
+)
+_CHANGES_ITS_ARGUMENT = frozenset(
+    {"at", "copyto", "fill_diagonal", "place", "put", "put_along_axis", "putmask", "shuffle"}
+    | {"setattr", "setitem", "heapify", "heappop", "heappush", "insort"}
+)
+_MAKES_A_COPY = frozenset({"array", "astype", "deepcopy", "flatten", "tolist", "solve", "dot"})
+
+_BROKEN_DEFINITION = re.compile(rf"^(?:async +)?(?:def|class)\s++({NAME})", re.MULTILINE)
+_BROKEN_ASSIGNMENT = re.compile(
+    rf"^[^\S\n]*+({NAME}(?: *+, *+{NAME})*+) *+(?:\[[^]\n]*+\] *+|:[^=\n]*+)?[-+*/@]?=(?!=)",
+    re.MULTILINE,
+)
+
+
+@dataclass(slots=True)
+class Effects:
+    binds: set[str] = field(default_factory=set)
+    imports: set[str] = field(default_factory=set)  # those of `binds` that an import sets
+    stars: list[str] = field(default_factory=list)  # modules of `from module import *`
+    writes: set[str] = field(default_factory=set)  # as in `x[0] = 1`
+    changes: set[str] = field(default_factory=set)  # in place, by any means
+    reads: set[str] = field(default_factory=set)
+    global_names: set[str] = field(default_factory=set)
+    shares: list[tuple[set[str], set[str]]] = field(default_factory=list)  # aliases, and of what
+    calls: list[tuple[set[str], set[str]]] = field(default_factory=list)  # callee, and arguments
+    definitions: list[tuple[str, Definition]] = field(default_factory=list)
+
+
+def effects_of(nodes: Iterable[ast.AST]) -> Effects:
+    """What running the nodes may do. The body of a function runs only when it is called."""
+    found = Effects()
+    stack = list(nodes)
+    while stack:
+        node = stack.pop()
+        if isinstance(node, ast.Name):
+            (found.reads if isinstance(node.ctx, ast.Load) else found.binds).add(node.id)
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            found.binds.add(node.name)
+            found.definitions.append((node.name, node))
+        elif isinstance(node, ast.comprehension):  # its variable is its own
+            found.shares.append((_targets(node.target), sources(node.iter)))
+            stack += [node.iter, *node.ifs]
+        elif isinstance(node, ast.AnnAssign) and node.value is None:
+            continue
+        elif not isinstance(node, ast.Constant):
+            _record(node, found)
+            stack += ast.iter_child_nodes(node)
+    return found
+
+
+def _record(node: ast.AST, found: Effects) -> None:
+    match node:
+        case ast.Call():
+            _record_call(node, found)
+        case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
+            found.changes |= sources(node.value)
+            if isinstance(node, ast.Subscript) and isinstance(node.value, ast.Name):
+                found.writes.add(node.value.id)
+        case ast.Assign(targets=targets, value=value):
+            names = {name for target in targets for name in _targets(target)}
+            found.shares.append((names, sources(value)))
+            if isinstance(value, ast.Lambda):
+                found.definitions += [(name, value) for name in names]
+        case ast.For(target=target, iter=value) | ast.NamedExpr(target=target, value=value):
+            found.shares.append((_targets(target), sources(value)))
+        case ast.AnnAssign(target=target, value=ast.expr() as value):
+            found.shares.append((_targets(target), sources(value)))
+        case ast.AugAssign(target=ast.Name(id=name)):
+            found.changes.add(name)
+        case ast.ImportFrom(module=module, names=[ast.alias(name="*")]):
+            found.stars.append(module or "")
+        case ast.alias(name=name, asname=asname) if name != "*":
+            found.imports.add(asname or name.partition(".")[0])
+            found.binds |= found.imports
+        case ast.Global(names=declared):
+            found.global_names.update(declared)
+        case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+            found.binds.add(name)
+
+
+def _record_call(call: ast.Call, found: Effects) -> None:
+    arguments = sources(*call.args, *(keyword.value for keyword in call.keywords))
+    name = _called_name(call)
+    if isinstance(call.func, ast.Attribute) and name in _CHANGES_ITS_OBJECT:
+        found.changes |= (receiver := sources(call.func.value))
+        found.shares.append((receiver, arguments))
+    if name in _CHANGES_ITS_ARGUMENT:
+        found.changes |= sources(*call.args[:1])
+    for keyword in call.keywords:
+        if keyword.arg == "out":
+            found.changes |= sources(keyword.value)
+        elif keyword.arg == "copy" or (keyword.arg or "").startswith("overwrite"):
+            found.changes |= arguments
+    found.calls.append((sources(call.func), arguments))
+
+
+def _called_name(call: ast.Call) -> str:
+    return getattr(call.func, "attr", None) or str(getattr(call.func, "id", ""))
+
+
+def _targets(target: ast.expr) -> set[str]:
+    return {target.id} if isinstance(target, ast.Name) else sources(target)
+
+
+def sources(*expressions: ast.AST) -> set[str]:
+    """The names whose values the results may be, hold, or be a view of."""
+    names = set()
+    stack = list(expressions)
+    while stack:
+        node = stack.pop()
+        if isinstance(node, ast.Name):
+            names.add(node.id)
+        elif isinstance(node, ast.Subscript | ast.Attribute):
+            stack.append(node.value)
+        elif isinstance(node, ast.Call):
+            if _called_name(node) not in _MAKES_A_COPY:
+                stack += [node.func, *node.args, *node.keywords]
+        elif not isinstance(node, ast.Constant | ast.BinOp | ast.UnaryOp | ast.Compare):
+            stack += ast.iter_child_nodes(node)
+    return names
+
+
+def broken_effects(source: str) -> Effects:
+    """The names that a statement which does not parse was meant to set."""
+    if definition := _BROKEN_DEFINITION.search(source):
+        return Effects(binds={definition[1]})
+    return Effects(binds=set(_assigned(source)))
+
+
+def _assigned(source: str) -> Iterator[str]:
+    is_block = source.partition("\n")[0].partition("#")[0].rstrip().endswith(":")
+    is_block = is_block or source.startswith(("if ", "for ", "while ", "with "))
+    for match in _BROKEN_ASSIGNMENT.finditer(source):
+        if is_block or match.start() == 0:
+            yield from (name.strip() for name in match[1].split(","))

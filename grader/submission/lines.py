@@ -1,0 +1,93 @@
+"""Where a statement ends, judged from its lines alone, for source that Python cannot parse."""
+
+import re
+
+NAME = r"[^\W\d]\w*+"
+ASSIGNMENT = re.compile(rf"({NAME})[^\S\n]*+(?::=|=(?!=))")
+RESTART = re.compile(rf"{NAME}[^\S\n]*+=(?!=)|(?:async +)?def |class |import |from [\w.]+ import ")
+# A row of numbers, in any notation.
+NUMERIC_LINE = re.compile(
+    r"(?=[^#]*?[\d¼-¾⅐-⅞⎢⎜])(?:[^\w#=:@\"'!%]|\d(?:[eE](?=[-+\d]))?|[¼-¾⅐-⅞²³π]|sqrt|frac|pi)++(?:#.*)?"
+)
+
+_COMPOUND = re.compile(r"@|(?:async|def|class|if|elif|else|for|while|try|with)\b")
+_NEXT_CLAUSE = re.compile(r"(?:elif|else|except|finally)\b")
+_LEXEME = re.compile(r"""#.*|\"{3}|'{3}|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[][(){}]|\\$""")
+_MAX_OPEN = 30
+
+
+def indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def statement_end(lines: list[str], start: int) -> int:
+    """The index just past the statement that begins at `lines[start]`, with its body."""
+    end = _logical_end(lines, start)
+    head = lines[start].lstrip()
+    if not (_COMPOUND.match(head) or lines[end - 1].partition("#")[0].rstrip().endswith(":")):
+        return end
+    margin, body_margin = indent(lines[start]), None
+    is_decorator = head.startswith("@")
+    index = end
+    while (index := _next_code(lines, index)) < len(lines):
+        line = lines[index]
+        if indent(line) > margin:
+            body_margin = body_margin or indent(line)
+            if indent(line) < body_margin and _is_stray_answer(lines, index, body_margin):
+                break
+        elif is_decorator and _COMPOUND.match(line.lstrip()):
+            is_decorator = line.lstrip().startswith("@")
+        elif _NEXT_CLAUSE.match(line.lstrip()):
+            body_margin = None
+        else:
+            break
+        index = end = _logical_end(lines, index)
+    return end
+
+
+def _next_code(lines: list[str], index: int) -> int:
+    while index < len(lines) and lines[index].lstrip()[:1] in ("", "#"):
+        index += 1
+    return index
+
+
+def _is_stray_answer(lines: list[str], index: int, body_margin: int) -> bool:
+    """Whether a line is an assignment after a block, with a slip of the space bar before it."""
+    if indent(lines[index]) > 1 or not ASSIGNMENT.match(lines[index].lstrip()):
+        return False
+    following = _next_code(lines, _logical_end(lines, index))
+    return following == len(lines) or indent(lines[following]) < body_margin
+
+
+def _logical_end(lines: list[str], start: int) -> int:
+    """Past the line on which the brackets and strings close, or before a new statement."""
+    if lines[start].lstrip().startswith(("%", "!")) and not lines[start].lstrip().startswith(
+        "%time"
+    ):
+        return start + 1
+    opened: list[str] = []
+    quote = ""
+    for index in range(start, len(lines)):
+        line, position, is_continued = lines[index], 0, False
+        if index > start and not quote and RESTART.match(line):
+            is_keyword_argument = opened[-1:] == ["("] and ASSIGNMENT.match(line)
+            if not is_keyword_argument or len(opened) > _MAX_OPEN:
+                return index
+        while True:
+            if quote:
+                if (position := line.find(quote, position) + 3) < 3:
+                    break
+                quote = ""
+            if not (lexeme := _LEXEME.search(line, position)):
+                break
+            position = lexeme.end()
+            if lexeme[0] in ('"""', "'''"):
+                quote = lexeme[0]
+            elif lexeme[0] in ("(", "[", "{"):
+                opened.append(lexeme[0])
+            elif lexeme[0] in (")", "]", "}"):
+                del opened[-1:]
+            is_continued = lexeme[0] == "\\"
+        if not (opened or quote or is_continued):
+            return index + 1
+    return len(lines)

@@ -1,0 +1,143 @@
+"""Reads a .txt or .yaml file of `name = value` or `name: value` lines. Nothing in it is run."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.answers import Typed, Unreadable, words
+from grader.answers.readings import readings
+from grader.answers.spelling import flow_list, is_block_list
+from grader.answers.typed import quoted
+from grader.sandbox.protocol import Program
+from grader.submission.lines import NAME, NUMERIC_LINE, indent
+from grader.submission.model import Submission
+
+_KEY = rf"""[`"'“”*]*+({NAME})[`"'“”*]*+[^\S\n]*+(?::=|[=:≈＝：])(?:\*\*|=)?[^\S\n]*+"""
+_ENTRY = re.compile(rf"[\s\u200b\ufeff]*+(?:(?:[-*•]|\(?(?:\d++[a-z]?|[a-z])[.)])\s++)?{_KEY}")
+_TABLE_ROW = re.compile(r"\s*+([^\W\d_]\w*?_\w++)\t++")
+_BRACKET_OR_ENTRY = re.compile(rf"[][(){{}}]|[,;]\s*+{_KEY}")
+_JSON_OBJECT = re.compile(rf"\s*+\{{(\s*+{_KEY}.*)\}}\s*+", re.DOTALL)
+_DECORATION = re.compile(r"\s*+(?:[-=_*~.`]{3,}+\w*+|\(?\d++\)|\d++\.|\d++([-./])\d++\1\d++)\s*+")
+_ROW_START = re.compile(r"\s*+(?:[-−+\[(\\$]|\d)")
+_BLOCK_SCALAR = re.compile(r"[|>][-+]?\s*+")
+
+
+@dataclass
+class _Entry:
+    name: str
+    line: int
+    margin: int
+    lines: list[str]
+    depth: int  # brackets still open
+    parent: str = ""
+
+    @property
+    def text(self) -> str:
+        block = "\n".join(self.lines[1:])
+        if not self.lines[0] and block and is_block_list(block):
+            return flow_list(block)
+        return "\n".join(self.lines).strip().rstrip(",")
+
+    def takes(self, line: str, *, after_gap: bool) -> bool:
+        """Whether a line that names no answer carries on this one."""
+        last = self.lines[-1]
+        if self.depth > 0:
+            return not after_gap or bool(_ROW_START.match(line)) or line.lstrip()[0] in "])"
+        if _DECORATION.fullmatch(line) and indent(line) <= self.margin:
+            return False
+        is_row = bool(NUMERIC_LINE.fullmatch(line))
+        if not last:
+            is_word = not after_gap and not any(map(str.isdigit, line))
+            return is_row or is_word or indent(line) > self.margin or bool(_ROW_START.match(line))
+        if not self.lines[0] and last.lstrip().startswith("-") and line.lstrip().startswith("-"):
+            return True
+        if after_gap:
+            return False
+        return is_row or (indent(line) > self.margin and bool(_ROW_START.match(line)))
+
+
+def read_listing(name: str, text: str) -> Submission:
+    typed: dict[str, Typed] = {}
+    first_line: dict[str, int] = {}
+    if braced := _JSON_OBJECT.fullmatch(text):
+        text = braced[1]
+    for entry in _entries(text):
+        if words.is_placeholder(value := entry.text):
+            continue
+        # Under `ls:`, an `x` stands for `ls_x`.
+        for key in (entry.name, f"{entry.parent}_{entry.name}")[: 2 if entry.parent else 1]:
+            earlier = typed.setdefault(key, Typed(value))
+            first_line.setdefault(key, entry.line)
+            if not earlier.problem and not _same(earlier.text, value):
+                typed[key] = Typed(
+                    value,
+                    problem=f"This answer is given twice: as {quoted(earlier.text)} on line "
+                    f"{first_line[key]} and as {quoted(value)} on line {entry.line}. Keep one.",
+                )
+    notes = []
+    if re.search(r"^def \w++\(.*+\n\s++(?!\.\.\.)\S", text, re.MULTILINE):
+        notes.append(f"The code in {name} was not run. Hand in code as a .py or .ipynb file.")
+    return Submission(name, typed, frozenset(), Program([]), notes)
+
+
+def _entries(text: str) -> list[_Entry]:
+    entries: list[_Entry] = []
+    current = parent = None
+    after_gap = False
+    for number, written in enumerate(text.split("\n"), 1):
+        line = written.partition("#")[0].rstrip()
+        if not line:
+            after_gap = after_gap or not written.strip()
+            continue
+        head = _ENTRY.match(line) or _TABLE_ROW.match(line)
+        if head and not (current and current.depth > 0 and head[1] == "dtype"):
+            margin = indent(line)
+            if current and current.lines == [""] and current.margin < margin:
+                parent = current
+            elif parent and margin <= parent.margin:
+                parent = None
+            for key, value in _on_one_line(head[1], line[head.end() :]):
+                value = "" if _BLOCK_SCALAR.fullmatch(value) else value
+                owner = parent.name if parent else ""
+                entries.append(
+                    current := _Entry(key, number, margin, [value], _depth(value), owner)
+                )
+        elif current and current.takes(line, after_gap=after_gap):
+            current.lines.append(line)
+            current.depth += _depth(line)
+        else:
+            current = None
+        after_gap = False
+    return entries
+
+
+def _on_one_line(name: str, rest: str) -> Iterator[tuple[str, str]]:
+    """The entries of a line such as `a = 1; b = [2, 3]`."""
+    depth = start = 0
+    for match in _BRACKET_OR_ENTRY.finditer(rest):
+        if match[1] is None:
+            depth += 1 if match[0] in "([{" else -1
+        elif depth <= 0:
+            yield name, rest[start : match.start()]
+            name, start = match[1], match.end()
+    yield name, rest[start:]
+
+
+def _depth(text: str) -> int:
+    opened = sum(map(text.count, ("(", "[", "{", "\\begin", "⎡", "⎛")))
+    return opened - sum(map(text.count, (")", "]", "}", "\\end", "⎦", "⎠")))
+
+
+def _same(one: str, other: str) -> bool:
+    if one.casefold().split() == other.casefold().split():
+        return True
+    try:
+        pairs = readings(one), readings(other)
+    except Unreadable:
+        return words.truth(one) is not None and words.truth(one) == words.truth(other)
+    return len(pairs[0]) == len(pairs[1]) and all(
+        np.array_equal(first.array.squeeze(), second.array.squeeze())
+        for first, second in zip(*pairs, strict=True)
+    )

@@ -1,0 +1,156 @@
+"""Finds the assignments that state an answer outright, and gives Python the value as meant."""
+
+import ast
+import builtins
+import re
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import Any
+
+from grader.answers import words
+from grader.answers.parser import WORDS
+from grader.answers.readings import Reading, readings
+from grader.answers.spelling import plain_characters
+from grader.answers.tokens import MODULES
+from grader.answers.typed import NoValue, Unreadable
+from grader.submission.lines import NAME
+from grader.submission.splitting import Piece
+
+_TARGET = re.compile(rf"({NAME})[^\S\n]*+(?::=|(?::[\w .\[\]|]++)?=(?!=))[^\S\n]*+")
+_LABEL = re.compile(rf"({NAME}) *+: *+")
+_UNSIGNED = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
+_ORDINARY = re.compile(rf"(?:[\[(\s]*+-?{_UNSIGNED}(?: ?/ ?{_UNSIGNED})?[])\s]*+(?:,|\Z))++")
+_DECIMAL_COMMA = re.compile(r"-?0,(?!1\Z)\d*[1-9]")  # nobody means the pair (0, 667)
+_NOT_CODE = re.compile(r"""#.*+|"[^"\n]*+"|(?<![\w)\]])'[^'\n]*+'""")
+_WORD = re.compile(
+    rf"{_UNSIGNED}(?:[ij]\b)?|[.^] ?T\b|\.transpose\(\)|\\[a-z]++(?:\{{[a-zA-Z]++\}})?"
+    rf"|({NAME}(?:\.{NAME})*+)"
+)
+_PHRASE = re.compile(r"(?:[^\W\d]\w*+(?![(\[])(?:[-'/][^\W\d]\w*+)*+|[][(){}, ]|\.\Z)++")
+
+
+@dataclass(frozen=True)
+class Scope:
+    assigned: Set[str]  # every name that the file sets, other than by an import
+    imported: Set[str]
+    has_star: bool  # `from module import *` may define any name
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    names: list[str]
+    text: str
+    python: str | None  # the statement to run in its place, or None if it has no value
+    mutable: bool = False
+    certain: bool = True  # False: only running it tells a word from an imported name
+
+
+def assignment(piece: Piece) -> tuple[list[str], str] | None:
+    """The names and the text of the value, for `a = b = value` and for `a: value`."""
+    names, position = [], 0
+    if piece.node is not None and not isinstance(piece.node, ast.Assign | ast.AnnAssign):
+        return None
+    while target := _TARGET.match(piece.source, position):
+        names.append(target[1])
+        position = target.end()
+    if isinstance(piece.node, ast.Assign) and len(names) != len(piece.node.targets):
+        return None
+    if not names and "=" not in piece.source and (label := _LABEL.match(piece.source)):
+        names, position = [label[1]], label.end()
+    return (names, piece.source[position:]) if names else None
+
+
+def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal | None:
+    """The assignment as a literal, unless its value takes code to compute."""
+    value: ast.expr | None = getattr(piece.node, "value", None)
+    head = "".join(f"{name} = " for name in names)
+    if value is not None:
+        if _DECIMAL_COMMA.fullmatch(text):
+            return Literal(names, text, head + text.replace(",", "."))
+        if _ORDINARY.fullmatch(text):
+            return Literal(names, text, piece.source, mutable="[" in text)
+        if isinstance(value, ast.Constant):
+            is_plain_string = isinstance(value.value, str) and "\\" not in text
+            return Literal(names, str(value.value) if is_plain_string else text, piece.source)
+        if isinstance(value, ast.List | ast.Tuple | ast.Set) and _all_constant(value.elts):
+            return Literal(names, text, piece.source, mutable=True)
+
+    code = plain_characters(_NOT_CODE.sub("", text)).strip().rstrip(";")
+    used = {word for word in _WORD.findall(code) if word}
+    roots = {word.partition(".")[0] for word in used}
+    if not roots.isdisjoint(scope.assigned):
+        return None
+    if unknown := {word for word in used if not _is_notation(word)}:
+        if not roots.isdisjoint(scope.imported) or any("." in word for word in unknown):
+            return None
+        if _PHRASE.fullmatch(code) and (value is None or not unknown <= vars(builtins).keys()):
+            python = _guarded(piece, head + _word_source(code))
+            return Literal(names, text, python, certain=value is None or not scope.has_star)
+        is_code = value is not None or not unknown.isdisjoint(vars(builtins))
+        return None if is_code else _numeric(piece, names, text, head, needs_import=True)
+    return _numeric(piece, names, text, head, needs_import=not roots <= scope.imported)
+
+
+def _numeric(
+    piece: Piece, names: list[str], text: str, head: str, *, needs_import: bool
+) -> Literal | None:
+    is_python = getattr(piece.node, "value", None) is not None
+    try:
+        found = readings(text)
+    except NoValue:
+        return Literal(names, text, piece.source if is_python and "^" not in text else None)
+    except Unreadable:
+        return None if is_python else Literal(names, text, None)
+    alike = [one for one in found if not one.python_differs and one.decimal == found[0].decimal]
+    reading = alike[0] if is_python and alike else _likeliest(text, found)
+    python = head + _value_source(reading, keep_list=is_python)
+    if is_python and alike:
+        python = _guarded(piece, python) if needs_import else piece.source
+    return Literal(names, text, python, mutable=reading.array.ndim > 0)
+
+
+def _all_constant(nodes: list[ast.expr]) -> bool:
+    return all(isinstance(node, ast.Constant) for node in nodes)
+
+
+def _is_notation(word: str) -> bool:
+    module, _, name = word.removesuffix(".T").removesuffix(".transpose").rpartition(".")
+    return module in ("", *MODULES) and name.lower() in WORDS
+
+
+def _guarded(piece: Piece, fallback: str) -> str:
+    """The statement as written if its names exist, and otherwise the fallback."""
+    if getattr(piece.node, "value", None) is None:
+        return fallback
+    return f"try: {piece.source}\nexcept NameError: {fallback}"
+
+
+def _word_source(phrase: str) -> str:
+    if words.is_none(phrase):
+        return "None"
+    truth = words.truth(phrase) if len(phrase) > 1 else None
+    return repr(phrase if truth is None else truth)
+
+
+def _likeliest(text: str, found: list[Reading]) -> Reading:
+    """With no shape to go by, `[1,2; 3,4]` is a matrix, and `(0,5; 1,5)` has decimal commas."""
+    commas = [reading for reading in found if reading.decimal == "comma"]
+    is_matlab = text.lstrip().startswith("[") and not re.search(r"\d,0\d|\d,\d++ ", text)
+    return commas[0] if commas and not is_matlab else found[0]
+
+
+def _value_source(reading: Reading, *, keep_list: bool) -> str:
+    array = reading.array
+    if array.ndim == 0 or (keep_list and isinstance(reading.value, list)):
+        return _nested_source(array.tolist())
+    if array.ndim == 2 and array.shape[1] == 1:
+        array = array[:, 0]  # a column would broadcast against the flat vectors around it
+    return f"__import__('numpy').array({_nested_source(array.tolist())}, dtype=float)"
+
+
+def _nested_source(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_nested_source, value))}]"
+    if value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
+    return repr(value) if repr(value)[-1].isdigit() else f"float('{value}')"
