@@ -166,8 +166,8 @@ def _node(node: Node) -> str:
                 else f"<mo>{symbol}</mo>" * bool(symbol)
                 for symbol in (left, right)
             )
-            style = f' class="{drawn}"' if drawn else ""
-            return f"<mrow{style}>{opening}{_nodes(body)}{closing}</mrow>"
+            marked = f' class="{drawn}"' if drawn else ""
+            return f"<mrow{marked}>{opening}{_nodes(body)}{closing}</mrow>"
         case Table():
             return _table(node)
 

@@ -113,7 +113,7 @@ class _Parser:
             self.end -= len(self.token) - 1
             self.token = self.token[0]
         node = self.node()
-        row = node.body if isinstance(node, Group) else [node]
+        row: Row = node.body if isinstance(node, Group) else [node]
         if len(row) == 1:
             _settle_kinds(row, continues=False)
         return row

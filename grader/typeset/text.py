@@ -166,7 +166,7 @@ def _delimiter(symbol: str, around: _Box) -> _Box:
     height = len(around.lines)
     if height == 1:
         return _Box([symbol])
-    top, middle, bottom = _TALL.get(symbol, [symbol] * 3)
+    top, middle, bottom = list(_TALL.get(symbol, symbol * 3))
     return _Box([top, *[middle] * (height - 2), bottom], around.axis)
 
 

@@ -1,0 +1,166 @@
+"""A picture as strokes and labels, and those as SVG and as TikZ. Units are points; y runs up."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from itertools import pairwise
+
+from grader.typeset.latex_text import latex_text
+from grader.typeset.markdown import one_line
+
+# A point is a complex number, which makes plane geometry short.
+Colour = tuple[int, int, int] | None  # None is the colour of the text
+
+# Mid-tones, legible on white and on black.
+BLUE, RED, GREEN, GREY = (47, 120, 200), (214, 82, 60), (36, 148, 106), (134, 140, 148)
+
+
+@dataclass(frozen=True, slots=True)
+class Stroke:
+    points: Sequence[complex]
+    colour: Colour = None
+    width: float = 0.8
+    dashed: bool = False
+    fill: Colour = None  # set for a closed shape
+    opacity: float = 1.0  # of the fill
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    centre: complex
+    text: str
+    colour: Colour = None
+    size: float = 11.0
+    italic: bool = True
+    upwards: bool = False
+
+    @property
+    def reach(self) -> complex:
+        """From the centre to the upper right corner."""
+        across, up = 0.26 * self.size * len(self.text) + 1, 0.55 * self.size
+        return complex(up, across) if self.upwards else complex(across, up)
+
+    def clearance(self, point: complex) -> float:
+        offset, reach = point - self.centre, self.reach
+        return max(abs(offset.real) - reach.real, abs(offset.imag) - reach.imag)
+
+
+@dataclass
+class Drawing:
+    strokes: list[Stroke] = field(default_factory=list)
+    dots: list[tuple[complex, Colour]] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+
+    def arrow(self, tail: complex, tip: complex, colour: Colour, width: float = 1.3) -> None:
+        length = abs(tip - tail)
+        if length < 1:
+            return
+        back = (tail - tip) / length * min(3 + 3 * width, length)
+        self.strokes.append(Stroke([tail, tip + 0.8 * back], colour, width))
+        head = [tip, tip + back * (1 + 0.36j), tip + back * (1 - 0.36j)]
+        self.strokes.append(Stroke(head, colour, 0.2, fill=colour))
+
+    def label_near(self, point: complex, text: str, colour: Colour, size: float = 11.0) -> None:
+        """Put a label beside a point, where it is furthest from the lines and other labels."""
+        if not text:
+            return
+        text = one_line(text)
+        reach = Label(0, text, size=size).reach
+        ink = [spot for spot in self._ink() if abs(spot - point) < 2 * abs(reach) + 18]
+
+        def merit(label: Label) -> float:
+            room = min(map(label.clearance, ink), default=9.0)
+            for other in self.labels:
+                gap, needed = label.centre - other.centre, reach + other.reach
+                room = min(room, max(abs(gap.real) - needed.real, abs(gap.imag) - needed.imag) - 1)
+            return 3 * min(room, 1) + 0.3 * min(room, 4) - 0.25 * label.clearance(point)
+
+        places = (
+            point + complex((reach.real + gap) * across, (reach.imag + gap) * up)
+            for gap in (2.5, 9)
+            for across, up in _AROUND
+        )
+        self.labels.append(max((Label(at, text, colour, size) for at in places), key=merit))
+
+    def _ink(self) -> Iterable[complex]:
+        for stroke in self.strokes:
+            for start, end in pairwise(stroke.points if stroke.opacity == 1 else ()):
+                steps = int(abs(end - start) / 5) + 1
+                yield from (start + (end - start) * step / steps for step in range(steps + 1))
+
+    def bounds(self) -> tuple[complex, complex]:
+        points = [point for stroke in self.strokes for point in stroke.points]
+        points += [label.centre + side * label.reach for label in self.labels for side in (1, -1)]
+        across, up = [point.real for point in points], [point.imag for point in points]
+        return complex(min(across) - 3, min(up) - 3), complex(max(across) + 3, max(up) + 3)
+
+
+_AROUND = [(1, 0), (0, 1), (-1, 0), (0, -1), (0.9, 0.9), (-0.9, 0.9), (0.9, -0.9), (-0.9, -0.9)]
+_DOT = 2.1
+_RAISED_T = '<tspan baseline-shift="3.5" font-size="7">T</tspan>'  # few fonts have the character
+
+
+def _hex(colour: Colour) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*colour) if colour else "currentColor"
+
+
+def as_svg(drawing: Drawing, description: str, backdrop: bool) -> str:
+    low, high = drawing.bounds()
+    width, height = math.ceil((high - low).real), math.ceil((high - low).imag)
+
+    def at(point: complex) -> tuple[str, str]:
+        return f"{point.real - low.real:.1f}", f"{high.imag - point.imag:.1f}"
+
+    shapes = ['<rect width="100%" height="100%" fill="#fff"/>'] * backdrop
+    for stroke in drawing.strokes:
+        path = "M" + "L".join(" ".join(at(point)) for point in stroke.points)
+        paint = f'stroke="{_hex(stroke.colour)}" stroke-width="{stroke.width:g}"'
+        paint += ' stroke-dasharray="3 2"' * stroke.dashed
+        paint += f' fill-opacity="{stroke.opacity:g}"' * (stroke.opacity < 1)
+        if stroke.fill:
+            shapes.append(f'<path d="{path}Z" fill="{_hex(stroke.fill)}" {paint}/>')
+        else:
+            shapes.append(f'<path d="{path}" fill="none" {paint}/>')
+    for centre, colour in drawing.dots:
+        x, y = at(centre)
+        shapes.append(f'<circle cx="{x}" cy="{y}" r="{_DOT}" fill="{_hex(colour)}"/>')
+    for label in drawing.labels:
+        x, y = at(label.centre + 0.28 * label.size * (1 if label.upwards else -1j))
+        look = f'font-size="{label.size:g}" fill="{_hex(label.colour)}"'
+        look += ' font-style="italic"' * label.italic
+        look += f' transform="rotate(-90 {x} {y})"' * label.upwards
+        text = escape(label.text).replace("ᵀ", _RAISED_T)
+        shapes.append(f'<text x="{x}" y="{y}" {look}>{text}</text>')
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="picture" role="img" width="{width}pt" '
+        f'height="{height}pt" viewBox="0 0 {width} {height}" stroke-linejoin="round" '
+        f'text-anchor="middle" font-family="Libertinus Serif, Georgia, serif">'
+        f"<title>{escape(one_line(description))}</title>{''.join(shapes)}</svg>"
+    )
+
+
+def _xcolor(colour: Colour) -> str:
+    return "{{rgb,255:red,{};green,{};blue,{}}}".format(*colour) if colour else "black"
+
+
+def as_tikz(drawing: Drawing) -> str:
+    def at(point: complex) -> str:
+        return f"({point.real:.1f},{point.imag:.1f})"
+
+    lines = [r"\begin{tikzpicture}[x=1pt, y=1pt, line join=round]"]
+    for stroke in drawing.strokes:
+        paint = f"draw={_xcolor(stroke.colour)}, line width={stroke.width:g}pt"
+        paint += ", dashed" * stroke.dashed
+        path = " -- ".join(map(at, stroke.points))
+        if stroke.fill:
+            paint += f", fill={_xcolor(stroke.fill)}, fill opacity={stroke.opacity:g}"
+            path += " -- cycle"
+        lines.append(f"\\path[{paint}] {path};")
+    for centre, colour in drawing.dots:
+        lines.append(f"\\path[fill={_xcolor(colour)}] {at(centre)} circle ({_DOT});")
+    for label in drawing.labels:
+        font = (r"\small" if label.size > 9.5 else r"\scriptsize") + r"\itshape" * label.italic
+        look = f"text={_xcolor(label.colour)}, font={font}" + ", rotate=90" * label.upwards
+        lines.append(f"\\node[{look}] at {at(label.centre)} {{{latex_text(label.text)}}};")
+    return "\n".join([*lines, r"\end{tikzpicture}"])

@@ -1,0 +1,213 @@
+"""Wording as Typst markup."""
+
+import re
+from functools import lru_cache
+
+from grader.typeset import measure, symbols
+from grader.typeset.formula import (
+    Atom,
+    Decorated,
+    Fenced,
+    Fraction,
+    Group,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    Space,
+    Table,
+    kind_of,
+)
+from grader.typeset.markdown import Element, parse, printable
+
+_MARKUP = re.compile(r"[\\#$*_`<@\[\]~/]|-(?=[-?])|^\s*+[0-9]*+[-+=.]")
+_ALIGN = {"l": "left", "c": "center", "r": "right"}
+_CLASSES = {"open": "opening", "close": "closing", "bin": "binary", "rel": "relation"}
+_FONTS = {
+    "mathrm": "upright({})",
+    "mathit": "italic({})",
+    "mathbf": "upright(bold({}))",
+    "boldsymbol": "bold({})",
+    "mathbb": "bb({})",
+    "mathcal": "cal({})",
+    "mathfrak": "frak({})",
+    "mathsf": "upright(sans({}))",
+    "mathtt": "mono({})",
+    "textbf": "bold({})",
+    "textit": "italic({})",
+    "texttt": "mono({})",
+}
+_SHRINK_TO_FIT = (
+    "#layout(room => {{ let body = [{}]; let ratio = room.width / measure(body).width\n"
+    "align(center, scale(calc.min(ratio, 1) * 100%, reflow: true, "
+    "box(width: measure(body).width + 0.1pt, body))) }})"
+)
+
+
+@lru_cache(maxsize=512)
+def to_typst(markdown: str) -> str:
+    return _blocks(parse(markdown))
+
+
+def typst_string(text: str) -> str:
+    """A string literal."""
+    escaped = printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return f'"{escaped}"'
+
+
+def _blocks(blocks: list[Element]) -> str:
+    written = []
+    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+        markup = _element(block)
+        if block.kind == "paragraph" and following and following.kind in ("display", "table"):
+            markup = f"#block(sticky: true)[{markup}]"  # stays with what it introduces
+        written.append(markup)
+    return "\n\n".join(written)
+
+
+def _line(elements: list[Element]) -> str:
+    return "".join(map(_element, elements))
+
+
+def _element(element: Element) -> str:
+    match element.kind:
+        case "text":
+            return _MARKUP.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", element.text)
+        case "math":
+            return f"${_row(element.formula, display=False).strip()}$"
+        case "display":
+            return "\n".join(map(_display, measure.lines(element.formula)))
+        case "code_inline":
+            return f"#raw({typst_string(element.text)});"
+        case "fence":
+            return f"#raw(block: true, {typst_string(element.text)})"
+        case "hardbreak":
+            return "#linebreak();"
+        case "hr":
+            return "#line(length: 100%, stroke: 0.4pt)"
+        case "em" | "strong":
+            return f"#{'emph' if element.kind == 'em' else 'strong'}[{_line(element.children)}];"
+        case "link" if element.text:
+            return f"#link({typst_string(element.text)})[{_line(element.children)}];"
+        case "heading":
+            return f"#block(sticky: true, strong[{_line(element.children)}])"
+        case "blockquote":
+            return f"#pad(left: 1.5em)[{_blocks(element.children)}]"
+        case "bullet_list" | "ordered_list":
+            items = ", ".join(f"[{_blocks(item.children)}]" for item in element.children)
+            opening = "list(" if element.kind == "bullet_list" else f"enum(start: {element.text}, "
+            return f"#{opening}{items})"
+        case "table":
+            return _data(element)
+    return _line(element.children)
+
+
+def _data(table: Element) -> str:
+    header, *rows = ("".join(f"[{_element(c)}], " for c in row.children) for row in table.children)
+    align = "".join(f"{_ALIGN[cell.text]}, " for cell in table.children[0].children)
+    markup = (
+        f"#align(center, block(breakable: {str(len(rows) > 20).lower()}, "
+        f"table(columns: {len(table.children[0].children)}, align: ({align}), stroke: none, "
+        f"inset: (x: 0.6em, y: 0.38em), table.hline(stroke: 0.8pt), table.header({header}), "
+        f"table.hline(stroke: 0.4pt), {''.join(rows)}table.hline(stroke: 0.8pt))))"
+    )
+    return _SHRINK_TO_FIT.format(markup) if len(table.children[0].children) > 8 else markup
+
+
+def _display(row: Row) -> str:
+    match row:
+        case [Table("aligned" | "gathered", rows), *rest] if len(rest) < 2:
+            lines = (" & ".join(_row(cell, display=True) for cell in cells) for cells in rows)
+            math = " \\\n".join(lines) + " " + _row(rest, display=True)
+        case _:
+            math = _row(row, display=True)
+    markup = f"$ {math} $"
+    return _SHRINK_TO_FIT.format(markup) if measure.width(row) > 0.9 * measure.LINE else markup
+
+
+def _row(row: Row, display: bool) -> str:
+    """Spaces part the tokens, but not beside text, where Typst would print them."""
+    written: list[str] = []
+    previous = "text"
+    for node in row:
+        kind = kind_of(node)
+        token = _node(node, display)
+        if kind == "bin" and not written:
+            token = f'class("binary", {token})'
+        written.append(token if "text" in (kind, previous) else " " + token)
+        previous = kind
+    return "".join(written) or '""'
+
+
+def _symbol(text: str) -> str:
+    return "\\" + text if text.isascii() and not text.isalnum() and len(text) == 1 else text
+
+
+def _atom(atom: Atom) -> str:
+    if atom.kind in ("name", "limit"):
+        return f" op({typst_string(atom.text)}{', limits: #true' * (atom.kind == 'limit')})"
+    token = typst_string(atom.text) if atom.kind == "text" else _symbol(atom.text)
+    if atom.text in ("|", "‖") or (atom.kind == "rel" and atom.text in ("∣", ":")):
+        return f'class("{_CLASSES.get(atom.kind, "normal")}", {token})'
+    if atom.kind == "ord" and atom.text in "⊤⊥†/!.⋮⋱":
+        return f'class("normal", {token})'
+    if atom.kind == "rel" and len(atom.text) > 1:
+        return f'class("relation", cancel({_symbol(atom.text[0])}))'
+    return _FONTS[atom.font].format(token) if atom.font else token
+
+
+def _node(node: Node, display: bool) -> str:
+    match node:
+        case Atom():
+            return _atom(node)
+        case Space(ems):
+            return f"#h({ems:g}em);"
+        case Group([Atom("punct" | "rel", text)]):
+            return f'class("normal", {_symbol(text)})'
+        case Group(body):
+            return _row(body, display)
+        case Fraction(top, bottom, command):
+            fraction = f"frac({_row(top, False)}, {_row(bottom, False)})"
+            if command == "dfrac":
+                return f"display({fraction})"
+            return f"inline({fraction})" if command == "tfrac" and display else fraction
+        case Root(body, index):
+            radicand = _row(body, display)
+            return f"root({_row(index, False)}, {radicand})" if index else f"sqrt({radicand})"
+        case Scripts(base, below, above, stacked):
+            token = f"limits({_node(base, display)})" if stacked else _node(base, display)
+            low = f", b: {_row(below, False)}" if below else ""
+            high = f", t: {_row(above, False)}" if above else ""
+            return f"attach({token}{low}{high})"
+        case Decorated(command, body):
+            inner = _row(body, display)
+            if command in symbols.ACCENTS:
+                return f'accent({inner}, "{symbols.ACCENTS[command][0]}")'
+            if command == "boxed":
+                return f"#box(stroke: 0.5pt, inset: (x: 0.3em), outset: (y: 0.35em), ${inner}$);"
+            return f"#hide(${inner}$);" if command == "phantom" else f"{command}({inner})"
+        case Fenced(left, [Table() as table], right):
+            return _table(table, left, right, display)
+        case Fenced(left, body, right):
+            return f"lr({_symbol(left)} {_row(body, display)} {_symbol(right)})"
+        case Table():
+            return _table(node, "", "", display)
+
+
+def _table(table: Table, left: str, right: str, display: bool) -> str:
+    delimiters = ", ".join(f'"{symbol}"' if symbol else "none" for symbol in (left, right))
+    options = f"delim: #({delimiters})"
+    cells = [[_row(cell, display=False) for cell in row] for row in table.rows]
+    if table.kind == "aligned":
+        cells = [[" & ".join(row)] for row in cells]
+    elif len(set(table.align)) == 1:
+        options += f", align: #{_ALIGN[table.align[0]]}"
+    else:
+        sides = [{"l": "& {}", "c": "{}", "r": "{} &"}[align] for align in table.align]
+        cells = [list(map(str.format, sides, row)) for row in cells]
+    if table.column_rules or table.row_rules:
+        options += f", augment: #(vline: {table.column_rules}, hline: {table.row_rules})"
+    if any(isinstance(node, Fraction) for row in table.rows for cell in row for node in cell):
+        options += ", row-gap: #0.45em"
+    matrix = f"mat({options}, {'; '.join(', '.join(row) for row in cells)})"
+    return matrix if display else f"display({matrix})"  # or its entries would shrink
