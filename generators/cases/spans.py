@@ -1,0 +1,119 @@
+"""Cases for membership, rank and bases: whole numbers, at most 6×6.
+
+Outside the boundary group every pivot is a power of two whatever the order of the rows, so
+elimination causes no rounding there. Inside it, each dependent matrix is one on which the usual
+forms of elimination leave a tiny number where a zero belongs.
+"""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from .drawing import BOUNDARY, Array, Groups, scalings, split, with_disguises
+
+# Each matrix is [A v].
+_MEMBERSHIP = {
+    "independent columns": [
+        "2 4; 0 0",
+        "2 0; 0 1",
+        "1 2; -1 -2",
+        "0 0 0; 0 4 2; 2 0 -3",
+        "1 0 3; 1 1 5; 0 1 2",
+        "1 0 0 2; 1 1 0 -1; 1 1 1 3; 0 1 1 1; 0 0 1 4",
+        "1 0 0 2; 1 1 0 -1; 1 1 1 3; 0 1 1 1; 0 0 1 3",
+    ],
+    "dependent columns": [
+        "1 2 3; 1 2 3; 0 0 0",
+        "1 2 3; 1 2 1; 0 0 0",
+        "1 0 1 2; 1 1 0 3; 0 1 -1 1",
+        "1 0 1 2; 1 1 0 3; 0 1 -1 2",
+        "1 2 0 1; 1 2 1 3; 0 0 1 2; 0 0 1 2",
+        "1 2 0 1; 1 2 1 3; 0 0 1 2; 0 0 1 1",
+    ],
+    "zero columns and vectors": [
+        "0 1; 0 0",
+        "2 0; 0 0",
+        "0 0 3; 0 2 1",
+        "0 0 0; 0 2 -3",
+        "0 1 0 1; 0 1 1 3; 0 0 1 2; 0 1 0 1",
+        "0 1 0 1; 0 1 1 3; 0 0 1 2; 0 1 0 2",
+    ],
+    "square and wide matrices": [
+        "0 1 2; 2 0 -1",
+        "1 2 3; 1 2 1",
+        "1 0 1 3; 0 1 1 -2",
+        "1 2 -1 1; 2 4 -2 1",
+        "1 1 0 1 2; 1 1 1 0 5; 0 0 1 -1 3",
+        "1 1 0 1 2; 1 1 1 0 5; 0 0 1 -1 2",
+    ],
+    BOUNDARY: [
+        "3 1 2; 5 1 4; 5 2 3",
+        "5 -1 6; -1 2 0; -2 4 0; 1 1 2",
+        "7 5 1 4; 4 5 -3 3; 3 6 -6 3",
+        "5 -2 -3 4; 5 2 2 8; -3 4 5 0; 0 1 2 2; 5 0 1 8",
+        "3 1 2; 5 1 4; 5 2 4",
+        "0 2 1; 0 0 0; 1 0 3",
+        "7 8 5; 8 9 6; 6 7 5",
+    ],
+}
+
+_RANK = {
+    "independent columns": [
+        "2",
+        "0; 2",
+        "0 1; 2 0",
+        "1 1; 1 0; 0 1",
+        "0 1; 1 1; 1 0; 1 1",
+        "1 0 0; 1 1 0; 1 1 1; 0 1 1; 0 0 1",
+    ],
+    "dependent columns": [
+        "2 4; 0 0",
+        "1 2; 2 4; -1 -2",
+        "1 2 0; 0 0 1; 0 0 0",
+        "1 0 1; 1 1 0; 0 1 -1",
+        "1 2 0; 1 2 1; 0 0 1; 0 0 1",
+        "1 0 1 0; 1 1 0 0; 0 1 -1 1; 0 0 0 1; 1 1 0 1",
+    ],
+    "zero rows and columns": [
+        "0 2; 0 0",
+        "0 0; 0 2; 0 0",
+        "0 1 0; 0 0 2; 0 0 0",
+        "0 1; 0 1; 0 -1",
+        "0 1 0 0; 0 0 0 0; 0 1 0 1; 0 0 0 1",
+    ],
+    "wide matrices": [
+        "0 2 4",
+        "1 2 0; 0 0 2",
+        "1 2 -1; 2 4 -2",
+        "1 1 0 1; 1 1 1 0; 0 0 1 -1",
+        "1 0 1 0 1; 1 1 0 0 1; 0 1 -1 1 1",
+    ],
+    BOUNDARY: [
+        "3 1 2; 5 1 4; 5 2 3",
+        "5 -1 6; -1 2 0; -2 4 0; 1 1 2",
+        "7 5 1 4; 4 5 -3 3; 3 6 -6 3",
+        "-3 6 2 -8; 3 6 9 0; 2 2 4 2; 1 2 2 4",
+        "2 0 -3 1 7 -5; 7 4 -8 9 9 5; 8 2 -3 3 5 9; 8 2 -1 1 -1 -5; 1 4 -5 9 0 8; 4 2 1 1 -7 -3",
+        "7 8; 8 9; 6 7",
+        "3 1 2; 5 1 4; 5 2 4",
+    ],
+}
+
+
+def membership(rng: Random, boundary: bool) -> Groups:
+    groups = _disguised(_MEMBERSHIP, rng, boundary)
+    return {name: [split(member) for member in members] for name, members in groups.items()}
+
+
+def matrices(rng: Random, boundary: bool) -> Groups:
+    groups = _disguised(_RANK, rng, boundary)
+    return {name: [(member,) for member in members] for name, members in groups.items()}
+
+
+def _disguised(
+    written: Mapping[str, Sequence[str]], rng: Random, boundary: bool
+) -> dict[str, list[Array]]:
+    def rescaled(A: Array) -> Array:
+        return scalings(rng, A.shape[0])[:, None] * A * scalings(rng, A.shape[1])
+
+    wanted = {name: texts for name, texts in written.items() if boundary or name != BOUNDARY}
+    return with_disguises(wanted, rescaled)

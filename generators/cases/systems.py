@@ -1,0 +1,114 @@
+"""Cases (A, b) for least squares and projection, and (t, y) for a line."""
+
+from random import Random
+
+import numpy as np
+
+from .drawing import Array, Groups, decimals, matrix, scalings, split, well_conditioned
+
+DEPENDENT = "dependent columns"
+ILL_CONDITIONED = "ill-conditioned matrices"
+
+# Each group: fixed matrices [A b], and the shapes of A to draw.
+_INDEPENDENT = {
+    "one column": (["3 2", "1 1; 2 0; 3 2", "0 5; -3 1; 2 -2; 1 4"], [(5, 1)]),
+    "two columns": (
+        ["2 0 1; -1 1 0; 0 2 -1", "0 1 6; 1 1 0; 2 1 0", "0 3 1; 2 0 1; 1 1 1; 0 0 2"],
+        [(4, 2), (6, 2)],
+    ),
+    "square and nearly square": (
+        ["0 3 1; 7 1 2", "1 2 3 1; 2 4 -1 0; 3 1 2 2", "1 1 0 2; 0 1 3 -1; 2 0 1 1; 1 -1 1 0"],
+        [(3, 3), (5, 4)],
+    ),
+    "many rows": (
+        ["1 0 0 2; 1 1 1 1; 1 2 4 0; 1 3 9 1; 1 4 16 -1; 1 5 25 1; 1 6 36 3"],
+        [(12, 3), (20, 5)],
+    ),
+    "large and small numbers": (
+        [
+            "0.02 0 0.01; -0.01 0.01 0.02; 0 0.03 -0.01",
+            "2000 100 700; -1000 3000 200; 500 2000 -900",
+            "1 300 2; 2 -100 1; 4 500 -1; 3 200 1",
+        ],
+        [],
+    ),
+    "nearly parallel columns": (
+        ["1 1 2; 1 1.01 1; 1 0.98 4", "10 10.1 1; 20 19.9 0; 30 30.1 2; 40 40 -1"],
+        [],
+    ),
+}
+
+_DEPENDENT = [
+    "1 2 1; 1 2 3; 0 0 1",
+    "0 1 2; 0 2 -1; 0 3 1",
+    "1 1 2 3; 2 2 1 1",
+    "1 2 0 1; 1 2 1 0; 0 0 1 2; 2 4 -1 1",
+    "1 0 1 2; 2 1 3 -1; 0 3 3 1; -1 2 1 4; 3 1 4 0",
+]
+
+
+def independent(rng: Random) -> Groups:
+    groups: Groups = {
+        name: [
+            *(split(matrix(text)) for text in texts),
+            *((well_conditioned(rng, *shape), decimals(rng, shape[0])) for shape in shapes),
+        ]
+        for name, (texts, shapes) in _INDEPENDENT.items()
+    }
+    groups["large and small numbers"].append(
+        (np.round(1000 * well_conditioned(rng, 5, 3)), np.round(100 * decimals(rng, 5)))
+    )
+    groups["nearly parallel columns"].append(_nearly_parallel(rng, 5, 2, gap=0.1))
+    return groups
+
+
+def dependent(rng: Random) -> Groups:
+    members = [split(matrix(text)) for text in _DEPENDENT]
+    for A, _ in members[-2:]:
+        rows, columns = A.shape
+        scaled = scalings(rng, rows)[:, None] * A * scalings(rng, columns) + 0.0
+        members.append((scaled, decimals(rng, rows)))
+    return {DEPENDENT: list(members)}
+
+
+def ill_conditioned(rng: Random) -> Groups:
+    """Condition numbers from about 1e7 to 1e8, of which AᵀA keeps hardly a digit."""
+    fixed = ["1 1 1; 1e-7 0 2; 0 1e-7 -1", "1 1 1; 1 1.0000001 0; 1 1.0000003 2; 1 0.9999998 -1"]
+    drawn = [_nearly_parallel(rng, *shape, gap=2e-7) for shape in ((5, 2), (7, 3))]
+    return {ILL_CONDITIONED: [*(split(matrix(text)) for text in fixed), *drawn]}
+
+
+def _nearly_parallel(rng: Random, rows: int, columns: int, gap: float) -> tuple[Array, Array]:
+    A = well_conditioned(rng, rows, columns)
+    # b leans along the difference of the two columns, which is where accuracy is lost.
+    b = np.round(A[:, -1] + decimals(rng, rows) / 100, 3)
+    A[:, -1] = np.round(A[:, 0] + gap * A[:, -1], 9)
+    return A, b
+
+
+def lines(rng: Random) -> Groups:
+    def points(text: str) -> tuple[Array, Array]:
+        t, y = matrix(text)
+        return t, y
+
+    def drawn(count: int, centre: float = 0) -> tuple[Array, Array]:
+        t = decimals(rng, count)
+        t[:2] = -abs(t[0]) - 1, abs(t[1]) + 1  # the points are never bunched together
+        return np.round(t + centre, 1), decimals(rng, count)
+
+    fixed = {
+        "points on a line": ["0 1; 1 3", "1 4; 2 1", "1 2 4; 5 3 -1"],
+        "scattered points": ["0 1 2; 6 0 0", "1 2 4; 1 3 2", "0 1 2 5; 1 0 2 2"],
+        "unsorted and repeated t": ["2 0 2; 1 3 2", "3 -1 0 3; 1 2 0 -2", "1 1 4 4 1; 0 1 3 2 1"],
+        "many points": ["-3 -2 -1 0 1 2 3; 2 1 1 0 1 -1 -1", "1 2 3 4 5 6 8; 1 3 2 2 4 3 3"],
+        "t far from zero": ["50 51 53; 2 1 4", "-40 -38 -37 -33; 1 0 2 2", "20 25 35; 3 3 3"],
+    }
+    groups: Groups = {name: [points(text) for text in texts] for name, texts in fixed.items()}
+    groups["points on a line"].append(drawn(2))
+    groups["scattered points"] += [drawn(4), drawn(5)]
+    t, y = drawn(6)
+    t[-1] = t[0]
+    groups["unsorted and repeated t"].append((t, y))
+    groups["many points"] += [drawn(12), drawn(30)]
+    groups["t far from zero"].append(drawn(6, centre=40))
+    return groups

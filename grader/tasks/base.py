@@ -1,0 +1,98 @@
+"""What a code task is made of. A built-in task and an author's own are written alike."""
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from grader.tasks.checks import Check, Close, Label, Verdict
+from grader.tasks.options import SWITCHES, TaskOptions
+from grader.tasks.trial import Trial
+
+Function = Callable[..., Any]
+
+
+class Mistake(NamedTuple):
+    """A known bug. It is named only when `function` behaves just as the student's code does."""
+
+    name: str
+    feedback: str  # {A}, {x} and {b} become the letters of the set's notation
+    function: Function
+
+
+class CodeTask:
+    """A subclass sets `methods` and defines `cases`; an author's own also sets `wording`."""
+
+    # Sound solutions. The first gives the task its name, its parameters and its keys; the model
+    # answer is the first that `forbid` allows.
+    methods: ClassVar[Sequence[Function]]
+    narrow_methods: ClassVar[Sequence[Function]] = ()  # those that a widened task would fail
+    summary: ClassVar[str] = ""
+    wording: ClassVar[str] = ""
+    mistakes: ClassVar[Sequence[Mistake]] = ()
+    switches: ClassVar[Sequence[str]] = ()  # the options of SWITCHES that `cases` heeds
+
+    # For a task that must tell zero from nonzero: what to say to code that does so exactly, and
+    # such code itself.
+    rounding: ClassVar[str] = ""
+    exact_methods: ClassVar[Sequence[Function]] = ()
+
+    def cases(self, options: TaskOptions, rng: Random) -> Mapping[str, Sequence[Sequence[Any]]]:
+        """Each group's name, and a tuple of arguments for each of its cases."""
+        raise NotImplementedError(f"The task `{self.name}` must define `cases`.")
+
+    def check(self, options: TaskOptions, group: str, arguments: tuple[Any, ...]) -> Check:
+        """How one returned value is judged."""
+        key = self.methods[0](*(argument.copy() for argument in arguments))
+        if isinstance(key, bool | np.bool_):
+            return Verdict(bool(key))
+        return Label(key) if isinstance(key, str) else Close(key)
+
+    def breaks(self, arguments: tuple[Any, ...], answer: Any) -> str:
+        """A sentence on the property that a wrong answer of the right form breaks."""
+        return "It returns a wrong value for the call shown."
+
+    def rounding_could_give(self, arguments: tuple[Any, ...], key: Any, answer: Any) -> bool:
+        """Whether sound code that compares with zero exactly might give this wrong answer."""
+        return False
+
+    @property
+    def name(self) -> str:
+        return self.methods[0].__name__
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        code = self.methods[0].__code__
+        return code.co_varnames[: code.co_argcount]
+
+    def validate(self, options: TaskOptions) -> None:
+        """Raise ValueError if the options make no sense for this task."""
+        for switch, default in SWITCHES.items():
+            if getattr(options, switch) != default and switch not in self.switches:
+                takes = ", ".join(("time_limit", "forbid", *self.switches))
+                raise ValueError(
+                    f"`{switch}` means nothing for the task `{self.name}`, which takes: {takes}."
+                )
+        if options.forbid:
+            from grader.tasks.forbid import check_names
+
+            check_names(options.forbid)
+            self.model(options)
+
+    def model(self, options: TaskOptions) -> str:
+        """The source of a full-marks function, which may use `np`."""
+        from grader.tasks.forbid import allows
+        from grader.tasks.source import standalone
+
+        widened = options.dependent_columns or options.ill_conditioned
+        for method in self.methods:
+            if widened and method in self.narrow_methods:
+                continue
+            source = standalone(method, self.name)
+            if allows(options.forbid, source):
+                return source
+        raise ValueError(f"`forbid` rules out every model answer to the task `{self.name}`.")
+
+    def trial(self, options: TaskOptions, seed: str, notation: str = "ab") -> Trial:
+        return Trial(self, options, Random(f"{seed}/{self.name}"), notation)

@@ -1,0 +1,125 @@
+"""Why a function failed. A mistake is named only when it accounts for what the function did."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grader.sandbox.protocol import Fault
+from grader.tasks.base import CodeTask, Function
+from grader.tasks.checks import Close, numbers
+from grader.tasks.showing import describe
+from grader.tasks.trial import BOUNDARY, Case
+
+ROUNDING = "exact_zero_test"
+
+Results = Sequence[tuple[Case, Any]]
+
+
+class Finding(NamedTuple):
+    feedback: str
+    mistake: str | None = None
+    proven: bool = False  # known code gives the very same values
+
+
+def diagnose(
+    task: CodeTask, results: Results, failures: Results, case: Case, value: Any
+) -> Finding:
+    """The finding for all the `failures`, of which `case` and `value` are the one to show."""
+    # At the boundary two codings of one mistake round differently, so it is no evidence.
+    evidence = [(case, value), *(result for result in results if result[0].group != BOUNDARY)]
+    if case.group != BOUNDARY:
+        for mistake in task.mistakes:
+            if _behaves_like(mistake.function, evidence):
+                return Finding(mistake.feedback, mistake.name, proven=True)
+    if all(_could_be_rounding(task, *failure) for failure in failures):
+        proven = any(_behaves_like(method, evidence) for method in task.exact_methods)
+        return Finding(task.rounding, ROUNDING, proven)
+    if isinstance(value, Fault):
+        return Finding(value.message)
+    answer = case.check.read(value)
+    if answer is None:
+        return _misshapen(case, value)
+    if isinstance(answer, np.ndarray) and not np.isfinite(answer).all():
+        return Finding("It returns NaN or infinity. Look for a division by zero.", "not_finite")
+    if all(_is_nearly_right(*failure) for failure in failures):
+        return Finding(
+            "Its answers are close, but not within the accuracy that the task states. Rounding "
+            "the result, stopping an iteration early or a fudge term would each do that.",
+            "inaccurate",
+        )
+    return Finding(task.breaks(case.arguments, answer))
+
+
+def _behaves_like(function: Function, results: Results) -> bool:
+    """Whether `function` gives the student's values, and fails just where their code does."""
+    agreed = False
+    for case, value in results:
+        try:
+            imitation = function(*(argument.copy() for argument in case.arguments))
+        except (ArithmeticError, LookupError, ValueError):
+            if not isinstance(value, Fault):
+                return False
+            continue
+        if not _same(case, value, imitation):
+            return False
+        agreed = True
+    return agreed
+
+
+def _same(case: Case, value: Any, imitation: Any) -> bool:
+    answer, expected = case.check.read(value), case.check.read(imitation)
+    if expected is not None:
+        return answer is not None and case.check.same(answer, expected)
+    # The mistake gives a value of the wrong shape.
+    return numbers(imitation) is not None and Close(imitation).passes(value)
+
+
+def _could_be_rounding(task: CodeTask, case: Case, value: Any) -> bool:
+    answer = case.check.read(value)
+    return answer is not None and task.rounding_could_give(case.arguments, case.check.key, answer)
+
+
+def _is_nearly_right(case: Case, value: Any) -> bool:
+    answer, key = case.check.read(value), case.check.key
+    if answer is None or not isinstance(case.check, Close):
+        return False
+    return bool((abs(answer - key) <= 0.0051 * abs(key).max(initial=1.0)).all())
+
+
+def _misshapen(case: Case, value: Any) -> Finding:
+    form = case.check.form
+    if value is None:
+        return Finding(
+            "It returns None. Every path through the function needs a `return`; printing the "
+            "answer does not return it.",
+            "returns_nothing",
+        )
+    if isinstance(value, tuple | list) and len(value) > 1:
+        if _is_from_lstsq(value):
+            return Finding(
+                "It returns the whole tuple that `lstsq` gives: the solution, the residuals, the "
+                "rank and the singular values. The solution is its first item.",
+                "lstsq_tuple",
+            )
+        if any(case.check.passes(item) for item in value) and _is_several(value):
+            return Finding(
+                f"It returns {len(value)} values, of which one is the answer. Return that alone.",
+                "extra_values",
+            )
+    array = numbers(value)
+    if array is not None and np.isnan(array).any():
+        return Finding("It returns NaN. Look for a division by zero.", "not_finite")
+    if array is not None and array.ndim == 2 and case.check.passes(array.T):
+        return Finding(f"It returns the transpose of the answer, which is {form}.", "transposed")
+    return Finding(f"For the call shown it returns {describe(value)}, not {form}.", "wrong_form")
+
+
+def _is_from_lstsq(value: Sequence[Any]) -> bool:
+    arrays = [isinstance(item, np.ndarray) for item in value]
+    return len(arrays) == 4 and arrays[0] and arrays[3] and isinstance(value[2], int)
+
+
+def _is_several(value: Sequence[Any]) -> bool:
+    """A tuple of results, as opposed to one vector that was written as a list."""
+    return isinstance(value, tuple) or numbers(value, kinds="biuf") is None

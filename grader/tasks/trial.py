@@ -1,0 +1,149 @@
+"""One task's cases for one seed, and the score of what a function returned for them."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from grader.generators import cases
+from grader.result import Mark, Status, flawed
+from grader.sandbox.protocol import Calls, Fault, Returns
+from grader.tasks.checks import Check, Close
+from grader.tasks.options import TaskOptions
+
+if TYPE_CHECKING:
+    from grader.tasks.base import CodeTask
+
+BOUNDARY = cases.drawing.BOUNDARY
+BOUNDARY_SHARE = 0.2
+
+_CORRECT = Mark("correct", 1.0)
+_STATUS: dict[str, Status] = {
+    "error": "error",
+    "timeout": "timeout",
+    "missing": "missing",
+    "forbidden": "wrong",
+}
+_LETTERS = {"ab": "Axb", "xw": "Xwy"}
+
+
+class Case(NamedTuple):
+    group: str
+    arguments: tuple[Any, ...]
+    check: Check
+
+
+class Trial:
+    """Built once, and then marks any number of submissions."""
+
+    def __init__(self, task: "CodeTask", options: TaskOptions, rng: Random, notation: str) -> None:
+        self.task = task
+        self.notation = notation
+        self.cases: list[Case] = []
+        for group, members in task.cases(options, rng).items():
+            for member in members:
+                if not isinstance(member, tuple):
+                    member = (member,)
+                arguments = tuple([np.array(argument, dtype=float) for argument in member])
+                self.cases.append(Case(group, arguments, task.check(options, group, arguments)))
+        if not self.cases:
+            raise ValueError(f"The task `{task.name}` has no cases.")
+        self.groups = list(dict.fromkeys(case.group for case in self.cases))
+        self.calls = Calls(
+            task.name, [case.arguments for case in self.cases], options.time_limit, options.forbid
+        )
+        self._keys = _Keys([case.check for case in self.cases])
+
+    def mark(self, returns: Returns) -> Mark:
+        if returns.stopped:
+            return self._stopped(returns.stopped, len(returns.values))
+        if self._keys.match(returns.values):
+            return _CORRECT
+        with np.errstate(all="ignore"):
+            return self._mark_each(returns.values)
+
+    def _mark_each(self, values: Sequence[Any]) -> Mark:
+        results = list(zip(self.cases, values, strict=True))
+        failures = [(case, value) for case, value in results if not case.check.passes(value)]
+        if not failures:
+            return _CORRECT
+        from grader.tasks import diagnosis, showing
+
+        # The boundary cases are shown last, as any other failure is the more basic one.
+        case, value = min(failures, key=lambda failure: _simplicity(failure[0]))
+        finding = diagnosis.diagnose(self.task, results, failures, case, value)
+        if finding.mistake == diagnosis.ROUNDING:
+            if finding.proven and BOUNDARY not in self.groups:
+                return _CORRECT
+            share, tally = 1 - BOUNDARY_SHARE, f"That costs only the group “{BOUNDARY}”."
+        else:
+            share, tally = self._score({case.group for case, _ in failures})
+        mark = flawed(share, f"{self._in_notation(finding.feedback)} {tally}", finding.mistake)
+        status = _STATUS[value.kind] if isinstance(value, Fault) and not share else mark.status
+        details = (showing.call(self.task.name, case.arguments), showing.outcome(value))
+        return Mark(status, mark.share, mark.feedback, mark.mistake, details=details)
+
+    def _score(self, failed: set[str]) -> tuple[float, str]:
+        """The share that the other groups earn, and a sentence on it."""
+        passed = [group for group in self.groups if group not in failed]
+        if not passed:
+            return 0.0, "It passes no group of cases."
+        ordinary = [group for group in self.groups if group != BOUNDARY]
+        boundary = BOUNDARY_SHARE if BOUNDARY in self.groups else 0.0
+        share = sum(
+            boundary if group == BOUNDARY else (1 - boundary) / len(ordinary) for group in passed
+        )
+        names = "; ".join(group for group in self.groups if group in failed)
+        return round(share, 12), (
+            f"It passes {len(passed)} of {len(self.groups)} groups of cases, and fails: {names}."
+        )
+
+    def _stopped(self, fault: Fault, finished: int) -> Mark:
+        """A task that was cut short earns nothing: how far it got would depend on the machine."""
+        if fault.kind == "forbidden":
+            return Mark("wrong", 0.0, fault.message, "forbidden_call")
+        details: tuple[str, ...] = ()
+        if fault.kind == "timeout" and finished < len(self.cases):
+            from grader.tasks import showing
+
+            details = (showing.call(self.task.name, self.cases[finished].arguments),)
+        return Mark(_STATUS[fault.kind], 0.0, fault.message, details=details)
+
+    def _in_notation(self, text: str) -> str:
+        for usual, letter in zip(_LETTERS["ab"], _LETTERS[self.notation], strict=True):
+            text = text.replace(f"{{{usual}}}", letter)
+        return text
+
+
+def _simplicity(case: Case) -> tuple[bool, int, int]:
+    size = sum(argument.size for argument in case.arguments)
+    digits = sum(len(str(argument.tolist())) for argument in case.arguments)
+    return case.group == BOUNDARY, size, digits
+
+
+class _Keys:
+    """All the keys at once, to pass the usual right answer in a few array operations."""
+
+    def __init__(self, checks: Sequence[Check]) -> None:
+        self.keys = [check.key for check in checks]
+        self.types = [type(key) for key in self.keys]
+        close = [check for check in checks if isinstance(check, Close)]
+        self.numeric = len(close) == len(checks)
+        self.plain = set(self.types) <= {bool, int, str}
+        if self.numeric:
+            self.layout = [(key.shape, key.dtype) for key in self.keys]
+            self.entries = np.concatenate(self.keys, axis=None)
+            self.tolerances = np.repeat(
+                [check.tolerance for check in close], [key.size for key in self.keys]
+            )
+
+    def match(self, values: Sequence[Any]) -> bool:
+        if list(map(type, values)) != self.types:
+            return False
+        if self.plain:
+            return list(values) == self.keys
+        if not self.numeric or [(value.shape, value.dtype) for value in values] != self.layout:
+            return False
+        errors = abs(np.concatenate(values, axis=None) - self.entries)
+        return bool((errors <= self.tolerances).all())
