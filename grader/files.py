@@ -24,9 +24,18 @@ def decode(data: bytes, name: str) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252, with `\\n` ending each line."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
-        raise UserError(f"{name} is not a text file. Save it as plain text, in UTF-8.")
+    # The library scores mathematical symbols as noise, and would then prefer Windows-1252 to valid
+    # UTF-8. With a sample of one character, the first encoding that decodes the whole file wins.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match):
+        raise UserError(f"{name} is not plain text in a known encoding. Save it as UTF-8.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
