@@ -249,3 +249,23 @@ def orthogonalise(vectors: Iterable[Array]) -> list[Array]:
         if any(vector):
             basis.append(vector)
     return basis
+
+
+def elimination(matrix: Array, extra: int = 0) -> list[Array]:
+    """Row reduction as done by hand: the matrix, then its state after each pivot's column is
+    cleared. The last `extra` columns get no pivots. Long runs keep only their two ends."""
+    stages, row = [matrix], 0
+    for column in range(matrix.shape[1] - extra):
+        stage = stages[-1].copy()
+        candidates = [i for i in range(row, len(stage)) if stage[i, column]]
+        if not candidates:
+            continue
+        chosen = min(candidates, key=lambda i: abs(stage[i, column]) != 1)
+        stage[[row, chosen]] = stage[[chosen, row]]
+        pivot_row = stage[row] / stage[row, column]
+        stage -= np.outer(stage[:, column], pivot_row)
+        stage[row] = pivot_row
+        row += 1
+        if (stage != stages[-1]).any():
+            stages.append(stage)
+    return stages if len(stages) <= 4 else [stages[0], stages[-1]]

@@ -53,3 +53,8 @@ class Result(Struct, frozen=True, kw_only=True):
     @property
     def complete(self) -> bool:
         return all(part.status != "ungraded" for part in self.parts)
+
+
+def format_points(points: float) -> str:
+    """Points as people read them: 4, 0.5, 1.33."""
+    return f"{points:.2f}".rstrip("0").rstrip(".")

@@ -1,0 +1,1 @@
+"""The rules of fair marking that every problem type shares."""

@@ -1,0 +1,1 @@
+"""One rubric for each problem type, in a module of the same name."""

@@ -1,0 +1,1 @@
+"""Specs: an author's YAML, validated, and the variants drawn from it."""

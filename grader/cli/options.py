@@ -1,0 +1,17 @@
+"""Arguments that several commands share."""
+
+from typing import Any
+
+import click
+
+
+def _complete_spec(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:
+    from grader.spec.loader import built_in_sets
+
+    names = [name for name in built_in_sets() if incomplete and name.startswith(incomplete)]
+    return names or click.Path().shell_complete(ctx, param, incomplete)
+
+
+def spec_argument(required: bool = True) -> Any:
+    """SPEC: a path, or the name of a built-in set."""
+    return click.argument("spec", required=required, shell_complete=_complete_spec)

@@ -1,0 +1,144 @@
+"""Exact numbers, vectors and matrices written as TeX, for templates."""
+
+import math
+from collections.abc import Iterable, Sequence
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from grader.generators import exact
+
+MOST_ROWS_SHOWN, MOST_COLUMNS_SHOWN = 12, 12
+_KEPT_WHEN_ELIDED = 4
+_LARGEST_PLAIN_DENOMINATOR, _LARGEST_EXACT_TERM = 30, 9999
+
+
+def is_large(value: Any) -> bool:
+    """Whether an array is too large to print whole."""
+    rows, cols, *_ = *np.shape(value), 0, 0
+    return rows > MOST_ROWS_SHOWN or cols > MOST_COLUMNS_SHOWN
+
+
+def decimals_needed(value: Fraction) -> int | None:
+    """How many decimals write the number exactly, if a sensible number of them does."""
+    return next((k for k in range(31) if 10**k % value.denominator == 0), None)
+
+
+def decimal(value: Any, places: int | None = None) -> str:
+    """A number in decimals: exact where that is possible, and to 17 digits where not."""
+    number = exact.number(float(value) if isinstance(value, exact.Surd) else value)
+    if places is None and (places := decimals_needed(number)) is None:
+        return np.format_float_positional(float(number))
+    with localcontext(prec=100):
+        return f"{Decimal(round(number * 10**places)).scaleb(-places):f}"
+
+
+class Formulas:
+    """With `digits`, unwieldy fractions are rounded to that many. Givens are never rounded."""
+
+    def __init__(self, digits: int | None = None) -> None:
+        self.digits = digits
+        self.has_rounded = False
+
+    def tex(self, value: Any) -> str:
+        """A number, a column vector or a matrix."""
+        if not isinstance(value, np.ndarray | list | tuple):
+            return self._scalars([value])[0]
+        table = np.array(value, dtype=object)
+        if table.ndim == 0:
+            return self.tex(table.item())
+        cells = self._cells(table.reshape(len(table), -1))
+        body = r" \\ ".join(" & ".join(row) for row in cells)
+        return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+
+    def row(self, vector: Any) -> str:
+        """A vector on one line, as (1, 2, 3)."""
+        entries = ", ".join(self._cells(np.array([list(vector)], dtype=object))[0])
+        return rf"\left({entries}\right)" if "frac" in entries else f"({entries})"
+
+    def factored(self, value: Any) -> str:
+        """An array as one fraction times whole numbers, where that is simpler."""
+        common = exact.denominator(value)
+        if common == 1 or common > _LARGEST_EXACT_TERM or self._as_decimals(np.ravel(value)):
+            return self.tex(value)
+        return rf"\frac{{1}}{{{common}}}{self.tex(value * common)}"
+
+    def augmented(self, matrix: Any, extra: int = 1) -> str:
+        """A matrix with a rule before its last `extra` columns."""
+        cells = self._cells(np.array(matrix, dtype=object))
+        layout = "r" * (len(cells[0]) - extra) + "|" + "r" * extra
+        body = r" \\ ".join(" & ".join(row) for row in cells)
+        return rf"\left[\begin{{array}}{{{layout}}} {body} \end{{array}}\right]"
+
+    def paren(self, value: Any) -> str:
+        """A number as a factor or a base: in brackets if it is negative or a fraction."""
+        text = self.tex(value)
+        if "frac" in text:
+            return rf"\left({text}\right)"
+        return f"({text})" if text.startswith("-") else text
+
+    def linear(self, coefficients: Iterable[Any], symbols: Iterable[str], constant: Any = 0) -> str:
+        """A sum such as 2x_1 - x_2 + 3, without zero terms or factors of 1."""
+        text = ""
+        for factor, symbol in [*zip(coefficients, symbols, strict=True), (constant, "")]:
+            if factor:
+                size = "" if abs(factor) == 1 and symbol else self.tex(abs(factor))
+                sign = (" - " if text else "-") if factor < 0 else (" + " if text else "")
+                text += f"{sign}{size}{symbol}"
+        return text or "0"
+
+    def dot(self, left: Sequence[Any], right: Sequence[Any]) -> str:
+        """An inner product written out term by term."""
+        pairs = zip(left, right, strict=True)
+        return self._sum([rf"{self.paren(a)} \cdot {self.paren(b)}" for a, b in pairs])
+
+    def squares(self, vector: Iterable[Any]) -> str:
+        return self._sum([f"{self.paren(entry)}^2" for entry in vector])
+
+    @staticmethod
+    def _sum(terms: list[str]) -> str:
+        return " + ".join(terms if len(terms) <= 6 else [*terms[:2], r"\dots", terms[-1]])
+
+    def _cells(self, table: exact.Array) -> list[list[str]]:
+        tall, wide = table.shape[0] > MOST_ROWS_SHOWN, table.shape[1] > MOST_COLUMNS_SHOWN
+        shown = table[: _KEPT_WHEN_ELIDED if tall else None, : _KEPT_WHEN_ELIDED if wide else None]
+        texts = iter(self._scalars(list(shown.flat)))
+        cells = [[next(texts) for _ in row] + [r"\dots"] * wide for row in shown]
+        return cells + [[r"\vdots"] * len(cells[0])] * tall
+
+    @staticmethod
+    def _as_decimals(entries: Any) -> bool:
+        """Measured data reads better as decimals, and hand work as fractions."""
+        return (
+            all(isinstance(entry, Fraction | int) for entry in entries)
+            and exact.denominator(entries) > _LARGEST_PLAIN_DENOMINATOR
+            and (decimals_needed(Fraction(1, exact.denominator(entries))) or 99) <= 6
+        )
+
+    def _scalars(self, entries: list[Any]) -> list[str]:
+        if self._as_decimals(entries):
+            return [decimal(entry) for entry in entries]
+        return [self._scalar(entry) for entry in entries]
+
+    def _scalar(self, value: Any) -> str:
+        if isinstance(value, str):
+            return value
+        if isinstance(value, float) and math.isinf(value):
+            return r"\infty" if value > 0 else r"-\infty"
+        radicand = value.radicand if isinstance(value, exact.Surd) else 1
+        factor = value.coefficient if isinstance(value, exact.Surd) else exact.number(value)
+        top, bottom = factor.as_integer_ratio()
+        if self.digits and max(bottom, radicand) > _LARGEST_EXACT_TERM:
+            self.has_rounded = True
+            places = max(self.digits - 1 - math.floor(math.log10(abs(float(value)))), 1)
+            return decimal(value, places)
+        root = rf"\sqrt{{{radicand}}}" if radicand > 1 else ""
+        numerator = root if root and abs(top) == 1 else f"{abs(top)}{root}"
+        sign = "-" if top < 0 else ""
+        return sign + (numerator if bottom == 1 else rf"\frac{{{numerator}}}{{{bottom}}}")
+
+
+def variables(letter: str, count: int) -> list[str]:
+    return [f"{letter}_{{{index}}}" for index in range(1, count + 1)]

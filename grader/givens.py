@@ -1,0 +1,77 @@
+"""Exact givens to and from plain data, as specs and `problems.json` hold them."""
+
+import re
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from grader.generators import base
+
+MOST_ROWS, MOST_COLUMNS = 5000, 30
+
+# The bounds on digits keep a number from costing minutes of exact arithmetic.
+_NUMBER = re.compile(r"[-+]?(\d{1,30}/\d{1,30}|(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d\d?)?)")
+_MINUS_SIGNS = str.maketrans("−–－﹣", "----", " ")
+
+T = TypeVar("T")
+
+
+def number(written: object) -> Fraction:
+    if type(written) is int and abs(written) < 10**30:
+        return Fraction(written)
+    text = str(written).strip().replace(" / ", "/")
+    if " " in text or not _NUMBER.fullmatch(text := text.translate(_MINUS_SIGNS)):
+        raise ValueError(f"`{str(written)[:40]}` is not a number such as 3, -0.25 or 1/3")
+    try:
+        return Fraction(text)
+    except ZeroDivisionError:
+        raise ValueError(f"`{written}` divides by zero") from None
+
+
+def _vector(entries: object) -> list[Fraction]:
+    if not isinstance(entries, list) or not entries:
+        raise ValueError("expected a list of numbers, such as [1, -2]")
+    if len(entries) > MOST_ROWS:
+        raise ValueError(f"{len(entries)} entries are past the limit of {MOST_ROWS}")
+    return [number(entry) for entry in entries]
+
+
+def _matrix(rows: object) -> list[list[Fraction]]:
+    if not isinstance(rows, list) or not rows or not all(isinstance(row, list) for row in rows):
+        raise ValueError("expected a list of rows, such as [[1, 0], [2, 3]], or [[1], [2]]")
+    if len(rows) > MOST_ROWS or len(rows[0]) > MOST_COLUMNS:
+        raise ValueError(f"a matrix is limited to {MOST_ROWS} rows and {MOST_COLUMNS} columns")
+    for index, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise ValueError(f"row {index} has {len(row)} entries, but row 1 has {len(rows[0])}")
+    return [_vector(row) for row in rows]
+
+
+def _decode_exact(target: Any, plain: Any) -> Any:
+    if target is Fraction:
+        return number(plain)
+    if target == base.Vector:
+        return np.array(_vector(plain), dtype=object)
+    if target == base.Matrix:
+        return np.array(_matrix(plain), dtype=object)
+    raise NotImplementedError(f"givens cannot hold a {target}")
+
+
+def _encode_exact(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else str(value)
+    raise NotImplementedError(f"givens cannot hold a {type(value).__name__}")
+
+
+def decode(plain: Any, target: type[T]) -> T:
+    """Raises msgspec.ValidationError. Numbers and truth values may be written as text."""
+    return msgspec.convert(plain, target, strict=False, dec_hook=_decode_exact)
+
+
+def encode(given: msgspec.Struct) -> dict[str, Any]:
+    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(given, enc_hook=_encode_exact))
+    return plain

@@ -1,0 +1,60 @@
+"""Attaches points to marks."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from grader.catalog import Catalog
+from grader.errors import UserError
+from grader.problems import Problem, ProblemSet
+from grader.result import Mark, PartResult, Result
+
+_PART_DECIMALS, _TOTAL_DECIMALS = 9, 6  # so that thirds of a point add up to a whole one
+
+
+class Question:
+    """A problem and the points of its parts, by id."""
+
+    def __init__(self, problem: Problem, catalog: Catalog) -> None:
+        self.problem = problem
+        self.points = catalog.points(problem)
+
+
+def failure(error: Exception) -> Mark:
+    known = isinstance(error, UserError)
+    cause = str(error) if known else f"The grader failed ({type(error).__name__}: {error})."
+    return Mark("ungraded", feedback=f"Not marked, through no fault of yours. {cause}")
+
+
+def scored(question: Question, marks: Mapping[str, Mark]) -> list[PartResult]:
+    return [
+        part_result(part_id, question.problem, points, marks[part_id])
+        for part_id, points in question.points.items()
+    ]
+
+
+def part_result(part_id: str, problem: Problem, points: float, mark: Mark) -> PartResult:
+    return PartResult(
+        id=part_id,
+        score=None if mark.status == "ungraded" else round(points * mark.share, _PART_DECIMALS),
+        max_score=round(points, _PART_DECIMALS),
+        status=mark.status,
+        mistake=mark.mistake,
+        feedback=mark.feedback,
+        problem=problem.id,
+        answer=mark.answer,
+        details=mark.details,
+    )
+
+
+def total(
+    problem_set: ProblemSet, parts: Iterable[PartResult], notes: Iterable[str] = ()
+) -> Result:
+    listed = tuple(parts)
+    return Result(
+        student=problem_set.student,
+        title=problem_set.title,
+        score=round(math.fsum(part.score or 0 for part in listed), _TOTAL_DECIMALS),
+        max_score=round(math.fsum(part.max_score for part in listed), _TOTAL_DECIMALS),
+        parts=listed,
+        notes=tuple(notes),
+    )

@@ -1,0 +1,157 @@
+"""Marks one problem's answers against its rubric."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from grader.answers import Matrix, Number, Unreadable, Vector, VectorSet
+from grader.generators import exact
+from grader.marking.rubric import Flaw, Follow, Part, Rubric
+from grader.marking.slips import find_slip
+from grader.marking.tolerance import is_numeric, matches
+from grader.result import Mark, flawed
+
+_ROUNDING_NOISE = 1e-12
+
+
+def as_answer(key: Any) -> Any:
+    """An exact key, as it would be read from a student."""
+    return exact.floats(key)[()] if is_numeric(key) else key
+
+
+def read_answers(
+    rubric: Rubric[Any], raw: Mapping[str, object]
+) -> tuple[dict[str, Any], dict[str, Mark]]:
+    """The values that can be read, and a mark for each part that has none."""
+    values: dict[str, Any] = {}
+    marks: dict[str, Mark] = {}
+    for name, part in rubric.parts.items():
+        if name not in raw:
+            marks[name] = Mark("missing", feedback="Not answered.")
+            continue
+        try:
+            values[name] = part.kind.read(raw[name], rubric.conventions.decimal)
+        except Unreadable as reason:
+            marks[name] = Mark("unreadable", feedback=str(reason))
+    return values, marks
+
+
+def mark_answers(rubric: Rubric[Any], raw: Mapping[str, object]) -> dict[str, Mark]:
+    """A mark for each asked part, from raw answers by part name."""
+    values, marks = read_answers(rubric, raw)
+    usable = {name: value for name, value in values.items() if fits(rubric.part(name), value)}
+    with np.errstate(all="ignore"):
+        for name in rubric.declared:
+            if name in values:
+                mark = _mark_part(rubric, name, values[name], usable, marks)
+                marks[name] = replace(mark, answer=rubric.part(name).kind.show(values[name]))
+    return {name: marks[name] for name in rubric.ask}
+
+
+def fits(part: Part, value: Any) -> bool:
+    """Whether the value has a shape that the part can have."""
+    kind, shape = part.kind, np.shape(value)
+    if not is_numeric(value):
+        return True
+    if isinstance(kind, Vector):
+        return len(shape) == 1 and shape[0] in kind.lengths
+    if isinstance(kind, Matrix):
+        return len(shape) == 2 and (kind.hidden or shape == (kind.rows, kind.cols))
+    if isinstance(kind, VectorSet):
+        return len(shape) == 2 and shape[1] == kind.length
+    return isinstance(kind, Number) and not shape
+
+
+def _mark_part(
+    rubric: Rubric[Any], name: str, value: Any, usable: Mapping[str, Any], marks: Mapping[str, Mark]
+) -> Mark:
+    part = rubric.part(name)
+    flaw = None
+    if part.verify is None:
+        if matches(value, as_answer(part.key), rubric.tolerance):
+            return Mark("correct", 1.0)
+    elif name in usable and (flaw := part.verify(value, usable)) is None:
+        return Mark("correct", 1.0)
+    followed = [
+        mark
+        for follow in part.follows
+        if (mark := _follow_through(rubric, follow, value, usable, marks))
+    ]
+    diagnosed = next(_diagnoses(rubric, part, value, flaw))
+    own = flawed(diagnosed.credit, diagnosed.feedback, diagnosed.mistake)
+    return max([*followed, own], key=lambda mark: mark.share)
+
+
+def _diagnoses(rubric: Rubric[Any], part: Part, value: Any, flaw: Flaw | None) -> Iterator[Flaw]:
+    """What can be said of a wrong answer, the most telling first."""
+    for mistake in part.mistakes():
+        if matches(value, as_answer(mistake.value), rubric.tolerance):
+            yield Flaw(mistake.feedback, mistake.name, mistake.credit)
+    if flaw:
+        yield flaw
+    numeric = is_numeric(value) and is_numeric(part.key)
+    if numeric and (slip := find_slip(value, as_answer(part.key), rubric.tolerance)):
+        yield slip
+    if not fits(part, value):
+        yield Flaw(f"You gave {_shape(value)}; the answer is {part.kind.form}.")
+    if part.explain and (reason := part.explain(value)):
+        yield Flaw(reason)
+    yield Flaw("This is not right.")
+
+
+def _shape(value: Any) -> str:
+    shape = np.shape(value)
+    if len(shape) >= 2:
+        return f"a {'×'.join(map(str, shape))} matrix"
+    return f"{shape[0]} numbers" if shape and shape[0] != 1 else "one number"
+
+
+def _follow_through(
+    rubric: Rubric[Any],
+    follow: Follow,
+    value: Any,
+    usable: Mapping[str, Any],
+    marks: Mapping[str, Mark],
+) -> Mark | None:
+    """Credit for a value that was rightly computed from the student's own earlier answers."""
+    own = [name for name in follow.uses if name in usable]
+    if not own or not is_numeric(value):
+        return None
+    inputs = [
+        usable[name] if name in own else as_answer(rubric.part(name).key) for name in follow.uses
+    ]
+    if any(entry is None for entry in inputs):
+        return None
+    try:
+        expected = np.asarray(follow.compute(*inputs), dtype=np.float64)
+    except (np.linalg.LinAlgError, ArithmeticError, ValueError):
+        return None  # the earlier answer, a singular matrix perhaps, leads nowhere
+    if not np.isfinite(expected).all():
+        return None
+    noise = _ROUNDING_NOISE * max(float(np.abs(entry).max(initial=0)) for entry in inputs)
+    expected = np.where(np.abs(expected) < noise, 0.0, expected)
+    if not matches(value, expected, rubric.tolerance):
+        return None
+    wrong = [name for name in own if marks[name].status != "correct"]
+    if not wrong:
+        return Mark("correct", 1.0, f"Right, as computed from your rounded `{own[0]}`.")
+    lead = f"This follows from your `{wrong[0]}`, which is wrong"
+    trivial = (
+        not expected.any()
+        or any(_is_blank(usable[name]) for name in wrong)
+        or any(matches(value, usable[name], rubric.tolerance) for name in own)
+        or (follow.trivial and follow.trivial(*inputs))
+    )
+    if trivial:
+        return flawed(0.0, f"{lead} and left nothing to work out here.")
+    share = rubric.conventions.follow_through
+    return flawed(share, f"{lead}. The method is right.", "follow_through")
+
+
+def _is_blank(value: Any) -> bool:
+    """Zeros, or an identity matrix: what one writes down to make the next step vanish."""
+    entries = np.asarray(value, dtype=np.float64)
+    identity = entries.ndim == 2 and entries.size > 1 and (entries == np.eye(*entries.shape)).all()
+    return bool(identity or (np.abs(entries) < 1e-3).all())

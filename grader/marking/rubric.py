@@ -1,0 +1,154 @@
+"""What a problem type declares: its parts, their keys, mistakes and follow-through."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar
+
+from grader.answers import Kind
+from grader.generators import base
+from grader.notation import Notation
+from grader.pictures import Picture
+from grader.problems import Conventions, Tolerance
+
+VERDICT_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The answer that one known slip gives on this variant.
+
+    Variants on which it would pass are drawn again, unless it `may_pass`, as a wrong way to
+    reach a verdict often does. Feedback is plain text, and never states the key.
+    """
+
+    name: str
+    value: Any
+    feedback: str
+    credit: float = 0.0
+    may_pass: bool = False
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """The property that an answer breaks."""
+
+    feedback: str
+    mistake: str | None = None
+    credit: float = 0.0
+
+
+@dataclass(frozen=True)
+class Follow:
+    """How a part is computed from earlier ones, in floats.
+
+    `compute` takes the student's answers to `uses`, in order; the key stands in for any that is
+    absent. `trivial` takes the same, and tells whether a wrong answer left no work to do.
+    """
+
+    uses: tuple[str, ...]
+    compute: Callable[..., Any]
+    trivial: Callable[..., bool] | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """One answer of one variant. `key` is exact: Fractions, Surds, a truth value, a name or None.
+
+    With `verify`, the part has many right answers: it takes an answer of the right shape and the
+    student's other answers, and returns None for a valid one. `examples` are further valid answers.
+    Without it, `explain` may say which property a wrong answer of the right shape breaks.
+    """
+
+    kind: Kind
+    key: Any
+    mistakes: Callable[[], Iterable[Mistake]] = tuple
+    follows: Sequence[Follow] = ()
+    verify: Callable[[Any, Mapping[str, Any]], Flaw | None] | None = None
+    examples: Callable[[], Iterable[Any]] = tuple
+    explain: Callable[[Any], str | None] | None = None
+
+
+@dataclass(frozen=True)
+class PartInfo:
+    name: str
+    summary: str
+    weight: float
+    together: tuple[str, ...]  # parts that must be asked, and are judged, with this one
+    build: Callable[[Any], Part]
+
+
+def part(
+    name: str, summary: str, weight: float = 1.0, together: tuple[str, ...] = ()
+) -> Callable[[Callable[[Any], Part]], PartInfo]:
+    """Declare a rubric's method as a part. Declare each after those that it follows from."""
+    return lambda build: PartInfo(name, summary, weight, together, build)
+
+
+GivenT = TypeVar("GivenT", bound=base.BaseGiven)
+
+
+class Rubric(Generic[GivenT]):
+    """One variant of one problem type. Its template reads the exact values from it, as `r`."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    Options: ClassVar[type[base.BaseOptions]]
+    Given: ClassVar[type[base.BaseGiven]]
+    draw: ClassVar[base.Generator]
+    default_ask: ClassVar[tuple[str, ...]]
+    wording: ClassVar[str] = ""  # an author's own type carries its template here
+    declared: ClassVar[dict[str, PartInfo]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = {info.name: info for info in vars(cls).values() if isinstance(info, PartInfo)}
+        cls.declared = cls.declared | own
+
+    def __init__(
+        self,
+        given: GivenT,
+        ask: Sequence[str] = (),
+        conventions: Conventions | None = None,
+        tolerance: Tolerance | None = None,
+    ) -> None:
+        self.given = given
+        self.ask = tuple(ask) or self.default_ask
+        self.conventions = conventions or Conventions()
+        self.tolerance = tolerance or self.conventions.tolerance
+        self.n = Notation.of(self.conventions)
+        self._built: dict[str, Part] = {}
+
+    @classmethod
+    def default_parts(cls, options: Any, given: GivenT | None) -> tuple[str, ...]:
+        """The parts to ask when a spec names none; it has either `options` or fixed data."""
+        return cls.default_ask
+
+    @classmethod
+    def vary(cls, given: GivenT, request: base.Draw) -> GivenT:
+        """What one student receives of an author's fixed data."""
+        return given
+
+    @classmethod
+    def is_correction(cls, issued: GivenT, edited: GivenT) -> bool:
+        """Whether fixed data may be edited so after release, with students' answers still valid."""
+        return False
+
+    def validate(self) -> None:
+        """Raise ValueError if the asked parts make no sense for these givens."""
+
+    @property
+    def withheld(self) -> bool:
+        """Whether the key was left out of these givens, so that only the instructor can mark."""
+        return any(getattr(self.given, field) is None for field in self.given.private)
+
+    def part(self, name: str) -> Part:
+        if name not in self._built:
+            self._built[name] = self.declared[name].build(self)
+        return self._built[name]
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        return {name: self.part(name) for name in self.ask}
+
+    def pictures(self) -> list[Picture]:
+        return []

@@ -1,0 +1,160 @@
+"""What the types that solve a least-squares system have in common."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.answers import Vector
+from grader.generators import exact
+from grader.marking import properties
+from grader.marking.rubric import Flaw, Follow, Mistake, Part
+from grader.marking.tolerance import Floats
+from grader.notation import Notation
+from grader.problems import Tolerance
+
+
+class System:
+    """Minimise ‖Ax − b‖, exactly. The columns of A may be dependent."""
+
+    def __init__(
+        self, A: exact.Array, b: exact.Array, n: Notation, tolerance: Tolerance | None
+    ) -> None:
+        self.A, self.b, self.n, self.tolerance = A, b, n, tolerance
+        self.rows, self.cols = A.shape
+
+    @cached_property
+    def gram(self) -> exact.Array:
+        return exact.product(self.A.T, self.A)
+
+    @cached_property
+    def rhs(self) -> exact.Array:
+        return exact.product(self.A.T, self.b)
+
+    @cached_property
+    def det(self) -> Fraction:
+        return exact.det(self.gram)
+
+    @property
+    def independent(self) -> bool:
+        return self.det != 0
+
+    @cached_property
+    def inverse(self) -> exact.Array:
+        return exact.inverse(self.gram)
+
+    @cached_property
+    def null_space(self) -> exact.Array:
+        return exact.null_space(self.gram)
+
+    @cached_property
+    def augmented(self) -> exact.Array:
+        return np.column_stack([self.gram, self.rhs])
+
+    @cached_property
+    def x(self) -> exact.Array:
+        solution = exact.solve(self.gram, self.rhs)
+        assert solution is not None, "the normal equations always have a solution"
+        return solution
+
+    @cached_property
+    def fit(self) -> exact.Array:
+        return exact.product(self.A, self.x)
+
+    @cached_property
+    def residual(self) -> exact.Array:
+        """With the sign that the course uses."""
+        return (self.fit - self.b) * self.n.sign
+
+    @cached_property
+    def objective(self) -> Fraction:
+        return Fraction(exact.product(self.residual, self.residual).item())
+
+    def minimiser(self, *follows: Follow) -> Part:
+        """The part that asks for x̂: any minimiser, where there are many."""
+        return Part(
+            Vector(self.cols),
+            self.x,
+            self.solution_mistakes,
+            follows,
+            verify=None if self.independent else self._verify,
+            examples=lambda: (self.x + shift for shift in self.null_space),
+            explain=self.why_not_optimal,
+        )
+
+    def _verify(self, x: Floats, _: Any) -> Flaw | None:
+        if properties.solves(self.gram, x, self.x, self.tolerance):
+            return None
+        return Flaw(self.why_not_optimal(x))
+
+    def why_not_optimal(self, x: Floats) -> str:
+        gap = exact.product(self.gram, exact.array(x)) - self.rhs
+        return (
+            f"The residual of your {self.n.xhat} is not orthogonal to column "
+            f"{np.abs(gap).argmax() + 1} of {self.n.A}, so it is not a minimiser."
+        )
+
+    def unorthogonal_column(self, vector: Floats) -> int | None:
+        """The column of A, counted from 1, that is furthest from a right angle with `vector`."""
+        if properties.in_null_space(self.A.T, vector, self.tolerance):
+            return None
+        A = exact.floats(self.A)
+        lengths = np.linalg.norm(A, axis=0)
+        return int((np.abs(vector @ A) / np.where(lengths, lengths, 1)).argmax()) + 1
+
+    def solution_mistakes(self) -> Iterator[Mistake]:
+        n = self.n
+        equations = f"({n.gram}){n.xhat} = {n.rhs}"
+        yield Mistake(
+            "rhs_as_solution",
+            self.rhs,
+            f"This is {n.rhs}, the right-hand side of the normal equations. "
+            f"You still have to solve {equations}.",
+        )
+        yield Mistake(
+            "inverse_left_out",
+            self.gram @ self.rhs,
+            f"This is ({n.gram}){n.rhs}. To solve {equations}, multiply by the inverse of {n.gram}.",
+        )
+        top = self.A[: self.cols]
+        if self.rows > self.cols and exact.det(top):
+            yield Mistake(
+                "first_equations_only",
+                exact.solve(top, self.b[: self.cols]),
+                f"This solves only the first {self.cols} of the {self.rows} equations. Least "
+                f"squares weighs them all, through the normal equations {equations}.",
+                may_pass=not any(self.residual),
+            )
+        for slip in self.inverse_mistakes():
+            yield Mistake(slip.name, slip.value @ self.rhs, slip.feedback, slip.credit)
+
+    def inverse_mistakes(self) -> Iterator[Mistake]:
+        """Wrong values of (AᵀA)⁻¹."""
+        if self.cols == 1 or not self.independent:
+            return
+        gram = self.n.gram
+        yield Mistake(
+            "inverse_without_determinant",
+            self.inverse * self.det,
+            f"In inverting {gram} you did not divide by its determinant.",
+            0.5,
+        )
+        if self.gram.all():
+            yield Mistake(
+                "inverse_entrywise",
+                1 / self.gram,
+                f"You inverted {gram} entry by entry. The inverse is the matrix whose product "
+                f"with {gram} is the identity.",
+            )
+        if self.cols == 2:
+            (a, b), (_, d) = self.gram / self.det
+            rule = "The inverse of [[a, b], [c, d]] is [[d, −b], [−c, a]] over ad − bc"
+            for name, value, omission, credit in (
+                ("inverse_without_swap_and_signs", [[a, b], [b, d]], "only divided", 0.25),
+                ("inverse_without_swap", [[a, -b], [-b, d]], "did not swap a and d", 0.5),
+                ("inverse_without_signs", [[d, b], [b, a]], "did not negate b and c", 0.5),
+            ):
+                feedback = f"{rule}; for {gram} you {omission}."
+                yield Mistake(name, exact.array(value), feedback, credit)

@@ -1,0 +1,41 @@
+"""A validated spec."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.catalog import Catalog
+from grader.generators import base
+from grader.problems import Conventions, Problem
+from grader.spec.quiz import QuizRules
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One problem of a spec. With `options` its givens are drawn; without, they are fixed."""
+
+    problem: Problem
+    options: base.BaseOptions | None = None
+    place: str = ""  # file and line, for errors
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Each student gets `pick` of the entries. An ordinary problem is a pool of one."""
+
+    entries: tuple[Entry, ...]
+    pick: int = 1
+
+
+@dataclass(frozen=True)
+class Spec:
+    conventions: Conventions
+    pools: tuple[Pool, ...]
+    catalog: Catalog
+    quiz: QuizRules
+    paper: str
+    exam: bool
+    templates: Path | None
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for pool in self.pools for entry in pool.entries]

@@ -1,0 +1,50 @@
+"""The one Jinja set-up: sandboxed, strict about names, an instructor's folder first."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2.sandbox import SandboxedEnvironment
+
+from grader.errors import UserError
+
+# Other attributes of an array can write files or reach memory.
+_ARRAY_ATTRIBUTES = {"T", "all", "any", "diagonal", "flat", "ndim", "shape", "size", "sum"}
+
+
+class _Environment(SandboxedEnvironment):
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        if type(obj).__module__ == "numpy" and attr not in _ARRAY_ATTRIBUTES:
+            return False
+        return super().is_safe_attribute(obj, attr, value)
+
+
+@cache
+def environment(overrides: Path | None = None, **settings: Any) -> SandboxedEnvironment:
+    """Shared between calls with the same arguments. `settings` go to Jinja."""
+    folders = [str(folder) for folder in (overrides, files("grader.templates")) if folder]
+    defaults = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
+    return _Environment(
+        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+        undefined=StrictUndefined,
+        auto_reload=False,
+        **(defaults | settings),
+    )
+
+
+@contextmanager
+def reporting(subject: str) -> Iterator[None]:
+    """Turn a fault in someone's template into a message that says where it is."""
+    try:
+        yield
+    except TemplateSyntaxError as error:
+        raise UserError(f"{error.filename or subject}, line {error.lineno}: {error}") from error
+    except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [frame.filename for frame in frames if frame.filename.endswith(".j2")]
+        raise UserError(f"{places[-1] if places else subject}: {error}") from error

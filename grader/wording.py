@@ -1,0 +1,197 @@
+"""A variant's words, written once in Markdown with TeX, for every format to typeset."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from jinja2 import Template, pass_context
+from jinja2.runtime import Context
+from jinja2.sandbox import SandboxedEnvironment
+from msgspec.structs import asdict
+
+from grader import datafiles, formulas, templating
+from grader.answers import VectorSet
+from grader.catalog import Catalog
+from grader.formulas import Formulas
+from grader.generators import exact
+from grader.marking import tolerance
+from grader.marking.rubric import Rubric
+from grader.notation import Notation
+from grader.pictures import Picture
+from grader.problems import CODE, Conventions, Problem
+from grader.typeset import escape_markdown
+
+_DIGITS_IN_A_SOLUTION, _DIGITS_UNDER_A_SET_TOLERANCE = 6, 14
+
+
+@pass_context
+def _finalize(context: Context, value: Any) -> Any:
+    numeric = isinstance(value, np.ndarray | list | Fraction | exact.Surd | float)
+    return context["f"].tex(value) if numeric else value
+
+
+@cache
+def _environment(overrides: Path | None) -> SandboxedEnvironment:
+    environment = templating.environment(overrides, finalize=_finalize)
+    environment.filters.update(text=escape_markdown, decimal=formulas.decimal)
+    environment.globals.update(variables=formulas.variables, elimination=exact.elimination, zip=zip)
+    return environment
+
+
+@cache
+def _inline(source: str, overrides: Path | None) -> Template:
+    return _environment(overrides).from_string(source)
+
+
+@dataclass(frozen=True)
+class PartWording:
+    """Each text is rendered when first read, so a sheet never works out a key."""
+
+    wording: "Wording"
+    id: str
+    name: str
+    points: float
+
+    @cached_property
+    def prompt(self) -> str:
+        return self.wording.block(f"ask_{self.name}") if self.wording.rubric else ""
+
+    @property
+    def form(self) -> str:
+        rubric = self.wording.rubric
+        return rubric.part(self.name).kind.form if rubric else "a Python function"
+
+    @cached_property
+    def hints(self) -> list[str]:
+        block = f"hints_{self.name}" if self.wording.rubric else "hints"
+        return [hint for hint in self.wording.block(block, rounding=True).split("\n\n") if hint]
+
+    @property
+    def source(self) -> str:
+        """The key as Python."""
+        if self.wording.rubric is None:
+            return self.wording.model
+        part = self.wording.rubric.part(self.name)
+        return part.kind.source(part.key)
+
+    @cached_property
+    def key(self) -> str:
+        rubric = self.wording.rubric
+        if rubric is None:
+            return ""
+        part, f = rubric.part(self.name), self.wording.formulas(rounding=True)
+        if not tolerance.is_numeric(part.key):
+            return escape_markdown(part.kind.show(part.key))
+        if isinstance(part.kind, VectorSet):
+            return "$[" + r",\ ".join(map(f.row, part.key)) + "]$"
+        return f"${f.row(part.key) if np.ndim(part.key) == 1 else f.tex(part.key)}$"
+
+
+class Wording:
+    def __init__(
+        self, problem: Problem, conventions: Conventions, catalog: Catalog, overrides: Path | None
+    ) -> None:
+        self.problem, self._overrides = problem, overrides
+        self._context: dict[str, Any] = {"n": Notation.of(conventions)}
+        self.rubric: Rubric[Any] | None = None
+        self.signature = self.model = ""
+        if problem.type == CODE:
+            task, options = catalog.task(problem)
+            self.signature = f"def {task.name}({', '.join(task.parameters)}):"
+            self.model = task.model(options)
+            self._context.update(options=options, model=self.model)
+            self._source, self._file = task.wording, f"tasks/{task.name}.md.j2"
+            names: tuple[str, ...] = (task.name,)
+        else:
+            self.rubric = rubric = catalog.rubric(problem, conventions)
+            names = rubric.ask
+            self._context.update(
+                r=rubric, g=rubric.given, asked=lambda *parts: any(p in names for p in parts)
+            )
+            self._source, self._file = rubric.wording, f"problems/{rubric.name}.md.j2"
+        points = catalog.points(problem)
+        self.points = sum(points.values())
+        self.parts = [
+            PartWording(self, part_id, name, points[part_id])
+            for part_id, name in zip(points, names, strict=True)
+        ]
+
+    def formulas(self, rounding: bool) -> Formulas:
+        tight = self.rubric is not None and self.rubric.tolerance is not None
+        digits = _DIGITS_UNDER_A_SET_TOLERANCE if tight else _DIGITS_IN_A_SOLUTION
+        return Formulas(digits if rounding else None)
+
+    def block(self, name: str, rounding: bool = False) -> str:
+        """One block of the problem's template, or nothing if it has none of that name."""
+        return self._render(name, self.formulas(rounding))
+
+    def _render(self, name: str, f: Formulas) -> str:
+        with templating.reporting(f"The wording of `{self.problem.id}`"):
+            if self._source:
+                template = _inline(self._source, self._overrides)
+            else:
+                template = _environment(self._overrides).get_template(self._file)
+            if name not in template.blocks:
+                return ""
+            text = "".join(template.blocks[name](template.new_context(self._context | {"f": f})))
+        return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+    @cached_property
+    def title(self) -> str:
+        return self.problem.title or self.block("title")
+
+    @cached_property
+    def statement(self) -> str:
+        paragraphs = [self._own_statement() if self.problem.text else self.block("statement")]
+        if self.data:
+            names = ", ".join(f"`{name}`" for name in self.data)
+            paragraphs.append(f"The full data is in {names}, which your starter file loads.")
+        if self.rubric and self.problem.tolerance:
+            paragraphs.append(f"*In this problem:* {tolerance.describe(self.problem.tolerance)}")
+        return "\n\n".join(paragraphs)
+
+    def _own_statement(self) -> str:
+        given = self.rubric.given if self.rubric else None
+        public = {k: v for k, v in asdict(given).items() if k not in given.private} if given else {}
+        context = public | {"n": self._context["n"], "f": Formulas()}
+        context["statement"] = self.block("statement")
+        with templating.reporting(f"The `text` of problem `{self.problem.id}`"):
+            return _inline(self.problem.text, self._overrides).render(context).strip()
+
+    @cached_property
+    def solution(self) -> str:
+        f = Formulas(_DIGITS_IN_A_SOLUTION)
+        text = self._render("solution", f)
+        return text + "\n\nLong fractions are shown as rounded decimals." * f.has_rounded
+
+    @cached_property
+    def pictures(self) -> list[Picture]:
+        return self.rubric.pictures() if self.rubric else []
+
+    @cached_property
+    def givens(self) -> dict[str, exact.Array]:
+        return datafiles.arrays(self.problem, self.rubric.given) if self.rubric else {}
+
+    @cached_property
+    def data(self) -> dict[str, str]:
+        return datafiles.csv_files(self.givens)
+
+
+def word(
+    problem: Problem, conventions: Conventions, catalog: Catalog, overrides: Path | None = None
+) -> Wording:
+    return Wording(problem, conventions, catalog, overrides)
+
+
+def ground_rules(conventions: Conventions) -> str:
+    """The tolerance and the residual's definition, which every sheet prints."""
+    template = _environment(None).get_template("problems/_ground_rules.md.j2")
+    return template.render(
+        n=Notation.of(conventions),
+        tolerance=tolerance.describe(conventions.tolerance),
+        decimal=conventions.decimal,
+    ).strip()
