@@ -153,9 +153,9 @@ def _right_answers_refused(rubric: Rubric[Any], wording: Wording) -> Iterator[st
 def _wrong_answers_accepted(rubric: Rubric[Any], findings: Findings, drawn: bool) -> Iterator[str]:
     keys = {name: as_answer(part.key) for name, part in rubric.parts.items()}
     for name, part in rubric.parts.items():
-        if is_numeric(key := keys[name]) and np.any(key) and part.verify is None:
-            if matches(np.zeros(np.shape(key)), key, rubric.tolerance):
-                yield f"`{name}`: the tolerance is so wide that 0 passes"
+        key = keys[name]
+        if is_numeric(key) and np.any(key) and matches(np.zeros_like(key), key, rubric.tolerance):
+            yield f"`{name}`: the tolerance is so wide that 0 passes"
         for slip in part.mistakes():
             value = as_answer(slip.value)
             raw = sorted(value) if isinstance(value, frozenset) else value

@@ -17,7 +17,7 @@ _LARGEST_PLAIN_DENOMINATOR, _LARGEST_EXACT_TERM = 30, 9999
 
 def is_large(value: Any) -> bool:
     """Whether an array is too large to print whole."""
-    rows, cols, *_ = *np.shape(value), 0, 0
+    rows, cols = (*np.shape(value), 0, 0)[:2]
     return rows > MOST_ROWS_SHOWN or cols > MOST_COLUMNS_SHOWN
 
 

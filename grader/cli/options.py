@@ -1,8 +1,11 @@
 """Arguments that several commands share."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _complete_spec(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:
@@ -12,6 +15,6 @@ def _complete_spec(ctx: click.Context, param: click.Parameter, incomplete: str) 
     return names or click.Path().shell_complete(ctx, param, incomplete)
 
 
-def spec_argument(required: bool = True) -> Any:
+def spec_argument(required: bool = True) -> Callable[[Command], Command]:
     """SPEC: a path, or the name of a built-in set."""
     return click.argument("spec", required=required, shell_complete=_complete_spec)

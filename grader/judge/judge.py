@@ -135,7 +135,7 @@ class _Grading:
         answers: dict[str, object] = {}
         settled: dict[str, Mark] = {}
         for name, part_id in question.ids.items():
-            written = self.submission.find(part_id)
+            written = self.submission.find(part_id) or ""
             if written in self.submission.typed:
                 answers[name] = self.submission.typed[written]
             elif written and isinstance(outcome, Mark):

@@ -66,7 +66,7 @@ class System:
     @cached_property
     def residual(self) -> exact.Array:
         """With the sign that the course uses."""
-        return (self.fit - self.b) * self.n.sign
+        return np.asarray((self.fit - self.b) * self.n.sign)
 
     @cached_property
     def objective(self) -> Fraction:
@@ -116,7 +116,7 @@ class System:
         yield Mistake(
             "inverse_left_out",
             self.gram @ self.rhs,
-            f"This is ({n.gram}){n.rhs}. To solve {equations}, multiply by the inverse of {n.gram}.",
+            f"This is ({n.gram}){n.rhs}. To solve {equations}, multiply by the inverse.",
         )
         top = self.A[: self.cols]
         if self.rows > self.cols and exact.det(top):
