@@ -1,0 +1,185 @@
+"""The files in a folder or an archive. Nothing is extracted, and no link is followed."""
+
+import io
+import os
+import re
+import stat
+import tarfile
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from grader.errors import UserError
+from grader.files import MEGABYTE
+
+MAX_DOWNLOAD_FILES = 500_000
+MAX_ATTEMPT_FILES = 2_000
+MAX_ATTEMPT_BYTES = 50 * MEGABYTE
+MAX_NESTING = 3
+
+ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
+JUNK = re.compile(
+    r"(^|/)(\.(?!\.?(/|$))[^/]*|~\$[^/]*|__MACOSX|__pycache__|site-packages|node_modules"
+    r"|Thumbs\.db|desktop\.ini)(/|$)",
+    re.IGNORECASE,
+)
+OUTSIDE = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
+DAMAGED = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, ValueError, RuntimeError)
+UTF8_NAME, ENCRYPTED = 0x800, 0x1
+LINK = "is a link or a special file, which is never followed"
+
+
+class Unusable(Exception):
+    """A file cannot be used. The message ends a sentence that starts with the file's name."""
+
+
+class Entry(NamedTuple):
+    path: str  # relative, with forward slashes
+    size: int
+    opener: Callable[[], IO[bytes]] = io.BytesIO
+    fault: str = ""  # why it must not be read
+
+    def read(self, limit: int) -> bytes:
+        if self.fault:
+            raise Unusable(self.fault)
+        if self.size <= limit:
+            try:
+                with self.opener() as file:
+                    data = file.read(self.size + 1)
+            except OSError as error:
+                raise Unusable(f"cannot be read ({error.strerror or error})") from error
+            except DAMAGED as error:
+                raise Unusable("is damaged") from error
+            if len(data) <= self.size:
+                return data
+            raise Unusable("changed while it was read")
+        raise Unusable(f"is past the limit of {MAX_ATTEMPT_BYTES // MEGABYTE} MB for one attempt")
+
+
+@contextmanager
+def open_download(path: Path) -> Iterator[list[Entry]]:
+    """The files of a folder or a zip, by name. They can be read until the block ends."""
+    if path.is_dir():
+        yield _bounded(_folder_entries(path, ""), path)
+        return
+    try:
+        archive = zipfile.ZipFile(path)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    except DAMAGED as error:
+        raise UserError(
+            f"{path} is neither a folder nor a whole zip file. If cut off, download it again."
+        ) from error
+    with archive:
+        yield _bounded(_zip_entries(archive), path)
+
+
+def archive_entries(name: str, data: bytes) -> list[Entry]:
+    """The files of an archive that a student handed in."""
+    too_many = Unusable(f"holds more than the limit of {MAX_ATTEMPT_FILES:,} files")
+    try:
+        if not name.lower().endswith(".zip"):
+            entries = list(islice(_tar_entries(data), MAX_ATTEMPT_FILES + 1))
+        elif data.count(b"PK\x01\x02") > 25 * MAX_ATTEMPT_FILES:  # before its index is built
+            raise too_many
+        else:
+            entries = list(_zip_entries(zipfile.ZipFile(io.BytesIO(data))))
+    except (*DAMAGED, OSError) as error:
+        raise Unusable("is cut off or is not an archive") from error
+    if len(entries) > MAX_ATTEMPT_FILES:
+        raise too_many
+    return entries
+
+
+def _bounded(entries: Iterator[Entry], path: Path) -> list[Entry]:
+    listed = list(islice(entries, MAX_DOWNLOAD_FILES + 1))
+    if len(listed) > MAX_DOWNLOAD_FILES:
+        raise UserError(f"{path} holds more than the limit of {MAX_DOWNLOAD_FILES:,} files.")
+    return sorted(listed, key=lambda entry: entry.path)
+
+
+def _folder_entries(folder: Path | str, prefix: str) -> Iterator[Entry]:
+    try:
+        with os.scandir(folder) as listing:
+            items = list(listing)
+    except OSError as error:
+        if not prefix:
+            raise UserError(f"Cannot read {folder}: {error.strerror}.") from error
+        yield Entry(prefix[:-1], 0, fault=f"cannot be read ({error.strerror})")
+        return
+    for item in items:
+        path = prefix + _plain_name(item.name)
+        if JUNK.search(path):
+            continue
+        if OUTSIDE.search(path):  # by way of backslashes in its name
+            yield Entry(path, 0, fault="leads outside its folder")
+        elif item.is_dir(follow_symlinks=False) and path.count("/") < 50:
+            yield from _folder_entries(item.path, path + "/")
+        elif item.is_file(follow_symlinks=False):
+            yield Entry(path, item.stat().st_size, partial(_open_file, item.path))
+        else:
+            yield Entry(path, 0, fault=LINK)
+
+
+def _open_file(path: str) -> IO[bytes]:
+    return Path(path).open("rb")
+
+
+def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    for info in archive.infolist():
+        path = _plain_name(_zip_name(info))
+        if not path or path.endswith("/") or JUNK.search(path):
+            continue
+        fault = ""
+        if OUTSIDE.search(path):
+            fault = "leads outside its archive"
+        elif stat.S_ISLNK(info.external_attr >> 16):
+            fault = LINK
+        elif info.flag_bits & ENCRYPTED:
+            fault = "is locked with a password"
+        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # The other methods cannot be unpacked in bounded memory.
+            fault = "is compressed by a method other than Deflate"
+        yield Entry(path, info.file_size, partial(archive.open, info), fault)
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so."""
+    try:
+        return (
+            info.filename if info.flag_bits & UTF8_NAME else info.filename.encode("cp437").decode()
+        )
+    except UnicodeError:
+        return info.filename
+
+
+def _tar_entries(data: bytes) -> Iterator[Entry]:
+    if data.startswith(b"\x1f\x8b"):
+        data = zlib.decompressobj(wbits=31).decompress(data, MAX_ATTEMPT_BYTES + 1)
+        if len(data) > MAX_ATTEMPT_BYTES:
+            raise Unusable(f"unpacks past the limit of {MAX_ATTEMPT_BYTES // MEGABYTE} MB")
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
+        for member in archive:
+            path = _plain_name(member.name)
+            if member.isdir() or JUNK.search(path):
+                continue
+            if OUTSIDE.search(path):
+                yield Entry(path, 0, fault="leads outside its archive")
+            elif not member.isfile() or member.issparse():
+                yield Entry(path, 0, fault=LINK)
+            else:
+                content = data[member.offset_data : member.offset_data + member.size]
+                fault = "is cut off" if len(content) < member.size else ""
+                yield Entry(path, member.size, partial(io.BytesIO, content), fault)
+
+
+def _plain_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    name = re.sub(r"[\x00-\x1f\x7f]", "?", name.replace("\\", "/"))
+    return re.sub(r"(?<=/)(\.?/)+|^(\./+)+", "", name)

@@ -1,0 +1,89 @@
+"""One attempt's files, read into memory with the student's own archives opened."""
+
+import hashlib
+import html
+import posixpath
+import re
+from collections.abc import Callable, Container, Iterable
+
+from msgspec import Struct, msgpack
+
+from grader.batch import entries as limits
+from grader.batch.entries import ARCHIVE, Entry, Unusable, archive_entries
+from grader.batch.layouts import TYPED_PAGES, Attempt
+
+HIDDEN_SUFFIX = re.compile(r"(\.py|\.ipynb)\.(txt|json)$", re.IGNORECASE)
+LINE_BREAK = re.compile(r"<(?:br|/?p|/?div|/?li|/?pre|/tr|/h\d)\b[^<>]*>", re.IGNORECASE)
+TAG = re.compile(r"</?[A-Za-z!][^<>]*>")
+
+
+class Work(Struct, frozen=True):
+    files: dict[str, bytes]  # by relative path; an archive's files are in a folder of its name
+    faults: tuple[str, ...] = ()  # a sentence for each file that could not be used
+
+    def digest(self) -> str:
+        return hashlib.sha256(msgpack.encode(self)).hexdigest()
+
+    def content_digest(self) -> str:
+        """The same for the same bytes under other names, as platforms rename a second upload."""
+        digests = sorted({hashlib.sha256(data).digest() for data in self.files.values()})
+        return hashlib.sha256(b"".join(digests)).hexdigest()
+
+
+def gather(
+    attempt: Attempt, ignores: Callable[[str], bool] | None = None
+) -> tuple[Work, list[str]]:
+    """The attempt's work but for what is ignored, and the path in the download of every file."""
+    files: dict[str, bytes] = {}
+    faults: list[str] = []
+    paths: list[str] = []
+    room = limits.MAX_ATTEMPT_BYTES
+
+    def add(named: Iterable[tuple[str, Entry]], depth: int) -> None:
+        nonlocal room
+        for name, entry in named:
+            paths.append(entry.path)
+            if ignores and ignores(entry.path):
+                continue
+            if len(paths) > limits.MAX_ATTEMPT_FILES:
+                raise Unusable(f"holds more than the limit of {limits.MAX_ATTEMPT_FILES:,} files")
+            try:
+                data = entry.read(room)
+                room -= len(data)
+                if not ARCHIVE.search(name):
+                    name, data = _as_written(name, data, attempt)
+                    files[_unused(name, files)] = data
+                    continue
+                if depth == limits.MAX_NESTING:
+                    raise Unusable(f"is past the limit of {depth} archives inside one another")
+                members = archive_entries(name, data)
+            except Unusable as fault:
+                faults.append(f"{name} {fault}.")
+                continue
+            for member in members:
+                inner = member._replace(path=f"{entry.path}/{member.path}")
+                add([(f"{name}/{member.path}", inner)], depth + 1)
+
+    try:
+        # Small files first, so that one huge data file does not use up the room for the answers.
+        add(sorted(attempt.files, key=lambda file: (file[1].size, file[0])), 0)
+    except Unusable as fault:
+        return Work({}, (f"The attempt {fault}.",)), paths
+    return Work(dict(sorted(files.items())), tuple(sorted(faults))), paths
+
+
+def _as_written(name: str, data: bytes, attempt: Attempt) -> tuple[str, bytes]:
+    """Undo what a platform's text box or a browser's download did to a file."""
+    if attempt.origin in ("canvas", "moodle") and name in TYPED_PAGES:
+        page = data.decode(errors="replace")
+        body = LINE_BREAK.sub("\n", page.rpartition("</head>")[2])
+        return f"{name}.txt", html.unescape(TAG.sub("", body)).replace("\xa0", " ").encode()
+    return HIDDEN_SUFFIX.sub(r"\1", name), data
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    stem, suffix = posixpath.splitext(name)
+    while name in taken:
+        stem += "+"
+        name = stem + suffix
+    return name
