@@ -9,24 +9,26 @@ import select
 import signal
 import socket
 import subprocess
-import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 from .inside import scratch, wire
-from .launch import Ending, Usage, command, environment
+from .launch import Ending, Usage, command, environment, make_scratch
 from .protocol import Limits, Program, SandboxError
 
 MAX_THREADS = 64
 MAX_FILES = 5000
 _PATIENCE = 300  # seconds for the warm process to answer, on however busy a machine
-_SLOW_LIBRARY = re.compile(
-    r"(?:import|from) +(scipy(?:\.linalg)?|matplotlib(?:\.pyplot)?|sympy|pandas)\b"
-    r"(?: +import +(linalg|pyplot)\b)?"
-)
-_MAX_SPECIALISED = 3
+_SLOW_LIBRARIES = {
+    "scipy": "scipy.linalg",
+    "pyplot": "matplotlib.pyplot",
+    "sympy": "sympy",
+    "pandas": "pandas",
+}
+_IMPORT_LINE = re.compile(r"^[ \t]*(?:import|from) [^#\n]*", re.MULTILINE)
+_MAX_SPECIALISED = 4
 
 
 class ForkLauncher:
@@ -38,8 +40,8 @@ class ForkLauncher:
         self._demand: Counter[tuple[str, ...]] = Counter()
 
     def worker(self, program: Program) -> "ForkedWorker":
-        # Only the very modules that a program imports are loaded for it ahead of time,
-        # so it behaves the same whichever process it is forked from.
+        # Only libraries that a program imports are loaded for it ahead of time, so it has
+        # as much memory left whichever process it is forked from.
         wanted = _slow_libraries(program)
         self._demand[wanted] += 1
         if wanted not in self._warm and self._demand[wanted] > 1:
@@ -60,8 +62,9 @@ class ForkLauncher:
 
 
 def _slow_libraries(program: Program) -> tuple[str, ...]:
-    found = (_SLOW_LIBRARY.match(each.source) for each in program.statements if not each.broken)
-    return tuple(sorted({".".join(filter(None, match.groups())) for match in found if match}))
+    sources = (each.source for each in program.statements if "import" in each.source)
+    imports = " ".join(line for source in sources for line in _IMPORT_LINE.findall(source))
+    return tuple(module for word, module in _SLOW_LIBRARIES.items() if word in imports)
 
 
 class WarmProcess:
@@ -71,7 +74,7 @@ class WarmProcess:
         self, preload: tuple[str, ...], limits: Limits, user: int | None, landlock: bool
     ) -> None:
         self.limits = limits
-        self.scratch = Path(tempfile.mkdtemp(prefix="orthograde-")).resolve()
+        self.scratch = make_scratch()
         self._listening = False
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(_PATIENCE)
@@ -115,6 +118,7 @@ class WarmProcess:
         status = self._control.recv(32)
         if not status:
             raise SandboxError("The sandbox stopped: its process was killed.")
+        scratch.empty(self.scratch)  # not there, where the names would stay in memory
         return int(status)
 
     def close(self) -> None:
@@ -176,7 +180,7 @@ class ForkedWorker:
         files, size = scratch.measure(self._warm.scratch, MAX_FILES)
         if files > MAX_FILES:
             return f"made more than {MAX_FILES:,} files or nested its folders too deeply"
-        with suppress(OSError):  # the kernel's count also covers files deleted while open
+        with suppress(OSError, KeyError):  # the kernel's count also covers files deleted while open
             counts = dict(line.split(b":") for line in (folder / "io").read_bytes().splitlines())
             size = max(size, int(counts[b"wchar"]), int(counts[b"write_bytes"]))
         limit = self._warm.limits.disk_bytes

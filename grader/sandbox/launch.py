@@ -3,10 +3,12 @@
 import os
 import site
 import sys
+import tempfile
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from .inside.scratch import PREFIX
 from .protocol import Program
 
 # The package is loaded under another name, so that nothing else of the grader can be imported.
@@ -76,6 +78,10 @@ def command(module: str, settings: dict[str, Any]) -> list[str]:
     boot = _BOOT.format(settings=settings, folder=str(here / "inside"), module=module)
     python = getattr(sys, "_base_executable", sys.executable)
     return [python, "-s", "-S", "-P", "-X", "utf8", "-W", "ignore", "-c", boot]
+
+
+def make_scratch() -> Path:
+    return Path(tempfile.mkdtemp(prefix=PREFIX)).resolve()
 
 
 def environment(scratch: Path) -> dict[str, str]:

@@ -1,15 +1,16 @@
 """Workers where there is no confinement: plain subprocesses that report their own CPU time."""
 
+import os
+import signal
 import subprocess
-import tempfile
+import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, Queue, SimpleQueue
 from threading import Thread
 
 from .inside import scratch, wire
-from .launch import Ending, Usage, command, environment
+from .launch import Ending, Usage, command, environment, make_scratch
 from .protocol import Limits, Program
 
 _ASLEEP = 0.02  # a worker that gets less of a core than this, over a few beats, is idle
@@ -34,7 +35,7 @@ class PlainWorker:
     """Threads move the bytes, because Windows cannot wait on a pipe with a timeout."""
 
     def __init__(self, limits: Limits) -> None:
-        self._scratch = Path(tempfile.mkdtemp(prefix="orthograde-")).resolve()
+        self._scratch = make_scratch()
         self._process = subprocess.Popen(
             command("alone", {"memory": limits.memory_bytes, "disk": limits.disk_bytes}),
             stdin=subprocess.PIPE,
@@ -42,6 +43,7 @@ class PlainWorker:
             stderr=subprocess.STDOUT,
             cwd=self._scratch,
             env=environment(self._scratch),
+            start_new_session=True,  # so that whatever it starts can be ended with it
         )
         self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._lines: Queue[bytes | None] = Queue(16)
@@ -93,6 +95,9 @@ class PlainWorker:
         if self._gone:  # let it finish dying, so that the status is its own
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
         self._process.kill()
         status = self._process.wait()
         self._requests.put(None)

@@ -39,7 +39,7 @@ def find_leak(run: Runner, private: Iterable[str | os.PathLike[str]]) -> str | N
             "change the permissions of a file": f"os.chmod({str(secret)!r}, 0o600)",
             "read the grader's environment": f"open('/proc/{os.getpid()}/environ').close()",
             "signal the grader": f"os.kill({os.getpid()}, 0)",
-            "start a process": "os.fork() or os._exit(0)",
+            "start a process": "os.fork() or __import__('posix')._exit(0)",
             "use the network": _connection(listener),
         }
         for path in private:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from .decode import Decoder, clean
+from .encode import program_request, task_request
 from .halts import KILLED, explain
 from .inside.faults import place
 from .launch import Launcher
 from .protocol import Calls, Fault, Limits, Outcome, Program, Returns, SandboxError, Statement
-from .requests import program_request, task_request
 from .watch import Halt, Watch, garbled, seconds
 
 MAX_HALTS = 5  # at top level; after that only definitions run, and after twice that nothing
@@ -36,7 +36,7 @@ class Run:
         self._seconds_left = limits.submission_seconds + sum(t.cpu_seconds for t in tasks)
         self._watch: Watch | None = None
         self._halts = 0
-        self._forgiven = False
+        self._forgiven = self._overdrawn = False
         self._barred: dict[int, Failure] = {
             step: ("error", _unparsed(statement))
             for step, statement in enumerate(self._statements)
@@ -50,7 +50,7 @@ class Run:
     def finish(self) -> Outcome:
         try:
             self._ready_worker()
-            values, notes = self._values, self._notes()
+            values, notes = dict(self._values), self._notes()
             return Outcome(values, [self._call(task) for task in self._tasks], notes)
         finally:
             if self._watch:
@@ -73,16 +73,17 @@ class Run:
             self._program, self._names, self._tasks, self._barred, self._limits.cpu_seconds
         )
         count, step, decoder = len(self._statements), -1, Decoder()
-        budget = self._limits.top_level_seconds * (1 + bool(self._cut))
+        budget = self._limits.top_level_seconds * (1 + self._overdrawn)
         try:
             for event in watch.ask(request):
                 match event:
                     case ["step", int(new)] if step < new < count + len(self._names):
                         step = new
-                        watch.begin(self._limits.cpu_seconds)
-                        if watch.charged > budget and step < count and step not in self._barred:
+                        watch.begin(self._limits.cpu_seconds, self._limits.wall_seconds)
+                        if watch.charged > budget and step < count:
                             self._retire()
-                            self._cut_off(step, definitions=not self._cut)
+                            self._cut_off(step, definitions=not self._overdrawn)
+                            self._overdrawn = True
                             return
                     case ["remark", str(remark)] if step < 0:
                         self._remarks.append(clean(remark))
@@ -135,7 +136,7 @@ class Run:
         while watch := self._ready_worker():
             values: list[Any] = []
             decoder, stopped, where = Decoder(), None, f"`{task.function}`"
-            watch.begin(task.cpu_seconds)
+            watch.begin(task.cpu_seconds, self._limits.wall_seconds)
             try:
                 for event in watch.ask(task_request(task)):
                     match event:

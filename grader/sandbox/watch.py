@@ -1,6 +1,7 @@
 """Reads a worker's journal, and holds the worker to its limits from outside."""
 
 import json
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -49,7 +50,7 @@ class Watch:
         self._cpu = self._idle = self._imports = 0.0
         self._importing = False
         self.trace = b""  # lines that are not events: a stack, or why Python did not start
-        self.begin(limits.submission_seconds)
+        self.begin(math.inf, math.inf)  # starting up is not the student's time
 
     @property
     def spent(self) -> float:
@@ -60,9 +61,9 @@ class Watch:
     def charged(self) -> float:
         return self.spent - self._imports
 
-    def begin(self, cpu_seconds: float) -> None:
+    def begin(self, cpu_seconds: float, wall_seconds: float) -> None:
         """Start the clocks of a step. They run from the first look, so they never overcharge."""
-        self._cpu_limit = cpu_seconds
+        self._cpu_limit, self._wall_limit = cpu_seconds, wall_seconds
         self._start: tuple[float, float] | None = None
         self._imports_before = self._imports
         self._warnings = 0
@@ -142,7 +143,7 @@ class Watch:
         overrun = None
         if self._cpu - self._start[0] - (free - self._imports_before) > self._cpu_limit:
             overrun = self._too_slow()
-        elif self._idle - self._start[1] > (wall := self._limits.wall_seconds):
+        elif self._idle - self._start[1] > (wall := self._wall_limit):
             overrun = Halt("timeout", f"was still waiting or sleeping after {seconds(wall)}")
         if overrun:
             self._receive(0)  # the time may belong to a step that we have not yet heard of

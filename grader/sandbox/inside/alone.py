@@ -4,10 +4,11 @@ import os
 import sys
 import time
 from os import _exit
+from pathlib import Path
 from threading import Thread, main_thread
 from typing import Any, NoReturn
 
-from . import surroundings, wire
+from . import scratch, surroundings, wire
 from .journal import Journal
 from .worker import serve
 
@@ -22,11 +23,11 @@ def main(settings: dict[str, Any]) -> NoReturn:
 
         limit_resources(settings)
     surroundings.prepare()
-    Thread(target=_beat, args=(journal,), daemon=True).start()
+    Thread(target=_beat, args=(journal, Path.cwd()), daemon=True).start()
     serve(requests, journal)
 
 
-def _beat(journal: Journal) -> None:
+def _beat(journal: Journal, folder: Path) -> None:
     """Report the CPU time and the stack, in faulthandler's words, until the judge is gone."""
     sleep, clock = time.sleep, time.process_time
     while True:
@@ -38,5 +39,8 @@ def _beat(journal: Journal) -> None:
         try:
             journal.write(f"{wire.BEAT.decode()}{clock()} {stack}")
         except OSError:
-            _exit(1)
+            try:
+                scratch.remove(folder)
+            finally:
+                _exit(1)
         sleep(wire.BEAT_SECONDS)

@@ -7,12 +7,17 @@ A compiled one starts unseen, so it is replaced by a stand-in before any alias c
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
 from .faults import current_place
+from .surroundings import INSTALLATION
 
 _HERE = __file__.removesuffix("bans.py")
+_SET_PROFILE = sys.setprofile
+_CARRIED_AS = ("pyfunc", "fn", "_target")  # by np.vectorize, a thread pool and a thread
+_KERNELS = "numpy.linalg._umath_linalg"
 
 
 class Forbidden(BaseException):
@@ -41,29 +46,26 @@ class Bans:
         self._breach: tuple[str | None, str] | None = None
         # By the id of a code object or stand-in: for each ban on it, the name to report.
         self._targets: dict[int, dict[str, str]] = {}
-        self._stand_ins: dict[int, _StandIn] = {}
-        if names:
-            self._libraries = (*(p for p in sys.path if "orthograde-" not in p[-20:]), "<frozen ")
-            self.refresh()
+        self._stand_ins: dict[int, _StandIn] = {}  # by the id of what each replaces
+        self.refresh()
 
     def refresh(self) -> None:
         """Look for the banned functions in the modules loaded so far."""
         for ban in self._names:
+            compiled = False
             for name, function in list(_functions(ban)):
-                target: object = _code(function) or self._replace(function, ban)
+                target = _code(function) or function
+                if not isinstance(target, CodeType | _StandIn):
+                    compiled = True
+                    target = self._stand_ins.setdefault(id(function), _StandIn(function, self))
                 self._targets.setdefault(id(target), {}).setdefault(ban, name)
+            if compiled:
+                self._substitute(ban.partition(".")[0])
 
-    def _replace(self, function: Any, ban: str) -> _StandIn:
-        if isinstance(function, _StandIn):
-            return function
-        if id(function) not in self._stand_ins:
-            stand_in = self._stand_ins[id(function)] = _StandIn(function, self)
-            name = getattr(function, "__name__", "").removeprefix("function ")
-            for _, module in _modules(ban.partition(".")[0]):
-                for alias in (name, ban.rpartition(".")[2]):
-                    if vars(module).get(alias) is function:
-                        setattr(module, alias, stand_in)
-        return self._stand_ins[id(function)]
+    def _substitute(self, package: str) -> None:
+        for _, module in _modules(package):
+            found = [(name, v) for name, v in vars(module).items() if id(v) in self._stand_ins]
+            vars(module).update((name, self._stand_ins[id(v)]) for name, v in found)
 
     def enforce(self, names: tuple[str, ...]) -> None:
         if names or self._enforced:
@@ -89,33 +91,43 @@ class Bans:
         if event == "call":
             if id(frame.f_code) in self._targets:
                 self.notice(id(frame.f_code), frame.f_back)
-        elif event == "c_call" and argument is _SET_PROFILE and not self._is_library(frame):
+        elif event == "c_call" and argument is _SET_PROFILE and not _is_library(frame):
             self._breach = self._breach or (current_place(frame), "sys.setprofile")
 
     def notice(self, target: int, caller: FrameType | None) -> None:
         for ban in self._enforced:
             name = self._targets[target].get(ban)
-            if name and self._is_students_call(target, name.rpartition(".")[2], caller):
+            if name and _is_students_call(target, caller):
                 self._breach = self._breach or (current_place(caller), name)
                 raise Forbidden
 
-    def _is_students_call(self, target: int, name: str, frame: FrameType | None) -> bool:
-        """Library code that was merely handed the function, as a decorator or np.vectorize
-        is, calls it for its own caller. Library code that chose it does not."""
-        while frame and self._is_library(frame):
-            if frame.f_code.co_name == "_outcome" and frame.f_code.co_filename.startswith(_HERE):
-                return True  # the task's function is the banned one itself
-            if name in frame.f_code.co_names or not _holds(frame, target):
-                return False
-            frame = frame.f_back
-        return True
 
-    def _is_library(self, frame: FrameType) -> bool:
-        files = frame.f_code.co_filename, str(frame.f_globals.get("__file__"))
-        return any(file.startswith((*self._libraries, _HERE)) for file in files)
+def _is_students_call(target: int, frame: FrameType | None) -> bool:
+    """Library code that was merely handed the function, as a decorator or np.apply_along_axis
+    is, calls it for its own caller. Library code that chose it does not."""
+    while frame and _is_library(frame):
+        code, variables = frame.f_code, frame.f_locals
+        carrier = getattr(variables.get("self"), "__dict__", {})
+        if any(_is_target(carrier.get(name), target) for name in _CARRIED_AS):
+            return True
+        handed = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] + code.co_freevars
+        if not any(_is_target(variables.get(name), target) for name in handed):
+            return False
+        if code.co_filename.startswith(_HERE):
+            return True  # the task's function is the banned one itself
+        frame = frame.f_back
+    return True
 
 
-_SET_PROFILE = sys.setprofile
+def _is_library(frame: FrameType) -> bool:
+    files = frame.f_code.co_filename, str(frame.f_globals.get("__file__"))
+    return any(file.startswith((*INSTALLATION, "<frozen ", _HERE)) for file in files)
+
+
+def _is_target(value: Any, target: int) -> bool:
+    while isinstance(value, partial):
+        value = value.func
+    return callable(value) and id(_code(value) or value) == target
 
 
 def _modules(package: str) -> list[tuple[str, ModuleType]]:
@@ -133,6 +145,8 @@ def _functions(ban: str) -> Iterator[tuple[str, Any]]:
     if ban not in sys.modules:
         with suppress(KeyError, TypeError):
             yield from _callables(ban, vars(sys.modules[owner])[attribute])
+            if owner == "numpy.linalg":
+                yield ban, vars(sys.modules[_KERNELS])[attribute]
         return
     for module_name, module in _modules(ban):
         public = vars(module).get("__all__", ()) if "._" not in module_name else ()
@@ -160,9 +174,3 @@ def _code(function: Any) -> CodeType | None:
     for _ in range(10):
         function = getattr(function, "__wrapped__", function)
     return function.__code__ if isinstance(function, FunctionType) else None
-
-
-def _holds(frame: FrameType, target: int) -> bool:
-    held = list(frame.f_locals.values())
-    held += getattr(frame.f_locals.get("self"), "__dict__", {}).values()
-    return any(callable(value) and id(_code(value) or value) == target for value in held)

@@ -40,7 +40,8 @@ class Confinement:
         if settings["landlock"] and landlock.version():
             self._ruleset = landlock.Ruleset(*_installation(settings), scratch)
         if settings["user"] is not None:
-            os.chown(scratch, settings["user"], settings["user"])
+            os.chown(scratch, -1, settings["user"])  # its owner could rename or remove it
+            scratch.chmod(0o770)
         prctl(_SET_NO_NEW_PRIVILEGES, 1)
 
     def apply(self) -> None:

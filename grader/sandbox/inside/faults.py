@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 from types import FrameType
 
+from .scratch import PREFIX
+
 _FILE = "<submission>"
-_OWN = r"<submission>|<cell (\d+)>|.*[/\\]orthograde-\w{8}[/\\](.+)"
-_SCRATCH = r"""[^\s'"(]*[/\\]orthograde-\w{8}[/\\]?"""
+_OWN = rf"<submission>|<cell (\d+)>|.*[/\\]{PREFIX}\w+[/\\](.+)"
+_SCRATCH = rf"""[^\s'"(]*[/\\]{PREFIX}\w+[/\\]?"""
 _MAX_DETAIL = 300
 
 

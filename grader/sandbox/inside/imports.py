@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from importlib.machinery import PathFinder
 from time import process_time
 from typing import Any
 
@@ -25,9 +26,9 @@ class Imports:
         return process_time() - self._free
 
     def _load(self, name: str, importer: Any) -> Any:
-        if name in sys.modules or surroundings.is_companion(name):
+        if name in sys.modules:
             return _find_and_load(name, importer)
-        if self._busy:
+        if self._busy or not _is_library(name.partition(".")[0]):
             return self._load_seeded(name, importer)
         self._busy, started, modules = True, process_time(), len(sys.modules)
         profile = sys.getprofile()
@@ -50,3 +51,10 @@ class Imports:
         module = _find_and_load(name, importer)
         surroundings.seed_module(name)
         return module
+
+
+def _is_library(package: str) -> bool:
+    return not surroundings.is_companion(package) and (
+        package in sys.stdlib_module_names
+        or PathFinder.find_spec(package, surroundings.INSTALLATION) is not None
+    )

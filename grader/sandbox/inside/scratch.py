@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+PREFIX = "orthograde-scratch-"
+
 
 def measure(folder: Path, most: int) -> tuple[int, int]:
     """The number of entries and their bytes. It gives up, with more than `most`, if it must."""

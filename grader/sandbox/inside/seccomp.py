@@ -12,7 +12,7 @@ import sys
 from .kernel import address, prctl
 from .syscalls import CHECKED, FREE
 
-_GET_SECCOMP, _SET_SECCOMP, _MODE_FILTER = 21, 22, 2
+_SET_SECCOMP, _MODE_FILTER = 22, 2
 _PROCESSORS = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}  # column, audit number
 
 # Classic BPF. A jump skips one number of instructions if its test holds, and another if not.
@@ -32,11 +32,13 @@ _DENY = _fail(errno.EPERM)
 
 
 def available() -> bool:
-    try:
-        prctl(_GET_SECCOMP)
-    except OSError:
+    if os.uname().machine not in _PROCESSORS or sys.maxsize < 1 << 32:
         return False
-    return os.uname().machine in _PROCESSORS and sys.maxsize > 1 << 32
+    try:
+        prctl(_SET_SECCOMP, _MODE_FILTER, None)
+    except OSError as error:
+        return error.errno == errno.EFAULT  # it got as far as looking for our filter
+    return False
 
 
 class Filter:
@@ -82,6 +84,7 @@ def _checks() -> dict[str, Code]:
     # Before Linux 6.2, Landlock lets a file be truncated by opening it for anything but writing.
     modes = [os.O_RDONLY, os.O_WRONLY, os.O_RDWR, os.O_WRONLY | os.O_TRUNC, os.O_RDWR | os.O_TRUNC]
     clone_thread, duplicate_cloexec = 0x10000, 1030
+    shared, anonymous = 0x01, 0x20
     set_nonblocking, clear_cloexec, set_cloexec = 0x5421, 0x5450, 0x5451
     return {
         "open": _only(1, modes, os.O_ACCMODE | os.O_TRUNC),
@@ -89,6 +92,8 @@ def _checks() -> dict[str, Code]:
         # Duplicating and flags, but no locks, and no F_SETOWN, which signals other processes.
         "fcntl": _only(1, [*range(5), duplicate_cloexec]),
         "ioctl": _only(1, [set_nonblocking, clear_cloexec, set_cloexec], error=_fail(errno.ENOTTY)),
+        # Shared anonymous memory outlives its mapping, and so escapes the memory limit.
+        "mmap": _only(3, [0, shared, anonymous], shared | anonymous),
         "clone": _only(0, [clone_thread], clone_thread),
         "clone3": _fail(errno.ENOSYS),  # its flags cannot be seen; libc then uses clone
         "kill": _only(0, [_OWN_PID]),

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from .faults import Refusal
 
+INSTALLATION = tuple(sys.path)  # before the scratch folder joins it
 _SEED = 0
 _LIBRARIES = ("numpy", "scipy", "matplotlib", "sympy", "pandas", "random", "fractions", "decimal")
 _companions: set[str] = set()
@@ -22,6 +23,17 @@ class _Discard(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         return len(data)
+
+
+_OUT, _ERRORS = (io.TextIOWrapper(io.BufferedWriter(_Discard()), "utf-8", "replace") for _ in "12")
+_real_print = print
+
+
+def _print(*values: object, file: Any = None, **options: Any) -> None:
+    """Formatting arrays is slow, and a leftover debugging line should not cause a timeout."""
+    stream = sys.stdout if file is None else file
+    if stream is not _OUT and stream is not _ERRORS:
+        _real_print(*values, file=file, **options)
 
 
 class _Anything:
@@ -54,10 +66,9 @@ def prepare() -> None:
     os._exit = _exit  # type: ignore[assignment]
     sys.breakpointhook = _nothing
     sys.stdin = io.StringIO()
-    sys.stdout, sys.stderr = (
-        io.TextIOWrapper(io.BufferedWriter(_Discard()), "utf-8", "replace") for _ in range(2)
-    )
+    vars(sys).update(stdout=_OUT, __stdout__=_OUT, stderr=_ERRORS, __stderr__=_ERRORS)
     vars(builtins).update(
+        print=_print,
         input=_input,
         exit=sys.exit,
         quit=sys.exit,
@@ -92,9 +103,8 @@ def furnish(files: dict[str, bytes]) -> list[str]:
     return remarks
 
 
-def is_companion(module: str) -> bool:
-    top = module.partition(".")[0]
-    return top in _companions and top not in _LIBRARIES
+def is_companion(package: str) -> bool:
+    return package in _companions and package not in _LIBRARIES
 
 
 def seed() -> None:

@@ -47,7 +47,6 @@ FREE: dict[str, tuple[int, int | None]] = {
     "renameat2": (316, 276),
     # Memory
     "brk": (12, 214),
-    "mmap": (9, 222),
     "munmap": (11, 215),
     "mremap": (25, 216),
     "mprotect": (10, 226),
@@ -103,6 +102,7 @@ CHECKED: dict[str, tuple[int, int | None]] = {
     "openat": (257, 56),
     "fcntl": (72, 25),
     "ioctl": (16, 29),
+    "mmap": (9, 222),
     "clone": (56, 220),
     "clone3": (435, 435),
     "kill": (62, 129),

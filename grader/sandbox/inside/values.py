@@ -3,7 +3,7 @@
 import sys
 from binascii import b2a_base64
 from collections import deque
-from collections.abc import Mapping, MappingView, Set
+from collections.abc import Mapping, Set, ValuesView
 from numbers import Complex, Integral, Number, Real
 from types import GeneratorType, ModuleType
 from typing import Any
@@ -35,7 +35,7 @@ def to_json(value: Any) -> str:
 
 class _Reducer:
     def __init__(self) -> None:
-        self._items = self._numbers = 0
+        self._items = self._numbers = self._text = 0
 
     def reduce(self, value: Any, depth: int) -> Any:
         self._items += 1
@@ -56,9 +56,10 @@ class _Reducer:
         if isinstance(value, ndarray):
             return self._array(value, depth)
         if isinstance(value, str):
-            _within(len(value), wire.MAX_TEXT)
+            self._text += len(value)
+            _within(self._text, wire.MAX_TEXT)
             return str.__str__(value)
-        if isinstance(value, list | tuple | range | deque | Set | MappingView):
+        if isinstance(value, list | tuple | range | deque | Set | ValuesView):
             _within(len(value), wire.MAX_ITEMS)
             items = [self.reduce(item, depth + 1) for item in value]
             if isinstance(value, set | frozenset):

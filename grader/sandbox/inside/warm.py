@@ -76,7 +76,6 @@ class WarmProcess:
             finally:
                 os.kill(pid, signal.SIGKILL)
                 status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            scratch.empty(self._folder)
             self._control.send(b"%d" % status)
 
     def _fork(self) -> int:
@@ -117,11 +116,15 @@ def _rehearse() -> None:
     _preload(("fractions", "threading"))
     import numpy as np
 
+    from .values import to_json
+
     a = np.eye(3) + 1
     for routine in ("svd", "pinv", "qr", "eigh", "eigvals", "cholesky", "inv", "det", "norm"):
         getattr(np.linalg, routine)(a)
     np.allclose(np.linalg.lstsq(a, a[0])[0], np.linalg.solve(a.T @ a, a @ a[0]))
     np.linalg.matrix_rank(np.column_stack([a, a[0]]))
+    to_json([a, a[0, 0], a[0, 0] > 0, a > 0, (True, 1, None)])
+    exec("def rehearsal(a):\n    return a @ a.T", {})
 
 
 def _bypass_closed_folders() -> None:
