@@ -96,12 +96,10 @@ class Catalog:
         }
 
     def extra_tasks(self) -> dict[str, CodeTask]:
-        found = [
-            task()
-            for module in self._extra_modules()
-            for task in _defined_in(module, CodeTask)
-            if hasattr(task, "methods")
-        ]
+        found = []
+        for module in self._extra_modules():
+            found += [value for value in vars(module).values() if isinstance(value, CodeTask)]
+            found += [task() for task in _defined_in(module, CodeTask) if hasattr(task, "methods")]
         return {task.name: task for task in found}
 
     def check_plugins(self) -> None:

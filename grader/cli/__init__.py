@@ -1,6 +1,7 @@
 """The `grade` command. Each subcommand is the module of its name, loaded only when it is used."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -74,4 +75,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    # Worker processes would otherwise import a `random.py` that lies in the current folder.
+    os.environ["PYTHONSAFEPATH"] = "1"
     grade(prog_name="grade")

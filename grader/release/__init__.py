@@ -1,0 +1,5 @@
+"""A release: the frozen record of a problem set, and the files that were handed out."""
+
+from grader.release.record import Release
+
+__all__ = ["Release"]

@@ -1,0 +1,129 @@
+"""`grade generate SPEC`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli.options import spec_argument
+from grader.cli.progress import progress
+from grader.errors import suggest
+
+if TYPE_CHECKING:
+    from grader.release.issuing import Summary
+
+_FORMATS = ("pdf", "html", "tex", "md", "ipynb", "none")
+_MOST_IDS_SHOWN = 10
+
+
+def _formats(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str] | None:
+    if value is None:
+        return None
+    names = value.lower().replace(",", " ").split()
+    for name in names:
+        if name not in _FORMATS:
+            raise click.BadParameter(f"there is no format `{name}`. {suggest(name, _FORMATS)}")
+    if not names or ("none" in names and len(names) > 1):
+        raise click.BadParameter("give some formats, or `none` alone.")
+    return [name for name in _FORMATS if name in names and name != "none"]
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  grade generate hw3.yaml --roster roster.csv --out hw3
+  grade generate least-squares --count 3 --format html,ipynb --out trial"""
+)
+@spec_argument()
+@click.option(
+    "--roster",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A CSV, TSV or xlsx file, or a course platform's export.",
+)
+@click.option("--id-column", help="The roster's column that identifies students.")
+@click.option("--count", type=click.IntRange(1, 100_000), help="Numbered students, with no roster.")
+@click.option(
+    "--seed", help="Makes the draw repeatable. By default a release draws its own secret."
+)
+@click.option(
+    "--format",
+    "formats",
+    callback=_formats,
+    metavar="LIST",
+    help=f"Any of {', '.join(_FORMATS)}. A new release gets pdf,html.",
+)
+@click.option("--amend", is_flag=True, help="Apply the spec's corrections, keeping the variants.")
+@click.option("--jobs", type=click.IntRange(1), help="Processes to use. By default, one a core.")
+@click.option("--out", type=click.Path(path_type=Path), required=True, help="The release's folder.")
+def command(
+    spec: str,
+    roster: Path | None,
+    id_column: str | None,
+    count: int | None,
+    seed: str | None,
+    formats: list[str] | None,
+    amend: bool,
+    jobs: int | None,
+    out: Path,
+) -> None:
+    """Issue a problem set, with a variant for each student.
+
+    Run it again into the same folder to add late enrolments; nobody else's variant changes.
+    """
+    if (roster is None) == (count is None):
+        raise click.UsageError("Give either --roster FILE or --count N.")
+    if seed is not None and not seed.strip():
+        raise click.UsageError("--seed is empty. Leave it out to draw a secret.")
+    from grader.parallel import cores
+    from grader.release.issuing import issue_release
+    from grader.roster import Student, read_roster
+    from grader.sheets import missing_glyphs
+    from grader.spec.loader import load_spec
+
+    loaded = load_spec(spec)
+    if roster:
+        students = read_roster(roster, id_column)
+    else:
+        students = [Student(f"s{number + 1:03}", "", {}) for number in range(count or 0)]
+    with progress("Writing", len(students)) as advance:
+        summary = issue_release(
+            loaded,
+            students,
+            out,
+            seed=seed,
+            formats=formats,
+            amend=amend,
+            processes=jobs or cores(),
+            advance=advance,
+        )
+    if "pdf" in summary.formats:
+        problems = [entry.problem for entry in loaded.entries]
+        printed = [repr(loaded.conventions), repr(problems), *(s.name + s.id for s in students)]
+        if missing := missing_glyphs(printed):
+            click.echo(
+                f"Warning: no installed font has {' '.join(missing)}, so the PDFs show boxes for "
+                "them. Install one that does, delete those PDFs, and run this again.",
+                err=True,
+            )
+    _report(summary, out)
+
+
+def _some(ids: list[str]) -> str:
+    return ", ".join(ids[:_MOST_IDS_SHOWN]) + ", …" * (len(ids) > _MOST_IDS_SHOWN)
+
+
+def _report(summary: "Summary", out: Path) -> None:
+    if summary.off_roster:
+        click.echo(f"Not on the roster, but kept: {_some(summary.off_roster)}.", err=True)
+    if summary.edited:
+        click.echo(f"Edited since issue, so left alone: {_some(summary.edited)}.", err=True)
+    for correction in summary.corrections:
+        click.echo(f"Corrected: {correction}.")
+    people = f"{summary.students} student{'s' * (summary.students != 1)}"
+    if len(summary.added) == summary.students:
+        click.echo(f"Issued to {people}. Hand each their own folder in {out / 'students'}.")
+        click.echo(f"Keep the rest of {out} private: it holds the solutions and the secret.")
+        return
+    if summary.added:
+        click.echo(f"Added: {_some(summary.added)}.")
+    click.echo(f"{out} has {people}; files were written for {summary.rewritten}.")

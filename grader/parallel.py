@@ -1,0 +1,53 @@
+"""Spreads plain work over this machine's cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from typing import TypeVar
+
+from grader.errors import UserError
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+
+_QUEUED_PER_PROCESS = 4
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _die_with_parent() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def parallel_map(
+    function: Callable[[Item], Output], items: Iterable[Item], processes: int
+) -> Iterator[Output]:
+    """Like `map`. Items are drawn only a little ahead of the work, so memory stays flat."""
+    if processes <= 1:
+        yield from map(function, items)
+        return
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _die_with_parent)
+    waiting: deque[Future[Output]] = deque()
+    try:
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > _QUEUED_PER_PROCESS * processes:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenExecutor as error:
+        raise UserError("A worker process was killed, perhaps for lack of memory.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,113 @@
+"""How an edited spec differs from what a release issued, and which edits are corrections."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import asdict
+
+from grader import givens
+from grader.catalog import Catalog
+from grader.problems import CODE, Problem
+from grader.release.record import Plan, Recipe, Record
+from grader.spec.model import Spec
+
+# A task's other options widen its contract, which students wrote their code against.
+_CORRECTABLE_TASK_OPTIONS = ("time_limit", "forbid", "boundary")
+_LONGEST_VALUE_SHOWN = 60
+
+
+class Difference(NamedTuple):
+    description: str
+    is_correction: bool  # every issued variant stays as it is
+
+
+def plan_of(spec: Spec) -> Plan:
+    return Plan(
+        conventions=spec.conventions,
+        problems=tuple(entry.problem for entry in spec.entries),
+        quiz=spec.quiz,
+        plugins=spec.catalog.plugins,
+    )
+
+
+def recipes_of(spec: Spec) -> dict[str, Recipe]:
+    return {
+        entry.problem.id: Recipe(
+            entry.problem,
+            givens.encode(entry.options) if entry.options else None,
+            tuple(sorted(each.problem.id for each in pool.entries)) if picks else (),
+            pool.pick if picks else 0,
+        )
+        for pool in spec.pools
+        for picks in [pool.pick < len(pool.entries)]
+        for entry in pool.entries
+    }
+
+
+def differences(record: Record, spec: Spec) -> Iterator[Difference]:
+    old, new = record.plan, plan_of(spec)
+    for key, text in _changed(asdict(old.conventions), asdict(new.conventions)):
+        yield Difference(text, key != "residual")
+    for _, text in _changed(asdict(old.quiz), asdict(new.quiz)):
+        yield Difference(f"quiz: {text}", True)
+    for name in sorted(old.plugins | new.plugins):
+        if old.plugins.get(name) != new.plugins.get(name):
+            yield Difference(f"the plugin {name} changed", True)
+    current = {problem.id: problem for problem in old.problems}
+    recipes = recipes_of(spec)
+    yield from (Difference(f"`{id}` is dropped", True) for id in current if id not in recipes)
+    if [id for id in current if id in recipes] != [id for id in recipes if id in current]:
+        yield Difference("the problems are in another order", True)
+    for id, recipe in recipes.items():
+        if (issued := record.recipes.get(id)) is None:
+            yield Difference(f"`{id}` is new", False)
+            continue
+        if id not in current:
+            yield Difference(f"`{id}` is back", True)
+        for found in _problem_differences(
+            issued, current.get(id, issued.problem), recipe, spec.catalog
+        ):
+            yield found._replace(description=f"`{id}`: {found.description}")
+
+
+def _problem_differences(
+    issued: Recipe, old: Problem, recipe: Recipe, catalog: Catalog
+) -> Iterator[Difference]:
+    new = recipe.problem
+    if old.type != new.type:
+        yield Difference(f"`type` was {old.type}, and is now {new.type}", False)
+        return
+    if (issued.pool, issued.pick) != (recipe.pool, recipe.pick):
+        yield Difference("its pool changed", False)
+    if (issued.options is None) != (recipe.options is None):
+        yield Difference("it changed between fixed and random data", False)
+    elif issued.options is not None and recipe.options is not None:
+        # Read again, so that an option which a later version added takes its default.
+        options = givens.decode(issued.options, catalog.rubric_type(new.type).Options)
+        for _, text in _changed(givens.encode(options), recipe.options):
+            yield Difference(text, False)
+    elif new.type == CODE:
+        for key, text in _changed(givens.encode(catalog.task(old)[1]), new.given):
+            yield Difference(text, key in _CORRECTABLE_TASK_OPTIONS)
+    elif old.given != new.given:
+        rubric_type = catalog.rubric_type(new.type)
+        before, after = (givens.decode(p.given, rubric_type.Given) for p in (old, new))
+        for _, text in _changed(old.given, new.given):
+            yield Difference(f"given {text}", rubric_type.is_correction(before, after))
+    for key, text in _changed(asdict(old), asdict(new)):
+        if key != "given":
+            yield Difference(text, key != "ask" or set(new.ask) <= set(issued.problem.ask))
+
+
+def _changed(old: dict[str, Any], new: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for key in old | new:
+        if old.get(key) != new.get(key):
+            yield key, f"`{key}` was {_shown(old.get(key))}, and is now {_shown(new.get(key))}"
+
+
+def _shown(value: Any) -> str:
+    if value is None or value == "":
+        return "not set"
+    text = msgspec.json.encode(value).decode().removesuffix(".0")
+    return text if len(text) <= _LONGEST_VALUE_SHOWN else f"{text[:_LONGEST_VALUE_SHOWN]}…"

@@ -1,0 +1,199 @@
+"""Makes a release, or brings one up to date, without changing any issued variant."""
+
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.errors import UserError
+from grader.parallel import parallel_map
+from grader.problems import ProblemSet
+from grader.release.differences import differences, plan_of, recipes_of
+from grader.release.handouts import Handouts, digest
+from grader.release.record import FILE, Amendment, Enrolment, Record, read_record
+from grader.release.staging import Staging, staged
+from grader.roster import Student
+from grader.sheets import Layout, class_files
+from grader.spec.issuer import Issuer
+from grader.spec.model import Spec
+
+DEFAULT_FORMATS = ("pdf", "html")
+_STUDENTS_WORTH_A_PROCESS = 10
+
+
+@dataclass
+class Summary:
+    students: int = 0
+    added: list[str] = field(default_factory=list)
+    rewritten: int = 0
+    off_roster: list[str] = field(default_factory=list)
+    corrections: list[str] = field(default_factory=list)
+    edited: list[str] = field(default_factory=list)  # starters that hold someone's work
+    formats: tuple[str, ...] = ()
+
+
+def issue_release(
+    spec: Spec,
+    roster: Sequence[Student],
+    out: Path,
+    *,
+    seed: str | None = None,
+    formats: Sequence[str] | None = None,
+    amend: bool = False,
+    processes: int = 1,
+    advance: Callable[[], None] = lambda: None,
+) -> Summary:
+    """Without `formats`, a release keeps its own. `amend` lets corrections through."""
+    with staged(out) as staging:
+        summary = Summary()
+        record = _current_record(spec, out, seed, amend, summary)
+        if formats is not None:
+            record = replace(record, formats=tuple(formats))
+        _Update(spec, record, staging, summary).run(roster, processes, advance)
+    return summary
+
+
+def _current_record(
+    spec: Spec, out: Path, seed: str | None, amend: bool, summary: Summary
+) -> Record:
+    if not (out / FILE).exists():
+        for name in ("students", "solutions"):
+            if (out / name).exists():
+                raise UserError(f"{out} holds `{name}` but no {FILE}. Give another folder.")
+        return Record(
+            secret=secrets.token_hex(16) if seed is None else seed,
+            plan=plan_of(spec),
+            recipes=recipes_of(spec),
+            formats=DEFAULT_FORMATS,
+            students=[],
+        )
+    record = read_record(out / FILE)
+    if seed not in (None, record.secret):
+        raise UserError(f"{out} was issued with another seed. Leave --seed out to add to it.")
+    found = list(differences(record, spec))
+    if breaking := [each.description for each in found if not each.is_correction]:
+        raise UserError(
+            f"The spec would change the variants that {out} has issued, so nothing was done:\n"
+            f"{_listed(breaking)}\nUndo these edits, or issue a new release into another folder."
+        )
+    summary.corrections = [each.description for each in found]
+    if not found:
+        return record
+    if not amend:
+        raise UserError(
+            f"The spec differs from what {out} has issued, so nothing was done:\n"
+            f"{_listed(summary.corrections)}\n"
+            "These keep every variant. Add --amend to apply them as corrections."
+        )
+    amendment = Amendment(datetime.now(UTC).isoformat("T", "seconds"), tuple(summary.corrections))
+    return replace(record, plan=plan_of(spec), amendments=(*record.amendments, amendment))
+
+
+def _listed(lines: Sequence[str]) -> str:
+    return "\n".join(f"  - {line}" for line in lines)
+
+
+class _Update:
+    def __init__(self, spec: Spec, record: Record, staging: Staging, summary: Summary) -> None:
+        self.spec, self.record, self.staging, self.summary = spec, record, staging, summary
+        self.students = {student.id: student for student in record.students}
+        self.layout = Layout(
+            formats=record.formats, paper=spec.paper, exam=spec.exam, templates=spec.templates
+        )
+        overrides = sorted(spec.templates.rglob("*")) if spec.templates else []
+        looks = [digest(path.read_bytes()) for path in overrides if path.is_file()]
+        self.shared_stamp = msgspec.json.encode(
+            [record.formats, spec.paper, spec.exam, looks, record.plan.plugins]
+        )
+        self.issuer = Issuer(spec.catalog, spec.conventions, record.secret)
+        for student in record.students:
+            for given in filter(None, student.variants.values()):
+                self.issuer.remember(given)
+
+    def run(self, roster: Sequence[Student], processes: int, advance: Callable[[], None]) -> None:
+        listed = dict.fromkeys(student.id for student in roster)
+        self._refuse_lookalikes(listed)
+        summary = self.summary
+        summary.added = [id for id in listed if id not in self.students]
+        summary.off_roster = [id for id in self.students if id not in listed]
+        for id, name, columns in roster:
+            earlier = self.students.get(id) or Enrolment(
+                id=id, name=name, columns={}, encoded_variants=msgspec.Raw(b"{}")
+            )
+            self.students[id] = replace(earlier, name=name, columns=dict(columns))
+        (self.staging.folder / "solutions").mkdir(mode=0o700)
+        handouts = Handouts(self.spec.catalog, self.layout, self.staging.folder)
+        processes = min(processes, len(self.students) // _STUDENTS_WORTH_A_PROCESS)
+        obsolete = []
+        for id, files in parallel_map(handouts.write, self._stale(advance), processes):
+            obsolete += self._take_files(id, files)
+            summary.rewritten += 1
+            advance()
+        students = [self.students[id] for id in (*listed, *summary.off_roster)]
+        shared = self._write_class_files(students[: len(listed)])
+        obsolete += [name for name in self.record.class_files if name not in shared]
+        record = replace(self.record, students=students, class_files=shared)
+        self.staging.commit(msgspec.json.encode(record), obsolete)
+        summary.students, summary.formats = len(students), record.formats
+
+    def _refuse_lookalikes(self, listed: dict[str, None]) -> None:
+        """A spreadsheet that drops a leading zero must not enrol someone a second time."""
+        gone = {id.casefold().lstrip("0"): id for id in self.students if id not in listed}
+        issued = {id.casefold(): id for id in self.students}
+        for id in listed:
+            twin = issued.get(id.casefold()) or gone.get(id.casefold().lstrip("0"))
+            if id not in self.students and twin:
+                raise UserError(
+                    f"The roster has `{id}` where the release has `{twin}`. "
+                    f"Write the id as `{twin}`, so that the student keeps their variant."
+                )
+
+    def _stale(self, advance: Callable[[], None]) -> Iterator[ProblemSet]:
+        """Draws what is missing, in an order that the roster's own does not affect."""
+        for id in sorted(self.students):
+            student = self._with_variants(self.students[id])
+            problem_set = self.record.plan.problem_set(student)
+            stamp = digest(self.shared_stamp + msgspec.json.encode(problem_set))
+            self.students[id] = replace(student, stamp=stamp)
+            in_place = all((self.staging.release / name).exists() for name in student.files)
+            if stamp == student.stamp and in_place:
+                advance()
+            else:
+                yield problem_set
+
+    def _with_variants(self, student: Enrolment) -> Enrolment:
+        variants = student.variants
+        for entry in self.issuer.picks(self.spec, student.id):
+            id = entry.problem.id
+            if id not in variants or (entry.options is None and self.summary.corrections):
+                given = self.issuer.variant(entry, student.id).given
+                variants[id] = None if given == entry.problem.given else given
+        return replace(student, encoded_variants=msgspec.Raw(msgspec.json.encode(variants)))
+
+    def _take_files(self, id: str, files: dict[str, str]) -> list[str]:
+        """Note a student's new files, and return the paths of those that they replace."""
+        earlier = self.students[id].files
+        obsolete = []
+        for name in earlier | files:
+            path = self.staging.release / name
+            is_starter = name.startswith("students/") and path.stem == "submission"
+            if is_starter and path.is_file() and digest(path.read_bytes()) != earlier.get(name):
+                (self.staging.folder / name).unlink(missing_ok=True)
+                self.summary.edited.append(name)
+            elif name not in files:
+                obsolete.append(name)
+        self.students[id] = replace(self.students[id], files=files)
+        return obsolete
+
+    def _write_class_files(self, students: Sequence[Enrolment]) -> tuple[str, ...]:
+        if not self.layout.exam:
+            return ()
+        problem_sets = [self.record.plan.problem_set(student) for student in students]
+        files = class_files(problem_sets, self.spec.catalog, self.layout)
+        for name, data in files.items():
+            (self.staging.folder / name).write_bytes(data)
+        return tuple(files)

@@ -1,0 +1,135 @@
+"""`release.json`: the instructor's private record of what was issued to whom."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import asdict, replace
+
+from grader.catalog import Catalog
+from grader.errors import UserError
+from grader.files import MEGABYTE, read_bytes
+from grader.problems import Conventions, Problem, ProblemSet
+from grader.spec.quiz import QuizRules
+
+FILE = "release.json"
+FORMAT = 1
+_MOST_BYTES = 2048 * MEGABYTE
+
+# A student's givens by problem id; None where they are the problem's own fixed ones.
+Variants = dict[str, dict[str, Any] | None]
+_read_variants = msgspec.json.Decoder(Variants).decode
+
+
+class Recipe(Struct, frozen=True):
+    """How a problem was first issued. It outlives a dropped problem, which may come back."""
+
+    problem: Problem
+    options: dict[str, Any] | None
+    pool: tuple[str, ...]  # the problems among which it may or may not be picked
+    pick: int
+
+
+class Enrolment(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    columns: dict[str, str]
+    encoded_variants: Raw = msgspec.field(name="variants")  # decoded one student at a time
+    stamp: str = ""  # of all that the student's files were made from
+    files: dict[str, str] = {}  # digests, by path in the release
+
+    @property
+    def variants(self) -> Variants:
+        return _read_variants(self.encoded_variants)
+
+
+class Amendment(Struct, frozen=True):
+    when: str
+    changes: tuple[str, ...]
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """The spec as it now stands for this release."""
+
+    conventions: Conventions
+    problems: tuple[Problem, ...]
+    quiz: QuizRules
+    plugins: dict[str, str]
+
+    def problem_set(self, student: Enrolment) -> ProblemSet:
+        variants = student.variants
+        problems = tuple(
+            problem if (given := variants[problem.id]) is None else replace(problem, given=given)
+            for problem in self.problems
+            if problem.id in variants
+        )
+        return ProblemSet(
+            **asdict(self.conventions), student=student.id, name=student.name, problems=problems
+        )
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    secret: str
+    plan: Plan
+    recipes: dict[str, Recipe]
+    formats: tuple[str, ...]
+    class_files: tuple[str, ...] = ()
+    amendments: tuple[Amendment, ...] = ()
+    students: list[Enrolment]
+
+
+class _Version(Struct):
+    format: int
+
+
+def read_record(path: Path) -> Record:
+    data = read_bytes(path, _MOST_BYTES)
+    try:
+        if (version := msgspec.json.decode(data, type=_Version).format) != FORMAT:
+            raise UserError(f"{path} has format {version}, which needs a newer Orthograde.")
+        return msgspec.json.decode(data, type=Record)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise UserError(f"{path} is damaged ({error}). Restore it from a backup.") from error
+
+
+class _ProblemSets(Mapping[str, ProblemSet]):
+    def __init__(self, record: Record) -> None:
+        self._plan = record.plan
+        self._students = {student.id: student for student in record.students}
+
+    def __getitem__(self, student: str) -> ProblemSet:
+        return self._plan.problem_set(self._students[student])
+
+    def __contains__(self, student: object) -> bool:
+        return student in self._students
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._students)
+
+    def __len__(self) -> int:
+        return len(self._students)
+
+
+class Release:
+    """A release, for reading. `students` is in roster order, and its problems hold every key."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.secret, self.quiz = record.secret, record.plan.quiz
+        self.conventions, self.problems = record.plan.conventions, record.plan.problems
+        self.catalog = Catalog(record.plan.plugins)
+        self.students: Mapping[str, ProblemSet] = _ProblemSets(record)
+        self.names = {student.id: student.name for student in record.students}
+        self.columns = {student.id: student.columns for student in record.students}
+        self.cases_seed = hashlib.sha256(f"cases\0{record.secret}".encode()).hexdigest()
+
+    @classmethod
+    def load(cls, folder: Path) -> "Release":
+        path = folder if folder.name == FILE else folder / FILE
+        if not path.is_file():
+            raise UserError(f"{folder} is not a release: it has no {FILE}. See `grade generate`.")
+        return cls(read_record(path))
