@@ -1,18 +1,10 @@
 """Reads what a student typed or computed as a number, vector, matrix, truth value or choice."""
 
-from grader.answers.kinds import (
-    Choice,
-    Choices,
-    Kind,
-    Matrix,
-    Number,
-    Numeric,
-    Truth,
-    Vector,
-    VectorSet,
-)
+from grader.answers.kind import Kind
+from grader.answers.numeric import Matrix, Number, Numeric, Vector, VectorSet
 from grader.answers.readings import Decimal
 from grader.answers.typed import Typed, Unreadable
+from grader.answers.verbal import Choice, Choices, Truth
 
 __all__ = [
     "Choice",

@@ -119,14 +119,14 @@ class Parser:
             return False
         if token.kind == "[" and self._tokens[self._position - 1].kind == "]":
             return True
-        if not token.spaced:
+        if not token.space:
             return False
         if token.kind in ("+", "-"):
-            if self._tokens[self._position + 1].spaced:
+            if self._tokens[self._position + 1].space:
                 return False
         elif token.kind not in _OPERAND_STARTS:
             return False
-        if token.kind == NUMBER:
+        if token.kind == NUMBER or "\t" in token.space:
             return True
         is_plain_row = group.kind in ("[", "<") or bool(group.separators)
         return (is_plain_row and "," not in group.separators) or not self._doubt(Doubt.JOINED)
@@ -136,10 +136,14 @@ class Parser:
         while self._next.kind in ("+", "-") and not self._starts_entry():
             is_plus = self._take().kind == "+"
             term = self._product()
-            if is_plus and isinstance(value, list) and isinstance(term, list):  # noqa: SIM102
-                if self._doubt(Doubt.PYTHON_LISTS):
-                    value = self._counted(value + term)
-                    continue
+            if (
+                is_plus
+                and isinstance(value, list)
+                and isinstance(term, list)
+                and self._doubt(Doubt.PYTHON_LISTS)
+            ):
+                value = self._counted(value + term)
+                continue
             self._note_lists(value, term)
             term = term if is_plus else arithmetic.multiply(-1.0, term)
             value = self._counted(arithmetic.add(value, term))
@@ -170,11 +174,11 @@ class Parser:
 
     def _times(self, left: Value, right: Value) -> Value:
         items, count = (left, right) if isinstance(left, list) else (right, left)
-        repeats = isinstance(count, float) and count.is_integer() and count > 1
-        if isinstance(items, list) and repeats and self._doubt(Doubt.PYTHON_LISTS):
-            if arithmetic.as_array(items).size * count > MAX_ENTRIES or count > MAX_ENTRIES:
+        copies = int(count) if isinstance(count, float) and count.is_integer() else 0
+        if isinstance(items, list) and copies > 1 and self._doubt(Doubt.PYTHON_LISTS):
+            if max(arithmetic.as_array(items).size, 1) * copies > MAX_ENTRIES:
                 raise NoValue(f"This answer has more than {MAX_ENTRIES:,} entries.")
-            return self._counted(items * int(count))
+            return self._counted(items * copies)
         self._note_lists(left, right)
         return self._counted(arithmetic.multiply(left, right))
 

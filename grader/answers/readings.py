@@ -15,9 +15,11 @@ from grader.answers.typed import NoValue, Unreadable
 from grader.answers.writing import show_numbers
 
 Decimal = Literal["point", "comma"] | None
+Commas = Literal["entries", "decimals", "thousands"]  # what a comma between two digits parts
 
 _TIGHT_COMMA = re.compile(r"\d,\d")
-_LOOSE_COMMA = re.compile(r"[\d)],\s++[-+\d√s]|\d,-\d|\d,0\d")
+_LOOSE_COMMA = re.compile(r"\d,\s++[-+\d√s]")
+_NO_PYTHON_PAIR = re.compile(r"\d,0\d|^[(\[]-?0,\d{3,}+[)\]]$")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.])(\d++|[1-9]\d{0,2}(?:\.\d{3})++),(\d++)")
 _THOUSANDS = re.compile(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?:,\d{3})++(?!,?\d)")
 _MIXED_NUMBER = re.compile(r"(-?)(\d++) (\d++/\d++)")
@@ -30,10 +32,9 @@ _WRAPPED_ROW = re.compile(r"(?<=[^\n]{55}[\d. ])\n(?= )")
 class Reading:
     value: Value
     array: Array
-    decimal: Decimal = None  # the decimal mark that it takes a comma between digits to imply
-    only_commas: bool = True
+    commas: Commas
+    is_python: bool = False  # in brackets, with commas alone between the entries
     python_differs: bool = False
-    doubts: frozenset[Doubt] = frozenset()  # where it takes the less usual reading
 
 
 def readings(text: str, decimal: Decimal = None, *, lone_entry: bool = False) -> list[Reading]:
@@ -44,33 +45,35 @@ def readings(text: str, decimal: Decimal = None, *, lone_entry: bool = False) ->
     text = notation(text)
     has_commas = bool(_TIGHT_COMMA.search(text))
     errors: list[Unreadable] = []
-    found = list(_parses(text, "point" if has_commas else None, errors))
-    is_python = text[:1] in "[(nam" and any(reading.only_commas for reading in found)
-    if is_python and not (decimal == "comma" or lone_entry or _LOOSE_COMMA.search(text)):
-        has_commas = False
-    for other, mark in _respellings(text, has_commas=has_commas):
-        found += _parses(other, mark, errors)
+    found = list(_parses(text, "entries", errors))
+    has_no_value = any(isinstance(error, NoValue) for error in errors) and ";" not in text
+    if any(reading.is_python for reading in found) or (has_no_value and text.startswith("[")):
+        # `[1,2]` is never [1.2] just because that would fit, but `[0,5, 1,5]` may be two numbers.
+        has_sign = _LOOSE_COMMA.search(text) or _NO_PYTHON_PAIR.search(text)
+        has_commas &= decimal == "comma" or lone_entry or bool(has_sign)
+    for other, commas in _respellings(text, has_commas=has_commas):
+        found += _parses(other, commas, errors)
     if not found:
         raise next((error for error in errors if isinstance(error, NoValue)), errors[0])
     return found
 
 
-def _respellings(text: str, *, has_commas: bool) -> Iterator[tuple[str, Decimal]]:
+def _respellings(text: str, *, has_commas: bool) -> Iterator[tuple[str, Commas]]:
     if has_commas:
         if "." not in _DECIMAL_COMMA.sub("", text) and not re.search(r"\d,\d++,\d", text):
-            yield _DECIMAL_COMMA.sub(lambda n: f"{n[1].replace('.', '')}.{n[2]}", text), "comma"
+            yield _DECIMAL_COMMA.sub(lambda n: f"{n[1].replace('.', '')}.{n[2]}", text), "decimals"
         ungrouped = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
         if not _TIGHT_COMMA.search(ungrouped):
-            yield ungrouped, "point"
+            yield ungrouped, "thousands"
     if mixed := _MIXED_NUMBER.fullmatch(text):
-        yield mixed.expand(r"\1(\2+\3)"), None
+        yield mixed.expand(r"\1(\2+\3)"), "entries"
     if _SPACED_THOUSANDS.fullmatch(text):
-        yield text.replace(" ", "").replace(",", "."), None
+        yield text.replace(" ", "").replace(",", "."), "decimals"
     if "\n " in text and "[" in text and _WRAPPED_ROW.search(text):
-        yield _WRAPPED_ROW.sub(" ", text), None
+        yield _WRAPPED_ROW.sub(" ", text), "entries"
 
 
-def _parses(text: str, decimal: Decimal, errors: list[Unreadable]) -> Iterator[Reading]:
+def _parses(text: str, commas: Commas, errors: list[Unreadable]) -> Iterator[Reading]:
     """One reading for each way of settling the doubts that the parser meets."""
     try:
         tokens = tokenize(text)
@@ -86,7 +89,9 @@ def _parses(text: str, decimal: Decimal, errors: list[Unreadable]) -> Iterator[R
         except Unreadable as error:
             errors.append(error)
         else:
-            yield Reading(value, array, decimal, parser.only_commas, parser.python_differs, taken)
+            is_python = parser.only_commas and "," not in tokens[0].separators
+            is_python &= Doubt.JOINED not in taken
+            yield Reading(value, array, commas, is_python, parser.python_differs)
         more = (taken | {doubt} for doubt in Doubt if doubt in parser.met)
         choices += [choice for choice in more if choice not in choices]
 
@@ -100,11 +105,13 @@ def choose(
     if not fitting:
         return found[0].array
     first = fitting[0]
-    is_python = first is found[0] and first.only_commas and first.decimal == "point"
-    if is_python and "[" in text + "[" * text.lstrip().startswith("("):
-        # Commas in a bracketed list part its entries, unless the spec and the spacing both differ.
-        decimal = "comma" if decimal == "comma" and _LOOSE_COMMA.search(text) else "point"
-    fitting = [reading for reading in fitting if reading.decimal == decimal] or fitting
+    is_list = first.is_python and first.array.ndim > 0 and first.commas == "entries"
+    # Commas in a Python list part its entries, unless both the spec and the spacing say otherwise.
+    if is_list and not (decimal == "comma" and _LOOSE_COMMA.search(text)):
+        fitting = [reading for reading in fitting if reading.commas == "entries"]
+    elif decimal:
+        wants_comma = decimal == "comma"
+        fitting = [one for one in fitting if (one.commas == "decimals") == wants_comma] or fitting
     for other in fitting[1:]:
         if not np.array_equal(other.array, fitting[0].array, equal_nan=True):
             raise two_readings(fitting[0].array, other.array)
@@ -112,7 +119,9 @@ def choose(
 
 
 def two_readings(one: Array, other: Array) -> Unreadable:
+    if one.shape[1:] == other.shape[1:] == (1,):
+        one, other = one[:, 0], other[:, 0]
     return Unreadable(
         f"This answer has two readings: {show_numbers(one)} and {show_numbers(other)}. "
-        "Write the one that you mean, with a point for decimals and a comma between entries."
+        "Use a point for decimals, commas only between entries, and brackets to group."
     )

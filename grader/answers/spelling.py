@@ -101,14 +101,14 @@ def unwrap(text: str) -> str:
         if "\\" in text and not re.search(r"(?<!\\)\\(?![\\n])", text):
             text = text.replace("\\\\", "\\")  # the backslashes of TeX, doubled for Python
         text = re.sub(r"\\n(?![a-z])", "\n", text)
-    if "\\" in text or "$" in text:
+    if "\\" in text or "$" in text or "{,}" in text:
         text = _from_tex(re.sub(r"(?<!\\)\\\n", " ", text))
     return text.strip()
 
 
 def _from_tex(text: str) -> str:
     for pattern, plain in _TEX:
-        text = re.sub(pattern, plain, text) if "\\" in text or "$" in text or "{" in text else text
+        text = re.sub(pattern, plain, text)
     return text
 
 
@@ -121,12 +121,23 @@ def notation(text: str) -> str:
     if is_tex:  # spaces mean nothing there, and `&` parts the entries
         text = re.sub(r"(?<![\d\s])\s++|(?<!\s)\s++(?!\d)", "", text).replace("&", ", ")
     if '"' in text or "'" in text:
-        text = _INNER_STRING.sub(lambda string: f"({string[1] or string[2] or ''})", text)
+        text = _INNER_STRING.sub(_unquote, text)
+    if "and" in text:
+        text = re.sub(r"(?<=[])}>]),? and (?=[\[({<])", ", ", text)
+    if "\n" in text and (text.lstrip().startswith("(") or "," in text):
+        text = re.sub(r"\n *+(?=[-+] )", " ", text)  # a sum broken before its sign
+    if ".inf" in text.lower():
+        text = re.sub(r"(?i)(?<!\w)\.inf", "inf", text)  # as YAML spells it
     if "x" in text:
         text = re.sub(r"(?<=\d) ?x ?(?=10(?:\^|\*\*))", "*", text)
     text = text.strip()
     is_sentence = text.endswith(".") and (text[-2:-1] in ")]}>" or "." in text[:-1])
     return text[:-1] if is_sentence and not text.endswith("..") else text
+
+
+def _unquote(string: re.Match[str]) -> str:
+    entry = string[1] or string[2] or ""
+    return entry if re.fullmatch(r"-?\d++,\d++", entry) else f"({entry})"
 
 
 def is_block_list(text: str) -> bool:
@@ -136,6 +147,8 @@ def is_block_list(text: str) -> bool:
 def flow_list(block: str) -> str:
     """A YAML block list, nested or not, written with brackets."""
     pieces: list[str] = []
+    # `- 1, 2` is a row and `- 0,5` may be a number, so a comma cannot also part such items.
+    separator = "; " if "," in block and "[" not in block else ", "
     columns: list[int] = []  # where the dash of each open list stands
     for line in block.split("\n"):
         position = 0
@@ -144,14 +157,14 @@ def flow_list(block: str) -> str:
             while len(columns) > 1 and column < columns[-1]:
                 pieces.append("]")
                 columns.pop()
-            is_open = bool(pieces) and pieces[-1] in ("[", ", ")
+            is_open = bool(pieces) and pieces[-1] in ("[", separator)
             if not columns or (column > columns[-1] and is_open):
                 pieces.append("[")
                 columns.append(column)
             else:
-                pieces.append(", ")
+                pieces.append(separator)
             if len(columns) > MAX_DEPTH:
                 return "[" * len(columns)  # which the parser refuses
         if item := _COMMENT.sub("", line[position:]).strip():
-            pieces.append(f"({item})" if "," in item and item[0] not in "[(\"'" else item)
+            pieces.append(item)
     return "".join(pieces) + "]" * len(columns)

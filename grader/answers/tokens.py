@@ -32,23 +32,23 @@ _CONTINUES_BEFORE = frozenset(",;*/^)]}>")
 class Token:
     kind: str  # NUMBER, NAME, END, or the symbol itself
     text: str
-    spaced: bool  # there is space before it
+    space: str  # what stands before it
     value: float = 0.0
     separators: str = ""  # for an opening bracket: which of `,`, `;` and line break it holds
 
 
 def tokenize(text: str) -> list[Token]:
     """The tokens, after one that stands for the brackets that the whole answer may leave out."""
-    tokens = [Token("\n", "", False)]
+    tokens = [Token("\n", "", "")]
     opened = [tokens[0]]
     for space, number, imaginary, name, symbol in _TOKEN.findall(text.rstrip()):
         if number:
-            tokens.append(Token(NUMBER, number, bool(space), _number(number, imaginary)))
+            tokens.append(Token(NUMBER, number, space, _number(number, imaginary)))
             continue
         if name:
-            tokens.append(Token(NAME, name, bool(space)))
+            tokens.append(Token(NAME, name, space))
             continue
-        token = Token(_kind(symbol), symbol, bool(space))
+        token = Token(_kind(symbol), symbol, space)
         if token.kind == "\n" and tokens[-1].kind in _CONTINUES_AFTER:
             continue
         if token.kind in _CONTINUES_BEFORE and tokens[-1].kind == "\n" and len(tokens) > 1:
@@ -65,7 +65,7 @@ def tokenize(text: str) -> list[Token]:
             opened[-1].separators += token.kind
     if len(opened) > 1:
         raise Unreadable(f"The bracket {quoted(opened[-1].text)} is never closed.")
-    tokens.append(Token(END, "", False))
+    tokens.append(Token(END, "", ""))
     return tokens
 
 

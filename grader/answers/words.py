@@ -9,7 +9,7 @@ from grader.answers.spelling import unwrap
 _NONE = frozenset(
     {"none", "null", "nil", "dne", "na", "n/a", "doesnotexist", "doesn'texist", "nonexistent"}
     | {"noneexists", "noneexist", "thereisnone", "nosuchthing", "nosuchvector", "nosuchpoint"}
-    | {"nosolution", "nothing"}
+    | {"nosolution", "nothing", "~"}
 )
 _EMPTY = frozenset({"empty", "emptyset", "theemptyset", "set()", "noneofthem", "noneoftheabove"})
 _TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "✓", "✔"), True) | dict.fromkeys(
@@ -25,14 +25,14 @@ _LONGEST_WORD = 200
 
 def _key(text: str) -> str:
     """A word without its case, spaces and hyphens. A minus sign before a number stays."""
-    text = text.strip(_AROUND).casefold()
+    text = text.lstrip(_AROUND.replace(".", "")).rstrip(_AROUND).casefold()
     return "-" * bool(re.match(r"- ?[\d.]", text)) + _IGNORED.sub("", text)
 
 
 def is_none(raw: Any) -> bool:
     if not isinstance(raw, str):
         return raw is None
-    return bool(re.search("[nN]", raw[:_LONGEST_WORD])) and _key(unwrap(raw)) in _NONE
+    return bool(re.search("[nN~]", raw[:_LONGEST_WORD])) and _key(unwrap(raw)) in _NONE
 
 
 def is_placeholder(text: str) -> bool:

@@ -33,7 +33,7 @@ def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, by
         imported={name for *_, effects in steps for name in effects.imports},
         has_star=any(effects.stars for *_, effects in steps),
     )
-    ledger = Ledger()
+    ledger = Ledger({path.partition("/")[0].removesuffix(".py") for path in files})
     statements = []
     for piece, written, effects in steps:
         if _is_stub(piece.node, ledger):

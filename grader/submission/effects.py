@@ -19,7 +19,11 @@ _CHANGES_ITS_ARGUMENT = frozenset(
     {"at", "copyto", "fill_diagonal", "place", "put", "put_along_axis", "putmask", "shuffle"}
     | {"setattr", "setitem", "heapify", "heappop", "heappush", "insort"}
 )
-_MAKES_A_COPY = frozenset({"array", "astype", "deepcopy", "flatten", "tolist", "solve", "dot"})
+_COPIES_ONE_LEVEL = frozenset({"copy", "list", "sorted", "tuple"})
+_MAKES_A_COPY = _COPIES_ONE_LEVEL | {
+    *("array", "astype", "deepcopy", "flatten", "tolist", "solve", "lstsq", "inv", "pinv", "dot"),
+    *("len", "range", "float", "zeros", "zeros_like", "outer", "norm", "round", "column_stack"),
+}
 
 _BROKEN_DEFINITION = re.compile(rf"^(?:async +)?(?:def|class)\s++({NAME})", re.MULTILINE)
 _BROKEN_ASSIGNMENT = re.compile(
@@ -32,13 +36,15 @@ _BROKEN_ASSIGNMENT = re.compile(
 class Effects:
     binds: set[str] = field(default_factory=set)
     imports: set[str] = field(default_factory=set)  # those of `binds` that an import sets
+    modules: set[str] = field(default_factory=set)
     stars: list[str] = field(default_factory=list)  # modules of `from module import *`
     writes: set[str] = field(default_factory=set)  # as in `x[0] = 1`
     changes: set[str] = field(default_factory=set)  # in place, by any means
     reads: set[str] = field(default_factory=set)
     global_names: set[str] = field(default_factory=set)
     shares: list[tuple[set[str], set[str]]] = field(default_factory=list)  # aliases, and of what
-    calls: list[tuple[set[str], set[str]]] = field(default_factory=list)  # callee, and arguments
+    arguments: set[str] = field(default_factory=set)  # what is passed to any call
+    has_call: bool = False
     definitions: list[tuple[str, Definition]] = field(default_factory=list)
 
 
@@ -54,7 +60,7 @@ def effects_of(nodes: Iterable[ast.AST]) -> Effects:
             found.binds.add(node.name)
             found.definitions.append((node.name, node))
         elif isinstance(node, ast.comprehension):  # its variable is its own
-            found.shares.append((_targets(node.target), sources(node.iter)))
+            found.shares.append((_targets(node.target), _with_items(sources(node.iter))))
             stack += [node.iter, *node.ifs]
         elif isinstance(node, ast.AnnAssign) and node.value is None:
             continue
@@ -75,16 +81,22 @@ def _record(node: ast.AST, found: Effects) -> None:
         case ast.Assign(targets=targets, value=value):
             names = {name for target in targets for name in _targets(target)}
             found.shares.append((names, sources(value)))
+            if copied := _shallowly_copied(value):
+                found.shares.append((_items(names), sources(*copied)))
             if isinstance(value, ast.Lambda):
                 found.definitions += [(name, value) for name in names]
-        case ast.For(target=target, iter=value) | ast.NamedExpr(target=target, value=value):
-            found.shares.append((_targets(target), sources(value)))
-        case ast.AnnAssign(target=target, value=ast.expr() as value):
+        case ast.For(target=target, iter=value):
+            found.shares.append((_targets(target), _with_items(sources(value))))
+        case ast.AnnAssign(target, value=ast.expr() as value) | ast.NamedExpr(target, value):
             found.shares.append((_targets(target), sources(value)))
         case ast.AugAssign(target=ast.Name(id=name)):
             found.changes.add(name)
-        case ast.ImportFrom(module=module, names=[ast.alias(name="*")]):
-            found.stars.append(module or "")
+        case ast.ImportFrom(module=module, names=aliases):
+            found.modules.add(module or "")
+            if aliases[0].name == "*":
+                found.stars.append(module or "")
+        case ast.Import(names=aliases):
+            found.modules.update(alias.name for alias in aliases)
         case ast.alias(name=name, asname=asname) if name != "*":
             found.imports.add(asname or name.partition(".")[0])
             found.binds |= found.imports
@@ -99,7 +111,7 @@ def _record_call(call: ast.Call, found: Effects) -> None:
     name = _called_name(call)
     if isinstance(call.func, ast.Attribute) and name in _CHANGES_ITS_OBJECT:
         found.changes |= (receiver := sources(call.func.value))
-        found.shares.append((receiver, arguments))
+        found.shares.append((_items(receiver), arguments))
     if name in _CHANGES_ITS_ARGUMENT:
         found.changes |= sources(*call.args[:1])
     for keyword in call.keywords:
@@ -107,7 +119,8 @@ def _record_call(call: ast.Call, found: Effects) -> None:
             found.changes |= sources(keyword.value)
         elif keyword.arg == "copy" or (keyword.arg or "").startswith("overwrite"):
             found.changes |= arguments
-    found.calls.append((sources(call.func), arguments))
+    found.arguments |= _with_items(arguments)
+    found.has_call = True
 
 
 def _called_name(call: ast.Call) -> str:
@@ -115,7 +128,26 @@ def _called_name(call: ast.Call) -> str:
 
 
 def _targets(target: ast.expr) -> set[str]:
-    return {target.id} if isinstance(target, ast.Name) else sources(target)
+    names = sources(target)
+    return _items(names) if isinstance(target, ast.Subscript | ast.Attribute) else names
+
+
+def _items(names: set[str]) -> set[str]:
+    """`y[]` stands for what was put into `y`, which `y[0] = 1` leaves alone."""
+    return {f"{name.removesuffix('[]')}[]" for name in names}
+
+
+def _with_items(names: set[str]) -> set[str]:
+    return names | _items(names)
+
+
+def _shallowly_copied(value: ast.expr) -> list[ast.expr]:
+    match value:
+        case ast.Call() if _called_name(value) in _COPIES_ONE_LEVEL:
+            return [value.func, *value.args]
+        case ast.BinOp(left, ast.Add(), right):
+            return [left, right]
+    return []
 
 
 def sources(*expressions: ast.AST) -> set[str]:
@@ -128,6 +160,8 @@ def sources(*expressions: ast.AST) -> set[str]:
             names.add(node.id)
         elif isinstance(node, ast.Subscript | ast.Attribute):
             stack.append(node.value)
+            if isinstance(node.value, ast.Name):
+                names |= _items({node.value.id})
         elif isinstance(node, ast.Call):
             if _called_name(node) not in _MAKES_A_COPY:
                 stack += [node.func, *node.args, *node.keywords]

@@ -1,11 +1,14 @@
 """Follows a program's top-level names, to tell which still hold the literal that was typed."""
 
 import ast
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from grader.answers import Typed
 from grader.submission.effects import Definition, Effects, effects_of
+
+T = TypeVar("T")
 
 _REACHES_ANY_NAME = frozenset({"exec", "globals", "vars"})
 _MAX_STEPS = 1_000_000  # past this, any literal is taken to have changed, which is always safe
@@ -22,12 +25,16 @@ class _Function:
 
 
 class Ledger:
-    def __init__(self) -> None:
+    def __init__(self, own_modules: Set[str]) -> None:
+        """`own_modules` were handed in with the file, and may change whatever they are passed."""
         self.typed: dict[str, Typed] = {}
         self.computed: set[str] = set()
-        self._holds: dict[str, set[str]] = {}  # the lists and arrays that a name may lead to
-        self._definitions: dict[str, Definition] = {}
-        self._functions: dict[Definition, _Function] = {}
+        self._own_modules = own_modules
+        self._holds: dict[str, set[str]] = {}  # the literal lists that a name may lead to
+        self._callables: dict[str, set[Definition | None]] = {}  # None: from an own module
+        self._functions: dict[Definition | None, _Function] = {
+            None: _Function(changes_arguments=True)
+        }
         self._steps = 0
 
     def __contains__(self, name: str) -> bool:
@@ -42,19 +49,23 @@ class Ledger:
 
     def run(self, effects: Effects, *, certain: bool) -> None:
         """Records a statement that is no literal. `certain`: it surely rebinds its names."""
-        self._definitions.update(effects.definitions)
+        for name, definition in effects.definitions:
+            self._callables.setdefault(name, set()).add(definition)
+        if any(module.partition(".")[0] in self._own_modules for module in effects.modules):
+            self._callables.update((name, {None}) for name in effects.binds)
         binds, changes = set(effects.binds), set(effects.changes)
-        if effects.calls:
-            for function in self._reachable(effects.reads):
-                binds |= function.binds
-                changes |= function.changes
-                if function.changes_arguments:
-                    changes.update(*(arguments for _, arguments in effects.calls))
-            if effects.reads & _REACHES_ANY_NAME or self._steps > _MAX_STEPS:
+        if effects.has_call:
+            functions = self._reachable(effects.reads)
+            binds.update(*(function.binds for function in functions))
+            changes.update(*(function.changes for function in functions))
+            if any(function.changes_arguments for function in functions):
+                changes.update(effects.arguments, *(function.reads for function in functions))
+            if effects.reads & _REACHES_ANY_NAME:
                 binds.update(self.typed)
-        if self.typed:
-            self._follow_aliases(effects, certain=certain)
-            binds |= self._held(changes)
+        self._follow_aliases(effects, certain=certain)
+        binds |= self._gather(self._holds, changes)
+        if self._steps > _MAX_STEPS:
+            binds.update(self.typed)
         for name in binds:
             self.typed.pop(name, None)
         self.computed |= binds
@@ -62,37 +73,35 @@ class Ledger:
     def _follow_aliases(self, effects: Effects, *, certain: bool) -> None:
         # Twice over a block, as in a loop an alias can feed one that stands above it.
         for names, sources in effects.shares[::-1] * (1 if certain else 2):
-            if callees := sources & self._definitions.keys():  # one may return a global
-                sources = sources.union(*(function.reads for function in self._reachable(callees)))
-            held = self._held(sources)
+            if callables := self._gather(self._callables, sources):  # one may return a global
+                sources = sources.union(*(function.reads for function in self._reachable(sources)))
+            held = self._gather(self._holds, sources)
             for name in names:
                 is_rebound = certain and name in effects.binds
-                self._holds[name] = held if is_rebound else self._held([name]) | held
+                self._holds[name] = held if is_rebound else self._gather(self._holds, [name]) | held
+                if callables:
+                    self._callables[name] = self._gather(self._callables, [name]) | callables
 
-    def _held(self, names: Iterable[str]) -> set[str]:
-        held: set[str] = set()
+    def _gather(self, sets: dict[str, set[T]], names: Iterable[str]) -> set[T]:
+        found: set[T] = set()
         for name in names:
-            self._steps += len(literals := self._holds.get(name, ()))
-            if self._steps > _MAX_STEPS:
-                self.computed.update(self.typed)
-                self.typed.clear()
-                return set()
-            held.update(literals)
-        return held
+            if name in sets and self._steps <= _MAX_STEPS:
+                self._steps += len(sets[name])
+                found |= sets[name]
+        return found
 
     def _reachable(self, names: set[str]) -> list[_Function]:
         """The student's own functions that these names lead to, however indirectly."""
-        seen = names & self._definitions.keys()
-        queue, functions = list(seen), []
-        while queue and self._steps <= _MAX_STEPS:
-            definition = self._definitions[queue.pop()]
-            if definition not in self._functions:
+        seen = self._gather(self._callables, names)
+        queue = list(seen)
+        for definition in queue:
+            if definition is not None and definition not in self._functions:
                 self._functions[definition] = _summarise(definition)
-            functions.append(function := self._functions[definition])
-            self._steps += 1 + len(function.reads)
-            queue += (more := (function.reads & self._definitions.keys()) - seen)
+            reads = self._functions[definition].reads
+            self._steps += len(reads)
+            queue += (more := self._gather(self._callables, reads) - seen)
             seen |= more
-        return functions
+        return [self._functions[definition] for definition in queue]
 
 
 def _summarise(definition: Definition) -> _Function:
@@ -107,6 +116,7 @@ def _summarise(definition: Definition) -> _Function:
         changes = _with_sources(effects.changes, effects.shares)
         local = (effects.binds | parameters) - effects.global_names
         summary.binds |= effects.binds & effects.global_names
+        changes = {name.removesuffix("[]") for name in changes}
         summary.changes |= changes - local
         summary.reads |= effects.reads - local
         summary.changes_arguments |= bool(changes & parameters)

@@ -26,6 +26,7 @@ _WORD = re.compile(
     rf"{_UNSIGNED}(?:[ij]\b)?|[.^] ?T\b|\.transpose\(\)|\\[a-z]++(?:\{{[a-zA-Z]++\}})?"
     rf"|({NAME}(?:\.{NAME})*+)"
 )
+_CODE = re.compile(r"[A-Za-z][(\[]|@")
 _PHRASE = re.compile(r"(?:[^\W\d]\w*+(?![(\[])(?:[-'/][^\W\d]\w*+)*+|[][(){}, ]|\.\Z)++")
 
 
@@ -86,7 +87,7 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
         if _PHRASE.fullmatch(code) and (value is None or not unknown <= vars(builtins).keys()):
             python = _guarded(piece, head + _word_source(code))
             return Literal(names, text, python, certain=value is None or not scope.has_star)
-        is_code = value is not None or not unknown.isdisjoint(vars(builtins))
+        is_code = value is not None or _CODE.search(code) or unknown & vars(builtins).keys()
         return None if is_code else _numeric(piece, names, text, head, needs_import=True)
     return _numeric(piece, names, text, head, needs_import=not roots <= scope.imported)
 
@@ -101,7 +102,7 @@ def _numeric(
         return Literal(names, text, piece.source if is_python and "^" not in text else None)
     except Unreadable:
         return None if is_python else Literal(names, text, None)
-    alike = [one for one in found if not one.python_differs and one.decimal == found[0].decimal]
+    alike = [one for one in found if not one.python_differs and one.commas == "entries"]
     reading = alike[0] if is_python and alike else _likeliest(text, found)
     python = head + _value_source(reading, keep_list=is_python)
     if is_python and alike:
@@ -134,7 +135,7 @@ def _word_source(phrase: str) -> str:
 
 def _likeliest(text: str, found: list[Reading]) -> Reading:
     """With no shape to go by, `[1,2; 3,4]` is a matrix, and `(0,5; 1,5)` has decimal commas."""
-    commas = [reading for reading in found if reading.decimal == "comma"]
+    commas = [reading for reading in found if reading.commas == "decimals"]
     is_matlab = text.lstrip().startswith("[") and not re.search(r"\d,0\d|\d,\d++ ", text)
     return commas[0] if commas and not is_matlab else found[0]
 

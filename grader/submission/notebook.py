@@ -9,9 +9,9 @@ _NBFORMAT = 4
 _MAX_CONTAINERS = 2_000_000  # each costs about 30 times the bytes that it takes in the file
 
 
-def code_cells(name: str, text: str) -> dict[int, str]:
+def code_cells(name: str, text: str) -> dict[int | None, str]:
     """The source of each code cell, by its position among all the cells, counted from 1."""
-    cells = {}
+    cells: dict[int | None, str] = {}
     for number, cell in enumerate(_cells(name, text), 1):
         if isinstance(cell, dict) and cell.get("cell_type") == "code":
             source = cell.get("source") or cell.get("input") or ""

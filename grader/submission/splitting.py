@@ -63,7 +63,8 @@ def _recover(
             source = repaired
             notes += skipped
     if isinstance(nodes, SyntaxError):
-        end = next((i for i in range(start + 1, end) if RESTART.match(lines[i])), end)
+        restarts = (i for i in range(start + 1, end) if not lines[i - 1].startswith("@"))
+        end = next((i for i in restarts if RESTART.match(lines[i])), end)
     last = end
     if ASSIGNMENT.match(source):  # rows of a matrix may follow, with no brackets to hold them
         while last < len(lines) and NUMERIC_LINE.fullmatch(lines[last]):

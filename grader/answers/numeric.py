@@ -1,68 +1,17 @@
-"""The kinds of answer. Each reads a raw answer, says what form it takes, and writes a key."""
+"""The kinds of answer that are made of numbers."""
 
-import json
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from abc import abstractmethod
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from grader.answers import plain, words
 from grader.answers.arithmetic import Array
+from grader.answers.kind import Kind
 from grader.answers.readings import Decimal, choose, two_readings
-from grader.answers.typed import NoValue, Typed, Unreadable, quoted
+from grader.answers.typed import NoValue, Typed, Unreadable
 from grader.answers.writing import show_numbers, source_numbers
-
-
-@dataclass(frozen=True)
-class Kind(ABC):
-    optional: bool = field(default=False, kw_only=True)  # None, "no such thing", is an answer
-
-    def read(self, raw: Any, decimal: Decimal = None) -> Any:
-        """The value of a `Typed`, a string or plain data. Raises Unreadable if it has none."""
-        if isinstance(raw, Typed):
-            if raw.problem:
-                raise Unreadable(raw.problem)
-            raw = raw.text
-        try:
-            if self.optional and words.is_none(raw) and not self._names_option(raw):
-                return None
-            return self._read(raw, decimal)
-        except Unreadable as error:
-            raise Unreadable(f"{error} {self._advice}") from None
-
-    @property
-    def form(self) -> str:
-        """A phrase for starters and sheets, such as "a list of 2 numbers"."""
-        return f"{self._form}, or None" if self.optional else self._form
-
-    def source(self, key: Any) -> str:
-        """One line of Python for an exact key, given `from math import sqrt, inf`."""
-        return "None" if key is None else self._source(key)
-
-    def show(self, value: Any) -> str:
-        return "None" if value is None else self._show(value)
-
-    def _names_option(self, raw: Any) -> bool:
-        return False
-
-    @property
-    def _advice(self) -> str:
-        return f"Write {self.form}."
-
-    @property
-    @abstractmethod
-    def _form(self) -> str: ...
-
-    @abstractmethod
-    def _read(self, raw: Any, decimal: Decimal) -> Any: ...
-
-    @abstractmethod
-    def _source(self, key: Any) -> str: ...
-
-    def _show(self, value: Any) -> str:
-        return str(value)
 
 
 @dataclass(frozen=True)
@@ -235,73 +184,6 @@ class VectorSet(Numeric):
 
     def _fits(self, shape: tuple[int, ...]) -> bool:
         return shape[1:] == (self.length,)
-
-
-@dataclass(frozen=True)
-class Truth(Kind):
-    @property
-    def _form(self) -> str:
-        return "True or False"
-
-    def _read(self, raw: Any, decimal: Decimal) -> bool:
-        answer = plain.single(raw)
-        truth = words.truth(answer) if isinstance(answer, str) else plain.truth(answer)
-        if truth is None:
-            raise Unreadable(f"{plain.describe(answer)} is neither true nor false.")
-        return truth
-
-    def _source(self, key: Any) -> str:
-        return str(bool(key))
-
-
-@dataclass(frozen=True)
-class Choice(Kind):
-    options: Sequence[str]
-    aliases: Mapping[str, str] = field(default_factory=dict, hash=False)
-
-    @property
-    def _form(self) -> str:
-        return f"one of {', '.join(map(self._source, self.options))}"
-
-    def _names_option(self, raw: Any) -> bool:
-        return words.option(str(raw), self.options, self.aliases) is not None
-
-    def _read(self, raw: Any, decimal: Decimal) -> str:
-        answer = plain.single(raw)
-        option = words.option(plain.as_word(answer), self.options, self.aliases)
-        if option is None:
-            raise Unreadable(f"{plain.describe(answer)} is not one of the options.")
-        return option
-
-    def _source(self, key: Any) -> str:
-        return json.dumps(key, ensure_ascii=False)
-
-
-@dataclass(frozen=True)
-class Choices(Kind):
-    options: Sequence[str]
-
-    @property
-    def _form(self) -> str:
-        return f"a list of all that apply, from {self._source(self.options)[1:-1]}"
-
-    def _read(self, raw: Any, decimal: Decimal) -> frozenset[str]:
-        if isinstance(raw, str):
-            items = words.several(raw, self.options)
-        else:
-            items = [plain.as_word(item) for item in plain.items(raw)]
-        chosen = set()
-        for item in items:
-            if (option := words.option(item, self.options, {})) is None:
-                raise Unreadable(f"{quoted(item)} is not one of the options.")
-            chosen.add(option)
-        return frozenset(chosen)
-
-    def _source(self, key: Any) -> str:
-        return json.dumps([option for option in self.options if option in key], ensure_ascii=False)
-
-    def _show(self, value: Any) -> str:
-        return ", ".join(option for option in self.options if option in value) or "none of them"
 
 
 def _count(number: int, noun: str) -> str:

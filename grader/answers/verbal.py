@@ -1,0 +1,78 @@
+"""The kinds of answer that are words: a truth value, one option, or several."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.answers import plain, words
+from grader.answers.kind import Kind
+from grader.answers.readings import Decimal
+from grader.answers.typed import Unreadable, quoted
+
+
+@dataclass(frozen=True)
+class Truth(Kind):
+    @property
+    def _form(self) -> str:
+        return "True or False"
+
+    def _read(self, raw: Any, decimal: Decimal) -> bool:
+        answer = plain.single(raw)
+        truth = words.truth(answer) if isinstance(answer, str) else plain.truth(answer)
+        if truth is None:
+            raise Unreadable(f"{plain.describe(answer)} is neither true nor false.")
+        return truth
+
+    def _source(self, key: Any) -> str:
+        return str(bool(key))
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    options: Sequence[str]
+    aliases: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def _form(self) -> str:
+        return f"one of {', '.join(map(self._source, self.options))}"
+
+    def _names_option(self, raw: Any) -> bool:
+        return words.option(str(raw), self.options, self.aliases) is not None
+
+    def _read(self, raw: Any, decimal: Decimal) -> str:
+        answer = plain.single(raw)
+        option = words.option(plain.as_word(answer), self.options, self.aliases)
+        if option is None:
+            raise Unreadable(f"{plain.describe(answer)} is not one of the options.")
+        return option
+
+    def _source(self, key: Any) -> str:
+        return json.dumps(key, ensure_ascii=False)
+
+
+@dataclass(frozen=True)
+class Choices(Kind):
+    options: Sequence[str]
+
+    @property
+    def _form(self) -> str:
+        return f"a list of all that apply, from {self._source(self.options)[1:-1]}"
+
+    def _read(self, raw: Any, decimal: Decimal) -> frozenset[str]:
+        if isinstance(raw, str):
+            items = words.several(raw, self.options)
+        else:
+            items = [plain.as_word(item) for item in plain.items(raw)]
+        chosen = set()
+        for item in items:
+            if (option := words.option(item, self.options, {})) is None:
+                raise Unreadable(f"{quoted(item)} is not one of the options.")
+            chosen.add(option)
+        return frozenset(chosen)
+
+    def _source(self, key: Any) -> str:
+        return json.dumps([option for option in self.options if option in key], ensure_ascii=False)
+
+    def _show(self, value: Any) -> str:
+        return ", ".join(option for option in self.options if option in value) or "none of them"

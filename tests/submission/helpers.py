@@ -1,0 +1,43 @@
+"""Reading small submissions, and running them as the sandbox would."""
+
+import json
+from textwrap import dedent
+
+from grader.submission import read_submission
+
+
+def script(source, **files):
+    companions = {f"{name}.py": text.encode() for name, text in files.items()}
+    return read_submission("hw.py", dedent(source).lstrip("\n").encode(), companions)
+
+
+def notebook_bytes(*sources, outputs=()):
+    cells = [
+        {"cell_type": "code", "source": source.splitlines(keepends=True), "outputs": outputs}
+        for source in sources
+    ]
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4}, indent=1).encode()
+
+
+def notebook(*sources):
+    return read_submission("hw.ipynb", notebook_bytes(*sources))
+
+
+def texts(submission):
+    return {name: typed.text for name, typed in submission.typed.items()}
+
+
+def run(submission):
+    names = {"__name__": "submission"}
+    for statement in submission.program.statements:
+        if statement.broken:
+            for name in statement.binds:
+                names.pop(name, None)
+        else:
+            exec(statement.source, names)
+    return names
+
+
+def broken(submission):
+    statements = submission.program.statements
+    return {statement.line: set(statement.binds) for statement in statements if statement.broken}
