@@ -1,0 +1,77 @@
+"""The files of one student, and those of a whole class."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+from grader import typeset
+from grader.catalog import Catalog
+from grader.problems import ProblemSet
+from grader.sheets import starter
+from grader.sheets.handout import Handout, Layout
+from grader.sheets.markup import render
+from grader.sheets.pdf import compile_pdf, join
+
+# Typst holds a whole document in memory, so a class is typeset in pieces.
+_STUDENTS_AT_ONCE = 24
+
+
+def student_files(problem_set: ProblemSet, catalog: Catalog, layout: Layout) -> dict[str, bytes]:
+    """By paths such as "students/sheet.pdf" and "solutions/submission.py"."""
+    sheet = Handout.of(problem_set, catalog, layout)
+    solution = replace(sheet, solution=True, exam=False)
+    return {
+        f"{folder}/{name}": content.encode() if isinstance(content, str) else content
+        for folder, stem, handout in (
+            ("students", "sheet", sheet),
+            ("solutions", "solution", solution),
+        )
+        for name, content in _files(handout, stem, layout)
+    }
+
+
+def _files(handout: Handout, stem: str, layout: Layout) -> Iterator[tuple[str, str | bytes]]:
+    overrides = layout.templates
+    yield "submission.py", starter.script(handout, overrides)
+    for section in handout.sections:
+        yield from section.wording.data.items()
+    if "ipynb" in layout.formats:
+        yield "submission.ipynb", starter.notebook(handout, overrides)
+    if "pdf" in layout.formats:
+        source = render("sheet.typ", overrides, sheets=[handout])
+        yield f"{stem}.pdf", compile_pdf(source, overrides)
+    for suffix in ("html", "tex"):
+        if suffix in layout.formats:
+            yield f"{stem}.{suffix}", render(f"sheet.{suffix}", overrides, sheet=handout)
+    if "md" in layout.formats:
+        figures: dict[int, list[str]] = {section.number: [] for section in handout.sections}
+        for section in handout.sections:
+            for place, picture in enumerate(section.pictures(handout.solution), 1):
+                figures[section.number].append(name := f"figure-{section.number}-{place}.svg")
+                yield name, typeset.svg(picture, backdrop=True)
+        yield f"{stem}.md", render("sheet.md", overrides, sheet=handout, all_figures=figures)
+
+
+def class_files(
+    problem_sets: Iterable[ProblemSet],
+    catalog: Catalog,
+    layout: Layout,
+    advance: Callable[[int], object] = lambda students: None,
+) -> dict[str, bytes]:
+    """For an exam: every paper in one PDF that prints double-sided, and the markers' key."""
+    if not layout.exam:
+        return {}
+    pieces: dict[str, list[bytes]] = {"sheet": [], "key": []}
+    remaining, title = iter(problem_sets), ""
+    while some := list(islice(remaining, _STUDENTS_AT_ONCE)):
+        sheets, title = [Handout.of(one, catalog, layout) for one in some], some[0].title
+        for name, pdfs in pieces.items():
+            source = render(f"{name}.typ", layout.templates, sheets=sheets)
+            pdfs.append(compile_pdf(source, layout.templates, tagged=False))
+        advance(len(some))
+    if not pieces["key"]:
+        return {}
+    return {
+        "exam.pdf": join(pieces["sheet"], title, double_sided=True),
+        "key.pdf": join(pieces["key"], f"{title}: key", double_sided=False),
+    }

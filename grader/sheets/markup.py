@@ -1,0 +1,73 @@
+"""Fills the templates in templates/sheets/. In every format, a printed value stays text."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
+
+from grader import templating, typeset
+from grader.pictures import Picture
+from grader.sheets.handout import STARTER_WIDTH
+from grader.typeset.latex_text import latex_text
+from grader.typeset.markdown import one_line, printable
+from grader.typeset.typst import typst_string
+
+
+def _checked(markdown: str) -> str:
+    typeset.to_text(markdown, STARTER_WIDTH)
+    return printable(markdown)
+
+
+def _comment(markdown: str) -> str:
+    lines = typeset.to_text(markdown, STARTER_WIDTH).split("\n")
+    return "\n".join(f"# {line}".rstrip() for line in lines)
+
+
+# For each suffix: how plain text is written, how Markdown is, and how a picture is.
+_WRITERS: dict[str, tuple[Callable[[str], str], Callable[[str], str], Callable[[Picture], str]]] = {
+    "typ": (
+        lambda text: f"#{typst_string(text)};",
+        typeset.to_typst,
+        lambda picture: (
+            f"image(bytes({typst_string(typeset.svg(picture))}), "
+            f"alt: {typst_string(picture.description)})"
+        ),
+    ),
+    "html": (Markup.escape, typeset.to_html, typeset.svg),
+    "tex": (latex_text, typeset.to_latex, typeset.tikz),
+    "md": (typeset.escape_markdown, _checked, partial(typeset.svg, backdrop=True)),
+    "py": (str, _comment, lambda picture: picture.description),
+}
+
+
+def _points(amount: float, unit: bool = True) -> str:
+    number = f"{amount:.2f}".rstrip("0").rstrip(".")
+    return f"{number} point{'' if number == '1' else 's'}" if unit else number
+
+
+@cache
+def _environment(suffix: str, overrides: Path | None) -> SandboxedEnvironment:
+    write_text, write_markdown, write_picture = _WRITERS[suffix]
+    escape = lru_cache(maxsize=1024)(lambda text: write_text(one_line(text)))
+
+    def finalize(value: Any) -> Any:
+        return value if isinstance(value, Markup | int | float) else Markup(escape(str(value)))
+
+    environment = templating.environment(overrides, finalize=finalize)
+    environment.filters.update(
+        typeset=lambda markdown: Markup(write_markdown(markdown)),
+        picture=lambda picture: Markup(write_picture(picture)),
+        quoted=lambda text: Markup(typst_string(one_line(text))),
+        points=_points,
+    )
+    return environment
+
+
+def render(name: str, overrides: Path | None, **context: Any) -> str:
+    """`name` is such as "sheet.html"."""
+    with templating.reporting(f"sheets/{name}.j2"):
+        environment = _environment(name.rpartition(".")[2], overrides)
+        return environment.get_template(f"sheets/{name}.j2").render(context)

@@ -1,0 +1,65 @@
+"""Compiles Typst to PDF."""
+
+import io
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import typst
+
+from grader.errors import UserError
+from grader.typeset.markdown import one_line
+from grader.typeset.typst import typst_string
+
+
+@cache
+def _compiler(overrides: Path | None) -> typst.Compiler:
+    """A template can read only the files in its own folder, such as a logo or a font."""
+    root = overrides or Path(str(files("grader.templates")))
+    return typst.Compiler(root=root, font_paths=typst.Fonts(font_paths=[root]))
+
+
+def compile_pdf(source: str, overrides: Path | None, *, tagged: bool = True) -> bytes:
+    try:
+        pdf = _compiler(overrides).compile(source.encode(), format="pdf", pdf_tags=tagged)
+    except typst.TypstError as error:
+        raise UserError(f"The PDF could not be typeset.\n{error.diagnostic}".strip()) from error
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+def join(pdfs: Iterable[bytes], title: str, *, double_sided: bool) -> bytes:
+    """One PDF of many. If `double_sided`, each starts on a new leaf."""
+    from pypdf import PdfWriter
+
+    writer = PdfWriter()
+    for pdf in pdfs:
+        writer.append(io.BytesIO(pdf))
+        if double_sided and len(writer.pages) % 2:
+            writer.add_blank_page()
+    writer.add_metadata({"/Title": one_line(title)})
+    joined = io.BytesIO()
+    writer.write(joined)
+    return joined.getvalue()
+
+
+def missing_glyphs(texts: Iterable[str], templates: Path | None = None) -> str:
+    """The characters that no font has, which a PDF would show as empty boxes."""
+
+    def missing(characters: list[str]) -> str:
+        if not characters:
+            return ""
+        source = f"#set document(date: auto)\n#{typst_string(' '.join(characters))}"
+        try:  # PDF/A forbids the empty box, so Typst reports it
+            _compiler(templates).compile(source.encode(), format="pdf", pdf_standards="a-2b")
+        except typst.TypstError:
+            half = len(characters) // 2
+            return (
+                missing(characters[:half]) + missing(characters[half:]) if half else characters[0]
+            )
+        return ""
+
+    used = {character for text in texts for character in one_line(text) if not character.isascii()}
+    return missing(sorted(c for c in used if unicodedata.category(c) != "Cf"))
