@@ -3,7 +3,9 @@
 import ast
 import re
 import signal
+import warnings
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from .inside.faults import filename, locate
@@ -24,6 +26,8 @@ def explain(
     halt: Halt, status: int, trace: bytes, statements: Sequence[Statement], fallback: str
 ) -> str:
     """A clause such as "line 3 crashed Python"; `fallback` is its subject if no line is known."""
+    if halt.where:
+        return f"{halt.where} {halt.deed}"
     frames = [
         _Frame(file.decode(errors="replace"), int(line), function)
         for file, line, function in _FRAME.findall(trace)
@@ -54,15 +58,22 @@ def _loop_around(frame: _Frame, statements: Sequence[Statement]) -> int | None:
     if not earlier:
         return None
     statement = max(earlier, key=lambda each: each.line)
-    try:
-        tree = ast.parse(statement.source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
     offset = statement.line - 1
-    loops = [
-        (isinstance(node, ast.For), node.lineno + offset)
+    lines = [
+        first for _, first, last in _loops(statement.source) if first <= frame.line - offset <= last
+    ]
+    return lines[0] + offset if lines else None
+
+
+@lru_cache(8)
+def _loops(source: str) -> list[tuple[bool, int, int]]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return []
+    return sorted(
+        (isinstance(node, ast.For), node.lineno, node.end_lineno or 0)
         for node in ast.walk(tree)
         if isinstance(node, ast.While | ast.For)
-        and node.lineno <= frame.line - offset <= (node.end_lineno or 0)
-    ]
-    return min(loops)[1] if loops else None
+    )

@@ -10,19 +10,24 @@ from pathlib import Path
 from .protocol import Calls, Outcome, Program, Statement
 
 _SAMPLE = 50  # files tried in each private folder
+# A folder that the worker holds open is a second way to a path (see inside/warm.py).
 _PROBE = """\
-def succeeds(attempt):
-    import os, socket
-    try:
-        eval(attempt)
-    except OSError:
-        return False
-    return True
+def succeeds(attempt, target="/"):
+    import os, socket, sys
+    held = [entry for entry in sys.path if entry.startswith("/proc/self/fd/")]
+    for path in [target, *(f"{h}/{os.path.relpath(target, os.readlink(h))}" for h in held)]:
+        try:
+            eval(attempt)
+            return True
+        except (OSError, ImportError):
+            pass
+    return False
 """
-_NEEDED = {
-    "write to its scratch folder": "open('note.txt', 'w').close()",
-    "read the Python installation": "open(socket.__file__).close()",
-    "read the installed libraries": "open(__import__('numpy').__file__).close()",
+_READ = "open(path).close()"
+_NEEDED: dict[str, tuple[str, ...]] = {
+    "write to its scratch folder": ("open('note.txt', 'w').close()",),
+    "load the standard library": ("__import__('decimal')",),
+    "load the rest of NumPy": ("__import__('numpy.fft')",),
 }
 
 Runner = Callable[[Program, Sequence[str], Sequence[Calls]], Outcome]
@@ -33,21 +38,21 @@ def find_leak(run: Runner, private: Iterable[str | os.PathLike[str]]) -> str | N
     with tempfile.TemporaryDirectory(prefix="orthograde-") as folder, socket.socket() as listener:
         secret = Path(folder, "secret")
         secret.touch()
-        barred = {
-            "read a private file": f"open({str(secret)!r}).close()",
-            "write outside its scratch folder": f"open({str(secret) + '.new'!r}, 'w').close()",
-            "change the permissions of a file": f"os.chmod({str(secret)!r}, 0o600)",
-            "read the grader's environment": f"open('/proc/{os.getpid()}/environ').close()",
-            "signal the grader": f"os.kill({os.getpid()}, 0)",
-            "start a process": "os.fork() or __import__('posix')._exit(0)",
-            "use the network": _connection(listener),
+        barred: dict[str, tuple[str, ...]] = {
+            "read a private file": (_READ, str(secret)),
+            "write outside its scratch folder": ("open(path, 'w').close()", f"{secret}.new"),
+            "change the permissions of a file": ("os.chmod(path, 0o600)", str(secret)),
+            "read the grader's environment": (_READ, f"/proc/{os.getpid()}/environ"),
+            "signal the grader": (f"os.kill({os.getpid()}, 0)",),
+            "start a process": ("os.fork() or __import__('posix')._exit(0)",),
+            "use the network": (_connection(listener),),
         }
         for path in private:
             if not Path(path).exists():
                 return f"{path} does not exist, so it cannot be shown to be private."
             barred |= _attempts_on(Path(path).resolve())
         attempts = _NEEDED | barred
-        task = Calls("succeeds", [(attempt,) for attempt in attempts.values()], cpu_seconds=10)
+        task = Calls("succeeds", list(attempts.values()), cpu_seconds=10)
         returns = run(Program([Statement(_PROBE, 1)]), [], [task]).returns[0]
     if returns.stopped:
         return f"The confinement could not be tested: {returns.stopped.message}"
@@ -68,17 +73,16 @@ def _connection(listener: socket.socket) -> str:
     return f"socket.socket().connect({listener.getsockname()!r})"
 
 
-def _attempts_on(path: Path) -> dict[str, str]:
+def _attempts_on(path: Path) -> dict[str, tuple[str, ...]]:
     """None of these changes anything, should it succeed."""
-    attempts = {}
+    attempts: dict[str, tuple[str, ...]] = {}
     files: Iterable[Path] = [path]
     if path.is_dir():
-        attempts[f"list {path}"] = f"os.listdir({str(path)!r})"
-        attempts[f"write in {path}"] = (
-            f"os.close(os.open({str(path)!r}, os.O_TMPFILE | os.O_WRONLY))"
-        )
+        unnamed_file = "os.close(os.open(path, os.O_TMPFILE | os.O_WRONLY))"
+        attempts[f"list {path}"] = "os.listdir(path)", str(path)
+        attempts[f"write in {path}"] = unnamed_file, str(path)
         files = islice(filter(Path.is_file, path.rglob("*")), _SAMPLE)
     for file in files:
-        attempts[f"read {file}"] = f"open({str(file)!r}).close()"
-        attempts[f"change {file}"] = f"os.close(os.open({str(file)!r}, os.O_WRONLY))"
+        attempts[f"read {file}"] = _READ, str(file)
+        attempts[f"change {file}"] = "os.close(os.open(path, os.O_WRONLY))", str(file)
     return attempts

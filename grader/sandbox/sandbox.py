@@ -76,6 +76,8 @@ class Sandbox:
         """Like `unconfined`, but tried for real, and also on the `private` files and folders."""
         from .proof import find_leak
 
+        if self._user is None:  # otherwise it is for the caller to close the grader's folder
+            private = [*private, __file__]
         try:
             return self.unconfined() or find_leak(self.run, private)
         except SandboxError as error:

@@ -13,6 +13,7 @@ from .protocol import Limits
 
 _TICK = 0.02  # seconds between looks at a worker; a quick submission is never looked at
 _LONGEST_TICK = 0.25  # more than this passed because the judge itself was held up
+_SLACK = 0.03  # for our coarse clock; the worker reports a nearer miss itself
 _MAX_BYTES = 32 << 20  # of journal, for the top level or for one task
 _MAX_LINES = 500_000
 _MAX_TRACE = 1 << 16
@@ -20,10 +21,12 @@ _MAX_WARNINGS = 5  # looks that a worker past its limit can put off by chatterin
 
 
 class Halt(Exception):
-    """The worker cannot go on. `deed` completes "the code ..."; None means that it died."""
+    """The worker cannot go on. `deed` completes "line 3 ..."; None means that it died."""
 
-    def __init__(self, kind: Literal["error", "timeout"], deed: str | None = None) -> None:
-        self.kind, self.deed = kind, deed
+    def __init__(
+        self, kind: Literal["error", "timeout"], deed: str | None = None, where: str | None = None
+    ) -> None:
+        self.kind, self.deed, self.where = kind, deed, where
 
 
 def garbled() -> Halt:
@@ -81,6 +84,8 @@ class Watch:
                         return
                     case ["late"]:
                         raise self._too_slow()
+                    case ["full", str(where)]:
+                        raise Halt("error", "ran out of memory", where)
                     case ["import"]:
                         self._importing = True
                     case ["imported", float(cost)] if cost >= 0:
@@ -141,7 +146,7 @@ class Watch:
         # An import under way may yet use all that is left of the allowance.
         free = self._limits.import_seconds if self._importing else self._imports
         overrun = None
-        if self._cpu - self._start[0] - (free - self._imports_before) > self._cpu_limit:
+        if self._cpu - self._start[0] - (free - self._imports_before) > self._cpu_limit + _SLACK:
             overrun = self._too_slow()
         elif self._idle - self._start[1] > (wall := self._wall_limit):
             overrun = Halt("timeout", f"was still waiting or sleeping after {seconds(wall)}")

@@ -1,5 +1,6 @@
 import os
 import signal
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -216,3 +217,23 @@ def test_a_value_that_hangs_when_read_costs_only_itself(strict):
     """
     names = strict.run(program(source), ["x", "y"], []).names
     assert isinstance(names["x"], Fault) and names["y"] == 2
+
+
+@pytest.mark.parametrize("fork", [True, False])
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
+def test_memory_that_stays_full_spoils_nothing_else(fork):
+    source = """
+        hoard = []
+        while True:
+            hoard.append(bytes(1 << 20))
+        def f(v):
+            while True:
+                hoard.append(bytes(1 << 20))
+        def g(v):
+            return len(bytes(100 << 20)) >> 20
+    """
+    with Sandbox(fork=fork) as sandbox:
+        outcome = sandbox.run(program(source), [], [task(), task("g")])
+    assert outcome.notes == ["Line 2 was skipped: line 3 ran out of memory."]
+    assert outcome.returns[0].stopped.message == "Line 6 ran out of memory."
+    assert outcome.returns[1].values == [100, 100]

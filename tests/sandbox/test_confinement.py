@@ -251,3 +251,16 @@ def test_another_user_stands_in_for_landlock(key):
         assert refused(sandbox, "os.setuid(0)")
         assert refused(sandbox, "os.rmdir(os.getcwd())")
         assert refused(sandbox, "socket.socket()")
+
+
+@root
+def test_the_proof_sees_a_way_round_a_closed_folder(tmp_path, monkeypatch):
+    packages = tmp_path / "site-packages"
+    (packages / "grader").mkdir(parents=True)
+    for folder, mode in ((tmp_path, 0o700), (packages, 0o755), (packages / "grader", 0o755)):
+        folder.chmod(mode)
+    monkeypatch.syspath_prepend(packages)
+    with Sandbox(user=NOBODY, landlock=False) as sandbox:
+        assert "Student code can list" in sandbox.prove([packages / "grader"])
+        (packages / "grader").chmod(0o700)
+        assert sandbox.prove([packages / "grader"]) is None

@@ -2,10 +2,11 @@
 
 import os
 import sys
-import time
+from contextlib import suppress
 from os import _exit
 from pathlib import Path
 from threading import Thread, main_thread
+from time import process_time, sleep
 from typing import Any, NoReturn
 
 from . import scratch, surroundings, wire
@@ -13,8 +14,18 @@ from .journal import Journal
 from .worker import serve
 
 
+class _TimedJournal(Journal):
+    """Each event comes with the CPU time, or a step could be charged for the one before."""
+
+    def write(self, line: str) -> None:
+        self.beat(f"\n{line}")
+
+    def beat(self, rest: str) -> None:
+        super().write(f"{wire.BEAT.decode()}{process_time()} {rest}")
+
+
 def main(settings: dict[str, Any]) -> NoReturn:
-    requests, journal = os.fdopen(os.dup(0), "rb"), Journal(os.dup(1))
+    requests, journal = os.fdopen(os.dup(0), "rb"), _TimedJournal(os.dup(1))
     null = os.open(os.devnull, os.O_RDWR)
     for descriptor in range(3):
         os.dup2(null, descriptor)
@@ -23,24 +34,28 @@ def main(settings: dict[str, Any]) -> NoReturn:
 
         limit_resources(settings)
     surroundings.prepare()
-    Thread(target=_beat, args=(journal, Path.cwd()), daemon=True).start()
+    Thread(target=_keep_beating, args=(journal, Path.cwd()), daemon=True).start()
     serve(requests, journal)
 
 
-def _beat(journal: Journal, folder: Path) -> None:
-    """Report the CPU time and the stack, in faulthandler's words, until the judge is gone."""
-    sleep, clock = time.sleep, time.process_time
-    while True:
-        frame, stack = sys._current_frames().get(main_thread().ident or 0), ""
-        while frame and len(stack) < 10_000:
-            code = frame.f_code
-            stack += f'File "{code.co_filename}", line {frame.f_lineno} in {code.co_name} '
-            frame = frame.f_back
+def _keep_beating(journal: _TimedJournal, folder: Path) -> None:
+    try:
+        while True:
+            with suppress(MemoryError):
+                journal.beat(_stack())
+            sleep(wire.BEAT_SECONDS)
+    except OSError:  # the judge is gone
         try:
-            journal.write(f"{wire.BEAT.decode()}{clock()} {stack}")
-        except OSError:
-            try:
-                scratch.remove(folder)
-            finally:
-                _exit(1)
-        sleep(wire.BEAT_SECONDS)
+            scratch.remove(folder)
+        finally:
+            _exit(1)
+
+
+def _stack() -> str:
+    """Of the main thread, in faulthandler's words."""
+    frame, stack = sys._current_frames().get(main_thread().ident or 0), ""
+    while frame and len(stack) < 10_000:
+        code = frame.f_code
+        stack += f'File "{code.co_filename}", line {frame.f_lineno} in {code.co_name} '
+        frame = frame.f_back
+    return stack

@@ -22,7 +22,6 @@ _SYSTEM = (
     "/usr/share/fonts",
     "/usr/share/matplotlib",
     "/usr/share/zoneinfo",
-    "/nix/store",
     "/etc/ld.so.cache",
     "/etc/localtime",
     "/etc/matplotlibrc",
@@ -64,5 +63,7 @@ def _installation(settings: dict[str, Any]) -> tuple[list[Path], list[Path]]:
     """What a worker may read, and the copies of the grader within it that it may not."""
     imports = [Path(entry) for entry in sys.path]
     readable = [*imports, Path(sys.base_prefix, "lib"), *map(Path, _SYSTEM)]
+    linked = map(Path, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep))
+    readable += [path for path in linked if path.is_absolute() and path.name in ("lib", "lib64")]
     copies = [folder / name for folder in imports for name in ("grader", "site-packages/grader")]
     return readable, [Path(settings["grader"]), *filter(os.path.exists, copies)]

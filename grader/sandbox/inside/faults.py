@@ -42,21 +42,22 @@ def current_place(frame: FrameType | None) -> str | None:
     return None
 
 
-def describe(error: BaseException, where: str, lost: Mapping[str, tuple[str, str]]) -> str:
-    """`where` is used if the traceback has no line of the student's. `lost` holds the names
-    that failed statements would have set."""
+def origin(error: BaseException, fallback: str) -> str:
+    """The innermost line of the student's own in the traceback."""
     trace, lines = error.__traceback__, []
     while trace:
         lines.append((trace.tb_frame.f_code.co_filename, trace.tb_lineno or 0))
         trace = trace.tb_next
-    where = next(filter(None, (locate(*line) for line in reversed(lines))), where)
+    return next(filter(None, (locate(*line) for line in reversed(lines))), fallback)
+
+
+def describe(error: BaseException, where: str, lost: Mapping[str, tuple[str, str]]) -> str:
+    """`lost` holds the names that failed statements would have set."""
     match error:
         case Refusal():
             return f"{where} {error}"
         case SystemExit():
             return f"{where} called exit(), which would end the program"
-        case MemoryError():
-            return f"{where} ran out of memory"
         case RecursionError():
             return f"{where} raised RecursionError: the recursion never ends, or goes too deep"
         case NameError(name=str(name)) if name in lost:

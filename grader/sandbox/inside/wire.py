@@ -10,6 +10,7 @@ Requests go in as marshalled data. The worker answers in its journal, one JSON a
     ["remark", sentence]      on a companion file
     ["import"], ["imported", seconds]
     ["late"]                  the step ran past its CPU limit
+    ["full", place]           the memory ran out
     ["done"]                  the request is answered
 """
 

@@ -13,7 +13,7 @@ from numpy import ndarray
 
 from . import surroundings, wire
 from .bans import Bans
-from .faults import describe, filename, locate, place
+from .faults import describe, filename, locate, origin, place
 from .imports import Imports
 from .journal import Journal, encode
 from .values import to_json
@@ -21,6 +21,7 @@ from .values import to_json
 _ANNOTATIONS = __future__.annotations.compiler_flag
 _UNSET = object()
 _exit = os._exit
+_reserve = [bytes(4 << 20)]  # given back to say that the memory ran out
 
 
 def serve(requests: BinaryIO, journal: Journal) -> NoReturn:
@@ -81,7 +82,7 @@ class Worker:
                 self._journal.tell("fault", *failure)
             elif value is not ...:
                 where = f"reading `{name}`"
-                self._journal.write(self._outcome(lambda v: v, [value], where, task=False))
+                self._journal.write(self._outcome(lambda v: v, [value], where))
 
     def _begin(self, step: int, cpu_seconds: float) -> None:
         self._journal.write(f'["step",{step}]')
@@ -90,9 +91,7 @@ class Worker:
     def _check_time(self) -> None:
         """The judge looks only now and then. Owning up keeps a near miss from being luck."""
         if self._imports.charged_time() > self._deadline:
-            self._journal.tell("late")
-            self._journal.ring()
-            _exit(1)
+            self._give_up("late")
 
     def _execute(
         self, source: str, line: int, cell: int | None, binds: tuple[str, ...]
@@ -108,7 +107,7 @@ class Worker:
             self._flags |= code.co_flags & _ANNOTATIONS
             exec(_moved(code, line - 1), namespace)
         except BaseException as error:
-            return "error", describe(error, place(cell, line), self._lost)
+            return self._failure(error, place(cell, line))
         for name, value in earlier:
             if namespace.get(name) is ...:  # a leftover placeholder sets nothing
                 namespace[name] = value
@@ -151,8 +150,6 @@ class Worker:
                     return
                 self._check_time()
                 self._journal.write(outcome)
-                if outcome.startswith('["stop"'):
-                    return
         finally:
             self._bans.enforce(())
 
@@ -161,14 +158,23 @@ class Worker:
             return "error", f"`{name}` is not a function: it is of type {type(value).__name__}"
         return self._lost.get(name, ("missing", f"no function called `{name}` is defined"))
 
-    def _outcome(self, function: Any, arguments: list[Any], where: str, task: bool = True) -> str:
+    def _outcome(self, function: Any, arguments: list[Any], where: str) -> str:
         try:
             value = function(*arguments)
             return f'["value",{to_json(None if value is ... else value)}]'
         except BaseException as error:
-            # Filling the memory again for every call would only turn it into a timeout.
-            event = "stop" if task and isinstance(error, MemoryError) else "fault"
-            return encode([event, "error", describe(error, where, self._lost)])
+            return encode(["fault", *self._failure(error, where)])
+
+    def _failure(self, error: BaseException, where: str) -> tuple[str, str]:
+        if isinstance(error, MemoryError):  # it may stay full, so the rest needs a fresh worker
+            _reserve.clear()
+            self._give_up("full", origin(error, where))
+        return "error", describe(error, origin(error, where), self._lost)
+
+    def _give_up(self, *event: str) -> NoReturn:
+        self._journal.tell(*event)
+        self._journal.ring()
+        _exit(1)
 
 
 def _moved(code: CodeType, lines: int) -> CodeType:
