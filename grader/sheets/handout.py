@@ -64,7 +64,7 @@ class Section:
         for place, part in enumerate(parts):
             is_array = isinstance(rubric.part(part.name).kind, Matrix | Vector | VectorSet)
             letter = chr(ord("a") + place % 26) * (place // 26 + 1) if len(parts) > 1 else ""
-            questions.append(Question(letter, part, *((2.8, 3.4) if is_array else (1.1, 1.8))))
+            questions.append(Question(letter, part, *((2.6, 2.7) if is_array else (1.1, 1.6))))
         return questions
 
     def pictures(self, solution: bool) -> list[Picture]:

@@ -159,7 +159,7 @@ def _node(node: Node) -> str:
 def _table(table: Table) -> str:
     """Matrices are arrays, which take any number of columns and align each."""
     tall = any(isinstance(node, Fraction) for row in table.rows for cell in row for node in cell)
-    rows = (" \\\\[2pt]\n" if tall else " \\\\\n").join(
+    rows = (" \\\\[4pt]\n" if tall else " \\\\\n").join(
         "\\hline " * (number in table.row_rules)
         + re.sub(r"^(?=[\[*])", "{}", " & ".join(map(_row, row)))
         for number, row in enumerate(table.rows)
@@ -169,4 +169,4 @@ def _table(table: Table) -> str:
     columns = "".join(
         "|" * (n in table.column_rules) + align for n, align in enumerate(table.align)
     )
-    return f"\\begin{{array}}{{@{{}}{columns}@{{}}}}\n{rows}\n\\end{{array}}"
+    return f"\\begin{{array}}{{@{{\\,}}{columns}@{{\\,}}}}\n{rows}\n\\end{{array}}"

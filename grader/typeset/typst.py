@@ -74,7 +74,7 @@ def _element(element: Element) -> str:
         case "text":
             return _MARKUP.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", element.text)
         case "math":
-            return f"${_row(element.formula, display=False).strip()}$"
+            return _inline(element.formula)
         case "display":
             return "\n".join(map(_display, measure.lines(element.formula)))
         case "code_inline":
@@ -112,6 +112,14 @@ def _data(table: Element) -> str:
         f"table.hline(stroke: 0.4pt), {''.join(rows)}table.hline(stroke: 0.8pt))))"
     )
     return _SHRINK_TO_FIT.format(markup) if len(table.children[0].children) > 8 else markup
+
+
+def _inline(row: Row) -> str:
+    markup = f"${_row(row, display=False).strip()}$"
+    if "mat(" in markup:  # Typst lets a tall formula overlap the lines around it
+        return f'#text(top-edge: "bounds", bottom-edge: "bounds", {markup});'
+    is_short = 2 < len(row) < 12 and any(kind_of(node) in ("bin", "rel") for node in row)
+    return f"#box({markup});" if is_short and measure.width(row) < 7 else markup
 
 
 def _display(row: Row) -> str:
@@ -182,7 +190,7 @@ def _node(node: Node, display: bool) -> str:
         case Decorated(command, body):
             inner = _row(body, display)
             if command in symbols.ACCENTS:
-                return f'accent({inner}, "{symbols.ACCENTS[command][0]}")'
+                return f'math.accent({inner}, "{symbols.ACCENTS[command][0]}")'
             if command == "boxed":
                 return f"#box(stroke: 0.5pt, inset: (x: 0.3em), outset: (y: 0.35em), ${inner}$);"
             return f"#hide(${inner}$);" if command == "phantom" else f"{command}({inner})"

@@ -1,5 +1,5 @@
 // The look of every PDF. Typst's own fonts come first, so a PDF is the same on every machine.
-#let accent = rgb("#1d4f8c")
+#let brand = rgb("#1d4f8c")
 #let muted = rgb("#555b63")
 #let faint = rgb("#b8bdc4")
 #set text(font: "Libertinus Serif", size: 11pt, lang: "en", number-type: "lining")
@@ -9,8 +9,8 @@
 #set list(indent: 0.6em)
 #set enum(indent: 0.6em)
 #show raw.where(block: true): set block(width: 100%, fill: luma(246), inset: 8pt, radius: 2pt)
-#show heading.where(level: 1): set text(size: 20pt, fill: accent)
-#show heading.where(level: 2): set text(size: 12.5pt, fill: accent)
+#show heading.where(level: 1): set text(size: 20pt, fill: brand)
+#show heading.where(level: 2): set text(size: 12.5pt, fill: brand)
 #show heading: set block(above: 0pt, below: 0.8em)
-#show link: set text(fill: accent)
+#show link: set text(fill: brand)
 #let note = text.with(size: 9.5pt, fill: muted)
