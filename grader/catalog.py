@@ -1,7 +1,7 @@
 """Finds problem types and code tasks: built in, in an author's files, or installed."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +12,7 @@ import msgspec
 
 from grader import tasks
 from grader.errors import UserError, suggest
+from grader.files import MEGABYTE, read_text
 from grader.problems import CODE, Conventions, Problem
 from grader.tasks import CodeTask, TaskOptions
 
@@ -172,3 +173,9 @@ class Catalog:
         weights = {problem.part_id(name): declared[name].weight for name in self.asked(problem)}
         scale = 1.0 if problem.points is None else problem.points / sum(weights.values())
         return {part_id: weight * scale for part_id, weight in weights.items()}
+
+
+def load_catalog(plugins: Iterable[Path]) -> Catalog:
+    catalog = Catalog({path.name: read_text(path, MEGABYTE) for path in plugins})
+    catalog.check_plugins()
+    return catalog

@@ -45,12 +45,6 @@ def read_companions(paths: Iterable[Path], beside: Path) -> dict[str, bytes]:
     return companions
 
 
-def load_catalog(plugins: Iterable[Path]) -> Catalog:
-    catalog = Catalog({path.name: read_text(path, MEGABYTE) for path in plugins})
-    catalog.check_plugins()
-    return catalog
-
-
 def self_check(
     submission: Submission, problems: Path | None, folder: Path, catalog: Catalog, sandbox: Sandbox
 ) -> Result:

@@ -57,6 +57,7 @@ def command(
         import msgspec
 
         from grader import report, selfcheck
+        from grader.catalog import load_catalog
         from grader.files import read_bytes
         from grader.submission import MAX_BYTES, read_submission
 
@@ -64,7 +65,7 @@ def command(
         submission = read_submission(file.name, read_bytes(file, MAX_BYTES), extras)
         if may_run and (reason := sandbox.unconfined()):
             click.echo(f"Note: code runs unconfined, with time limits only. {reason}", err=True)
-        catalog = selfcheck.load_catalog(plugins)
+        catalog = load_catalog(plugins)
         result = selfcheck.self_check(submission, problems, file.parent, catalog, sandbox)
     finally:
         sandbox.close()

@@ -1,0 +1,164 @@
+"""Describes the keys, types and tasks, from the very classes that validate them."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import inspect
+
+from grader import templating
+from grader.catalog import Catalog
+from grader.generators import base
+from grader.spec.loader import built_in_sets
+from grader.spec.quiz import QuizRules
+from grader.spec.schema import DataFile, PoolKeys, ProblemKeys, SetKeys
+from grader.tasks import TaskOptions
+
+SECTIONS = {
+    "set": SetKeys,
+    "problem": ProblemKeys,
+    "pool": PoolKeys,
+    "data": DataFile,
+    "code": TaskOptions,
+    "quiz": QuizRules,
+}
+_KINDS: dict[type[inspect.Type], str] = {
+    inspect.BoolType: "true or false",
+    inspect.StrType: "text",
+    inspect.IntType: "whole number",
+    inspect.FloatType: "number",
+    inspect.DictType: "keys",
+}
+
+
+class Key(NamedTuple):
+    name: str
+    kind: str
+    default: str
+    description: str
+
+
+def _kind(info: inspect.Type) -> str:
+    if isinstance(info, inspect.Metadata):
+        return _kind(info.type)
+    if isinstance(info, inspect.UnionType):
+        return " or ".join(_kind(t) for t in info.types if not isinstance(t, inspect.NoneType))
+    if isinstance(info, inspect.LiteralType):
+        return ", ".join(map(str, info.values))
+    if isinstance(info, inspect.CustomType):
+        return {base.Vector: "vector", base.Matrix: "matrix"}.get(info.cls, "number")
+    if isinstance(info, inspect.StructType):
+        return "{" + ", ".join(field.encode_name for field in info.fields) + "}"
+    if isinstance(info, inspect.CollectionType):
+        return f"list of {_kind(info.item_type)}"
+    if isinstance(info, inspect.IntType) and info.ge is not None and info.le is not None:
+        return f"{info.ge} to {info.le}"
+    return _KINDS.get(type(info), "any")
+
+
+def _description(info: inspect.Type) -> str:
+    if isinstance(info, inspect.UnionType):
+        return "".join(map(_description, info.types))
+    notes = info.extra_json_schema if isinstance(info, inspect.Metadata) else None
+    return str((notes or {}).get("description", ""))
+
+
+def _default(field: inspect.Field) -> str:
+    if field.required:
+        return "required"
+    if isinstance(field.default, bool):
+        return str(field.default).lower()
+    if isinstance(field.default, int | float):
+        return f"{field.default:g}"
+    return field.default if isinstance(field.default, str) else ""
+
+
+def keys(struct: type[Any]) -> list[Key]:
+    info = inspect.type_info(struct)
+    assert isinstance(info, inspect.StructType)
+    return [
+        Key(field.encode_name, _kind(field.type), _default(field), _description(field.type))
+        for field in info.fields
+    ]
+
+
+def describe(template: str, catalog: Catalog, **context: Any) -> str:
+    """One of the templates under `reference/`, filled in."""
+    first_lines = {
+        name: path.read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+        for name, path in built_in_sets().items()
+    }
+    return (
+        templating.environment()
+        .get_template(f"reference/{template}.j2")
+        .render(
+            sets=first_lines,
+            types={name: catalog.rubric_type(name) for name in catalog.type_names()},
+            tasks={name: catalog.code_task(name) for name in catalog.task_names()},
+            keys=keys,
+            sections=SECTIONS,
+            **context,
+        )
+    )
+
+
+def json_schema(catalog: Catalog) -> dict[str, Any]:
+    """For completion in editors. The loader checks more than a schema can say."""
+    problem, task = _object(ProblemKeys), _object(TaskOptions)
+    task["properties"]["function"]["enum"] = catalog.task_names()
+    common = {key: problem["properties"][key] for key in ("id", "type", "points", "title", "text")}
+    by_type = {"code": task | {"properties": common | task["properties"]}}
+    for name in catalog.type_names():
+        rubric = catalog.rubric_type(name)
+        part = {"enum": list(rubric.declared)}
+        given = {
+            key.name: {"description": key.description or key.kind} for key in keys(rubric.Given)
+        }
+        by_type[name] = {
+            "properties": problem["properties"]
+            | _object(rubric.Options)["properties"]
+            | {
+                "ask": {"anyOf": [{"type": "array", "items": part, "uniqueItems": True}, part]},
+                "given": {"type": "object", "properties": given, "additionalProperties": False},
+            },
+            "additionalProperties": False,
+        }
+    one = {"$ref": "#/$defs/problem"}
+    pool, top = _object(PoolKeys), _object(SetKeys)
+    pool["properties"]["pool"]["items"] = one
+    top["properties"]["problems"]["items"] = {
+        "if": {"required": ["pool"]},
+        "then": pool,
+        "else": one,
+    }
+    definition = {
+        "type": "object",
+        "required": ["id", "type"],
+        "properties": common | {"type": {"enum": list(by_type)}},
+        "allOf": [
+            {"if": {"properties": {"type": {"const": name}}, "required": ["type"]}, "then": rules}
+            for name, rules in by_type.items()
+        ],
+    }
+    return top | {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "Orthograde spec",
+        "$defs": {"problem": definition},
+    }
+
+
+def _object(struct: type[Any]) -> dict[str, Any]:
+    """A struct's schema, with the structs inside it written in place."""
+    (root,), components = msgspec.json.schema_components(
+        [struct], schema_hook=lambda _: {"description": "Exact numbers."}, ref_template="{name}"
+    )
+
+    def inlined(node: Any) -> Any:
+        if isinstance(node, list):
+            return [inlined(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        rest = {key: inlined(value) for key, value in node.items() if key != "$ref"}
+        return inlined(components[node["$ref"]]) | rest if "$ref" in node else rest
+
+    schema: dict[str, Any] = inlined(root)
+    return schema
