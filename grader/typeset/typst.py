@@ -190,7 +190,7 @@ def _node(node: Node, display: bool) -> str:
         case Decorated(command, body):
             inner = _row(body, display)
             if command in symbols.ACCENTS:
-                return f'math.accent({inner}, "{symbols.ACCENTS[command][0]}")'
+                return f'std.math.accent({inner}, "{symbols.ACCENTS[command][0]}")'
             if command == "boxed":
                 return f"#box(stroke: 0.5pt, inset: (x: 0.3em), outset: (y: 0.35em), ${inner}$);"
             return f"#hide(${inner}$);" if command == "phantom" else f"{command}({inner})"
