@@ -1,6 +1,8 @@
 import os
 import signal
+import subprocess
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 
 import numpy as np
@@ -158,9 +160,19 @@ def test_the_loop_named_does_not_depend_on_the_moment_of_the_timeout(strict):
 
 
 def test_waiting_for_a_core_is_not_sleeping(confined):
-    """The wall limit is far below the time taken, all of it runnable."""
-    with Sandbox(replace(QUICK, wall_seconds=0.1)) as sandbox:
-        [returns] = sandbox.run(program(SPIN), [], [Calls("spin", [(0.4,)])]).returns
+    """With a sixth of a core at most, the call takes well over both limits by the clock."""
+    cores = os.sched_getaffinity(0)
+    with ExitStack() as stack:
+        stack.callback(os.sched_setaffinity, 0, cores)
+        os.sched_setaffinity(0, {min(cores)})
+        sandbox = stack.enter_context(Sandbox(replace(QUICK, wall_seconds=0.3)))
+        sandbox.run(program(""), [], [])
+        for _ in range(5):
+            rival = subprocess.Popen([sys.executable, "-S", "-c", "while True: pass"])
+            stack.enter_context(rival)
+            stack.callback(rival.kill)
+        calls = Calls("spin", [(0.15,)], cpu_seconds=0.2)
+        [returns] = sandbox.run(program(SPIN), [], [calls]).returns
     assert (returns.values, returns.stopped) == ([None], None)
 
 

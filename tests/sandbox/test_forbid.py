@@ -28,7 +28,7 @@ def attempt(sandbox, ban, top, expression):
         (LSTSQ, "", "np.linalg._linalg.lstsq(A, b)"),
         (LSTSQ, "go = np.linalg.lstsq.__wrapped__", "go(A, b)"),
         (LSTSQ, "", "np.linalg.lstsq._implementation(A, b)"),
-        (LSTSQ, "", "np.linalg._umath_linalg.lstsq(A, b[:, None], 0.0)"),
+        ("numpy.linalg.det", "", "np.linalg._umath_linalg.det(A)"),
         (LSTSQ, "import helper", "helper.go(A, b)"),
         (LSTSQ, "", "eval('np.linalg.lstsq(A, b)')"),
         (LSTSQ, "", "list(map(np.linalg.lstsq, [A], [b]))"),

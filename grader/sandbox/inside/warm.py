@@ -113,7 +113,7 @@ def _preload(modules: tuple[str, ...]) -> None:
 
 def _rehearse() -> None:
     """Do once, for all later workers, what each would otherwise do for the first time."""
-    _preload(("fractions", "threading"))
+    _preload(("fractions", "threading", "numpy.random"))
     import numpy as np
 
     from .values import to_json
