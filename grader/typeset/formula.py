@@ -1,11 +1,10 @@
 """A formula as a tree, which every output format is written from."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 
-@dataclass(slots=True)
-class Atom:
+class Atom(NamedTuple):
     """`kind` is letter, number, ord, bin, rel, open, close, punct, large, name, limit or text."""
 
     kind: str
@@ -66,16 +65,21 @@ class Table:
     align: str  # l, c or r for each column
     column_rules: tuple[int, ...] = ()  # how many columns stand before each rule
     row_rules: tuple[int, ...] = ()
+    width: float = 0.0  # kept here by `measure`, which is asked for it many times
 
 
 Node: TypeAlias = Atom | Space | Group | Fraction | Root | Scripts | Decorated | Fenced | Table
 Row: TypeAlias = list[Node]
 
+_DEPTH = {"open": 1, "close": -1}
+
 
 def kind_of(node: Node) -> str:
-    while isinstance(node, Scripts):
-        node = node.base
-    return node.kind if isinstance(node, Atom) else "space" if isinstance(node, Space) else "ord"
+    if isinstance(node, Atom):
+        return node.kind
+    if isinstance(node, Scripts):
+        return kind_of(node.base)
+    return "space" if isinstance(node, Space) else "ord"
 
 
 def split_at_gaps(row: Row) -> list[Row]:
@@ -84,7 +88,7 @@ def split_at_gaps(row: Row) -> list[Row]:
     depth = 0
     for node in row:
         formulas[-1].append(node)
-        depth += _depth_change(node)
+        depth += _DEPTH.get(kind_of(node), 0)
         if isinstance(node, Space) and node.ems >= 1 and depth <= 0:
             formulas.append([])
     return [formula for formula in formulas if formula]
@@ -95,13 +99,9 @@ def split_before(row: Row, kinds: tuple[str, ...], *, nested: bool = False) -> l
     pieces: list[Row] = [[]]
     depth = 0
     for node in row:
-        if pieces[-1] and (nested or depth <= 0) and kind_of(node) in kinds:
+        kind = kind_of(node)
+        if kind in kinds and pieces[-1] and (nested or depth <= 0):
             pieces.append([])
         pieces[-1].append(node)
-        depth += _depth_change(node)
+        depth += _DEPTH.get(kind, 0)
     return pieces
-
-
-def _depth_change(node: Node) -> int:
-    kind = kind_of(node)
-    return (kind == "open") - (kind == "close")

@@ -105,6 +105,7 @@ def _row(row: Row) -> str:
     return _node(row[0]) if len(row) == 1 else f"<mrow>{_nodes(row)}</mrow>"
 
 
+@lru_cache(maxsize=4096)
 def _atom(atom: Atom) -> str:
     text = atom.text
     if atom.font and atom.kind != "text":
@@ -132,9 +133,9 @@ def _atom(atom: Atom) -> str:
 
 
 def _node(node: Node) -> str:
+    if isinstance(node, Atom):
+        return _atom(node)
     match node:
-        case Atom():
-            return _atom(node)
         case Space(ems):
             return f'<mspace width="{max(ems, 0):g}em"></mspace>'
         case Group([Atom("punct" | "rel", text)]):

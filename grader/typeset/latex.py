@@ -105,6 +105,7 @@ def _row(row: Row) -> str:
     return "{}" * bool(continues) + "".join(map(_node, row))
 
 
+@lru_cache(maxsize=4096)
 def _atom(atom: Atom) -> str:
     if atom.kind == "text":
         return f"\\{atom.font or 'text'}{{{latex_text(atom.text)}}}"
@@ -129,9 +130,9 @@ def _delimiter(symbol: str) -> str:
 
 
 def _node(node: Node) -> str:
+    if isinstance(node, Atom):
+        return _atom(node)
     match node:
-        case Atom():
-            return _atom(node)
         case Space(ems):
             return _SPACES[ems]
         case Group(body):

@@ -20,6 +20,8 @@ LINE = 39.0  # ems: the text of a page, less the indent of a list
 
 _FIXED = {"bin": 1.22, "rel": 1.34, "open": 0.42, "close": 0.42, "punct": 0.45, "large": 1.6}
 _SCRIPT = 0.75
+# Before which operators a line may break, and whether between brackets, the best place first.
+_BREAKS = ((("rel",), False), (("bin",), False), (("rel", "bin"), True))
 
 
 def width(row: Row) -> float:
@@ -28,11 +30,9 @@ def width(row: Row) -> float:
 
 
 def _node_width(node: Node) -> float:
+    if isinstance(node, Atom):
+        return _FIXED.get(node.kind) or 0.52 * len(node.text) + 0.12 * (node.kind != "number")
     match node:
-        case Atom(kind, text):
-            if kind in _FIXED:
-                return _FIXED[kind]
-            return 0.5 * len(text) if len(text) > 1 or text.isdigit() else 0.65
         case Space(ems):
             return ems
         case Group(body) | Decorated(_, body):
@@ -46,22 +46,19 @@ def _node_width(node: Node) -> float:
         case Fenced(_, body):
             return width(body) + 1.3
         case Table(kind, rows):
-            gaps = (len(node.align) - 1) // 2 * 2 if kind == "aligned" else len(node.align) - 1
-            return gaps + sum(max(map(width, column)) for column in zip(*rows, strict=True))
+            if not node.width:
+                gaps = (len(node.align) - 1) // 2 * 2 if kind == "aligned" else len(node.align) - 1
+                node.width = gaps + sum(max(map(width, cells)) for cells in zip(*rows, strict=True))
+            return node.width
 
 
-def pieces(row: Row, limit: float) -> list[Row]:
+def pieces(row: Row, limit: float, tried: int = 0) -> list[Row]:
     """A formula cut at the best places that leave each piece within `limit`, if any do."""
-    cut = [row]
-    for kinds, nested in ((("rel",), False), (("bin",), False), (("rel", "bin"), True)):
-        cut = [
-            piece
-            for long in cut
-            for piece in (
-                split_before(long, kinds, nested=nested) if width(long) > limit else [long]
-            )
-        ]
-    return cut
+    if tried == len(_BREAKS) or len(row) < 3 or width(row) <= limit:
+        return [row]
+    kinds, nested = _BREAKS[tried]
+    parts = split_before(row, kinds, nested=nested)
+    return [piece for part in parts for piece in pieces(part, limit, tried + 1)]
 
 
 def _fill(cut: list[Row], limit: float) -> list[Row]:

@@ -18,7 +18,6 @@ from grader.typeset.formula import (
     Scripts,
     Space,
     Table,
-    kind_of,
 )
 
 MAX_DEPTH = 30
@@ -26,6 +25,7 @@ MAX_DEPTH = 30
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|[0-9]+(?:\.[0-9]+)?|\S|$)", re.DOTALL)
 _ROW_GAP = re.compile(r"\[-?[0-9.]+ ?(?:pt|em|ex|mm|cm)\]")
 _ENDS = {"", "}", "&", "\\\\", "\\end", "\\right"}
+_SYNTAX = {"", *"{}&^_'~%#$\\"}
 _FRACTIONS = {"frac": "frac", "tfrac": "tfrac", "dfrac": "dfrac", "cfrac": "dfrac"}
 _DECORATIONS = {*symbols.ACCENTS, "overline", "underline", "overbrace", "underbrace"}
 _DECORATIONS |= {"boxed", "phantom"}
@@ -97,7 +97,10 @@ class _Parser:
     def row(self, *, until: str = "", continues: bool = False) -> Row:
         nodes: Row = []
         while self.token not in _ENDS and self.token != until:
-            if self.token in ("^", "_", "'"):
+            if atom := _atom(self.token, self.font):
+                nodes.append(atom)
+                self.take()
+            elif self.token in ("^", "_", "'"):
                 nodes.append(self.scripts(nodes.pop() if nodes else Group([])))
             elif self.token[1:] in _IGNORED and self.token[0] == "\\":
                 self.take()
@@ -107,7 +110,7 @@ class _Parser:
         return nodes
 
     def argument(self) -> Row:
-        if self.token in _ENDS or self.token in ("^", "_"):
+        if self.token in _ENDS or self.token in ("^", "_", "'"):
             raise self.error("a command, `^` or `_` lacks its argument.")
         if self.token[0].isdigit():  # TeX takes one digit: \frac12 is a half
             self.end -= len(self.token) - 1
@@ -146,17 +149,12 @@ class _Parser:
 
     def node(self) -> Node:
         token = self.take()
-        if token[0] in "0123456789":
-            return Atom("number", token, self.font)
+        if atom := _atom(token, self.font):
+            return atom
         if token in symbols.SPACES:
             return Space(symbols.SPACES[token])
         if token in ("%", "#", "$", "\\"):
-            raise self.error(f"write `\\{token}` for a literal {token}.")
-        if token != "{":
-            if known := symbols.COMMANDS.get(token) or symbols.CHARACTERS.get(token):
-                return Atom(*known, self.font if known[1].isalpha() else "")
-            if token[0] != "\\":
-                return Atom("letter" if token.isalpha() else "ord", token, self.font)
+            raise self.error(f"`{token}` cannot stand alone. Write \\%, \\#, \\$ or \\backslash.")
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise self.error(f"it is nested more than {MAX_DEPTH} deep.")
@@ -296,23 +294,42 @@ def _is_numeric(cell: Row) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
+def _atom(token: str, font: str) -> Atom | None:
+    """The symbol that a token stands for, if it stands for one."""
+    if token in _SYNTAX:
+        return None
+    if token[0] in "0123456789":
+        return Atom("number", token, font)
+    if known := symbols.COMMANDS.get(token) or symbols.CHARACTERS.get(token):
+        return Atom(*known, font if known[1].isalpha() else "")
+    return None if token[0] == "\\" else Atom("letter" if token.isalpha() else "ord", token, font)
+
+
 def _settle_kinds(row: Row, continues: bool) -> None:
     """Tell a sign from an operator, and an opening bar from a closing one, by what precedes it."""
     previous = "ord" if continues else "open"
     open_bars: list[str] = []
     for place, node in enumerate(row):
         atom = node.base if isinstance(node, Scripts) else node
-        if isinstance(atom, Atom):
-            if atom.kind == "bin" and previous in _BEFORE_AN_OPERAND:
-                atom.kind = "ord"
-            elif atom.kind == "bar":
-                if open_bars[-1:] == [atom.text] and previous not in _BEFORE_AN_OPERAND:
-                    atom.kind = "close"
-                    open_bars.pop()
-                else:
-                    atom.kind = "open"
-                    open_bars.append(atom.text)
-            elif atom.text == "…" and previous in ("bin", "rel") and place + 1 < len(row):
-                atom.text = "⋯"
-        if not isinstance(node, Space):
-            previous = kind_of(node)
+        if not isinstance(atom, Atom):
+            previous = previous if isinstance(node, Space) else "ord"
+            continue
+        kind, text, font = atom
+        if kind == "bin" and previous in _BEFORE_AN_OPERAND:
+            kind = "ord"
+        elif kind == "bar":
+            if open_bars[-1:] == [text] and previous not in _BEFORE_AN_OPERAND:
+                kind = "close"
+                open_bars.pop()
+            else:
+                kind = "open"
+                open_bars.append(text)
+        elif text == "…" and previous in ("bin", "rel") and place + 1 < len(row):
+            text = "⋯"
+        if kind != atom.kind or text != atom.text:
+            if isinstance(node, Scripts):
+                node.base = Atom(kind, text, font)
+            else:
+                row[place] = Atom(kind, text, font)
+        previous = kind

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from grader.typeset import symbols
 from grader.typeset.formula import (
@@ -41,11 +42,13 @@ class _Box:
         return _width(self.lines[0])
 
 
+@lru_cache(maxsize=512)
 def to_text(markdown: str, width: int = 80) -> str:
     """Paragraphs and formulas are wrapped at `width`; matrices, tables and code never are."""
     return "\n".join(line.rstrip() for line in _blocks(parse(markdown), width))
 
 
+@lru_cache(maxsize=4096)
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)

@@ -151,6 +151,7 @@ def _symbol(text: str) -> str:
     return "\\" + text if text.isascii() and not text.isalnum() and len(text) == 1 else text
 
 
+@lru_cache(maxsize=4096)
 def _atom(atom: Atom) -> str:
     if atom.kind in ("name", "limit"):
         return f" op({typst_string(atom.text)}{', limits: #true' * (atom.kind == 'limit')})"
@@ -165,9 +166,9 @@ def _atom(atom: Atom) -> str:
 
 
 def _node(node: Node, display: bool) -> str:
+    if isinstance(node, Atom):
+        return _atom(node)
     match node:
-        case Atom():
-            return _atom(node)
         case Space(ems):
             return f"#h({ems:g}em);"
         case Group([Atom("punct" | "rel", text)]):
