@@ -31,7 +31,9 @@ def main() -> None:
             results = list(pool.map(compare, [name] * chunks, [CHUNK] * chunks, seeds))
             counts = sum((counted for counted, _ in results), Counter())
             false = [line for _, lines in results for line in lines]
-            print(f"{name:<16}", *(f"{counts[k]:>11}" for k in KINDS), f"{len(false):>11}", flush=True)
+            print(
+                f"{name:<16}", *(f"{counts[k]:>11}" for k in KINDS), f"{len(false):>11}", flush=True
+            )
             for line in false[:3]:
                 print(line, file=sys.stderr)
             totals += counts

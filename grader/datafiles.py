@@ -15,7 +15,7 @@ def arrays(problem: Problem, given: base.BaseGiven) -> dict[str, exact.Array]:
     return {
         f"{problem.id}_given_{name}": value
         for name, value in asdict(given).items()
-        if isinstance(value, np.ndarray)
+        if isinstance(value, np.ndarray) and name not in given.private
     }
 
 

@@ -99,7 +99,7 @@ def command(
     if "pdf" in summary.formats:
         problems = [entry.problem for entry in loaded.entries]
         printed = [repr(loaded.conventions), repr(problems), *(s.name + s.id for s in students)]
-        if missing := missing_glyphs(printed):
+        if missing := missing_glyphs(printed, loaded.templates):
             click.echo(
                 f"Warning: no installed font has {' '.join(missing)}, so the PDFs show boxes for "
                 "them. Install one that does, delete those PDFs, and run this again.",

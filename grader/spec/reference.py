@@ -1,6 +1,7 @@
 """Describes the keys, types and tasks, from the very classes that validate them."""
 
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 from msgspec import inspect
@@ -37,6 +38,13 @@ class Key(NamedTuple):
     description: str
 
 
+def _exact_kind(annotation: Any) -> str:
+    """msgspec's own description of a type does not tell a vector from a matrix."""
+    if annotation in (base.Vector, base.Matrix):
+        return "vector" if annotation == base.Vector else "matrix"
+    return next(filter(None, map(_exact_kind, get_args(annotation))), "")
+
+
 def _kind(info: inspect.Type) -> str:
     if isinstance(info, inspect.Metadata):
         return _kind(info.type)
@@ -45,7 +53,7 @@ def _kind(info: inspect.Type) -> str:
     if isinstance(info, inspect.LiteralType):
         return ", ".join(map(str, info.values))
     if isinstance(info, inspect.CustomType):
-        return {base.Vector: "vector", base.Matrix: "matrix"}.get(info.cls, "number")
+        return "number" if info.cls is Fraction else "array"
     if isinstance(info, inspect.StructType):
         return "{" + ", ".join(field.encode_name for field in info.fields) + "}"
     if isinstance(info, inspect.CollectionType):
@@ -76,8 +84,13 @@ def keys(struct: type[Any]) -> list[Key]:
     info = inspect.type_info(struct)
     assert isinstance(info, inspect.StructType)
     return [
-        Key(field.encode_name, _kind(field.type), _default(field), _description(field.type))
-        for field in info.fields
+        Key(
+            field.encode_name,
+            _kind(field.type).replace("array", _exact_kind(declared.type)),
+            _default(field),
+            _description(field.type),
+        )
+        for field, declared in zip(info.fields, msgspec.structs.fields(struct), strict=True)
     ]
 
 

@@ -93,7 +93,9 @@ def attempts(oracle, given, ask, rng):
     others = getattr(oracle, "alternatives", lambda *_: ())(given, rng)
     for kind, answers in [("exact", key), *(("alternative", other) for other in others)]:
         yield kind, {name: written(value) for name, value in answers.items()}, True
-        if short := {k: v for k, v in answers.items() if k not in getattr(oracle, "EXACT_ONLY", ())}:
+        if short := {
+            k: v for k, v in answers.items() if k not in getattr(oracle, "EXACT_ONLY", ())
+        }:
             yield "rounded", {name: written(value, rounded) for name, value in short.items()}, True
     for name, value in key.items():
         if name not in oracle.MANY and (text := perturbed(value, rng)):

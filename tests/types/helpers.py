@@ -10,7 +10,9 @@ from grader.spec.loader import parse_spec
 
 def spec_of(type, conventions=None, **keys):
     problem = {"id": "p", "type": type, **keys}
-    return parse_spec(json.dumps({**(conventions or {}), "problems": [problem]}, ensure_ascii=False))
+    return parse_spec(
+        json.dumps({**(conventions or {}), "problems": [problem]}, ensure_ascii=False)
+    )
 
 
 def mark(type, given, answers, **conventions):

@@ -1,0 +1,150 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from grader.sandbox import Sandbox, SandboxError
+
+BOOK = {"A": [[0, 1], [1, 1], [2, 1]], "b": [6, 0, 0]}
+SOLVER = (
+    "import numpy as np\ndef least_squares(A, b):\n    return np.linalg.solve(A.T @ A, A.T @ b)\n"
+)
+LS = {"id": "ls", "type": "least_squares", "given": BOOK, "ask": ["x", "residual"]}
+
+
+@pytest.fixture
+def graded(grade):
+    def run(text, *options, name="hw.py", problems=(LS,), **conventions):
+        if problems:
+            issued = {"format": 1, "student": "ada", "problems": problems, **conventions}
+            Path("problems.json").write_text(json.dumps(issued))
+        Path(name).write_text(text, encoding="utf-8")
+        result = json.loads(grade(name, "--json", *options).stdout)
+        return result | {"parts": {part["id"]: part for part in result["parts"]}}
+
+    return run
+
+
+def statuses(result):
+    return [part["status"] for part in result["parts"].values()]
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": source, "metadata": {}} for source in cells]
+    return json.dumps({"cells": code, "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("hw.py", "ls_x = [-3, 5]\nls_residual = [1, -2, 1]"),
+        ("hw.py", "LS_X = [−3 5]\nls_residual = [-v for v in (-1, 2, -1)]"),
+        ("hw.txt", "ls_x = -3 5\nls_residual: (1, -2, 1)"),
+        ("hw.yaml", "ls_x:\n  - -3\n  - 5\nls_residual: [1, -2, 1]"),
+        ("hw.ipynb", notebook("ls_x = [-3, 5]", "1/0", "ls_residual = [1, -2, 1]", "ls_x = ...")),
+    ],
+)
+def test_every_kind_of_file_gives_the_same_result(graded, name, text):
+    result = graded(text, name=name)
+    assert (result["format"], result["student"]) == (1, "ada")
+    assert (result["score"], result["max_score"]) == (1.5, 2)
+    assert result["parts"]["ls_residual"]["mistake"] == "residual_sign"
+
+
+def test_a_bare_function_needs_no_set_up(graded):
+    result = graded(SOLVER + "rank = np.linalg.matrix_rank(np.eye(2))\n", problems=None)
+    assert list(result["parts"]) == ["least_squares"]
+    assert result["score"] == result["max_score"]
+
+
+def test_a_file_with_nothing_to_grade_is_told_what_was_looked_for(grade):
+    Path("hw.py").write_text("def leastsquares(A, b):\n    return b\n")
+    message = grade("hw.py", status=2).stderr
+    assert "is_positive_definite" in message
+    assert "`leastsquares`. Did you mean `least_squares`?" in message
+
+
+def test_each_cause_has_its_own_status(graded):
+    asked = LS | {"ask": ["gram", "rhs", "x", "fit", "residual"]}
+    text = "ls_gram = [[1, 1], [1, 2]]\nls_rhs = 1/0\nls_x = undefined(1)\nls_resid = [1]\n"
+    result = graded(text, problems=[asked])
+    assert statuses(result) == ["wrong", "unreadable", "error", "missing", "missing"]
+    assert "`ls_resid`" in result["parts"]["ls_residual"]["feedback"]
+    assert "`ls_resid`" not in result["parts"]["ls_fit"]["feedback"]
+
+
+def test_a_self_check_hints_and_prints_no_key(graded):
+    part = graded("ls_x = [7, 8]")["parts"]["ls_x"]
+    assert "orthogonal" in part["hint"]
+    assert "3" not in part["hint"] + part["feedback"]
+
+
+def test_a_format_check_gives_no_verdict(graded):
+    for x in ("[-3, 5]", "[7, 8]"):
+        result = graded(f"ls_x = {x}\nls_residual = [1, 2]", self_check="format")
+        assert statuses(result) == ["ungraded", "unreadable"]
+        assert result["parts"]["ls_x"]["score"] is None
+
+
+def test_a_fault_that_is_not_the_students_is_never_a_zero(graded, monkeypatch):
+    def fail(*_):
+        raise SandboxError("It broke.")
+
+    monkeypatch.setattr(Sandbox, "run", fail)
+    unknown = {"id": "own", "type": "os.system", "given": {}}
+    result = graded("ls_x = [-3, 5]\nls_residual = list(ls_x)", problems=[LS, unknown])
+    assert statuses(result) == ["correct", "ungraded", "ungraded"]
+    assert [part["score"] for part in result["parts"].values()] == [1, None, None]
+
+
+def test_only_named_companions_reach_the_code(graded):
+    Path("mine.py").write_text(SOLVER)
+    text = "from mine import least_squares\n"
+    assert statuses(graded(text, problems=None)) == ["error"]
+    assert statuses(graded(text, "--with", "mine.py", problems=None)) == ["correct"]
+
+
+def test_large_data_is_supplied_to_the_code(graded):
+    rows = [[1, index] for index in range(20)]
+    line = {"id": "big", "type": "least_squares", "ask": ["x"]}
+    text = (
+        "import numpy as np\nA = np.loadtxt('big_given_A.csv', delimiter=',')\n"
+        "big_x = np.linalg.lstsq(A, np.loadtxt('big_given_b.csv'))[0]"
+    )
+    result = graded(text, problems=[line | {"given": {"A": rows, "b": [3] * 19 + [7]}}])
+    assert statuses(result) == ["correct"]
+
+
+def test_exit_status_and_plain_output(grade, graded):
+    graded("ls_x = [-3, 5]\nraise ValueError('\\x1b[2J')\nls_residual = missing()")
+    output = grade("hw.py", "--fail-under", 50).stdout
+    assert "Score: 1 / 2 (50%)" in output
+    assert "\x1b" not in output
+    grade("hw.py", "--fail-under", 50.1, status=1)
+    assert "Did you mean `generate`" in grade("genrate", status=2).stderr
+    Path("problems.json").write_text('{"format": 2, "problems": []}')
+    assert "Upgrade" in grade("hw.py", status=2).stderr
+
+
+def test_a_notebook_checks_itself_in_place(tmp_path):
+    (tmp_path / "problems.json").write_text(json.dumps({"format": 1, "problems": [LS]}))
+    cells = ["ls_x = [0, 0]", "ls_x = [-3, 5]", "ls_residual = [2^0, '<b>', 1]"]
+    script = f"""
+from IPython import InteractiveShell
+shell = InteractiveShell.instance()
+for cell in {[*cells, "from grader import check; checked = check()"]!r}:
+    shell.run_cell(cell, store_history=True)
+checked = shell.user_ns["checked"]
+print([part.status for part in checked.result.parts], "<b>" in checked._repr_html_())
+"""
+    environment = {"IPYTHONDIR": str(tmp_path), "HOME": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        cwd=tmp_path,
+        env=environment,
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout.splitlines()[-1] == "['correct', 'unreadable'] False", done.stderr

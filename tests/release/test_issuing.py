@@ -1,0 +1,187 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from grader.release import Release, handouts, staging
+
+SPEC = """\
+title: Homework
+problems:
+  - {id: ls, type: least_squares, rows: 4, points: 4}
+  - {id: book, type: least_squares, given: {A: [[0, 1], [1, 1], [2, 1]], b: [6, 0, 0]}}
+  - {id: solver, type: code, function: least_squares}
+"""
+
+
+@pytest.fixture
+def generate(grade):
+    def run(*options, spec=SPEC, ids=("ada", "bo"), out="hw", status=0):
+        Path("spec.yaml").write_text(spec)
+        Path("roster.csv").write_text("id,name\n" + "".join(f"{id},Same Name\n" for id in ids))
+        arguments = ["spec.yaml", "--roster", "roster.csv", "--out", out, "--format", "html"]
+        return grade("generate", *arguments, *options, status=status).output
+
+    return run
+
+
+def variants(out="hw"):
+    students = Release.load(Path(out)).students
+    return {id: students[id].problems[0].given for id in students}
+
+
+def contents(folder="hw"):
+    paths = (path for path in Path(folder).rglob("*") if path.is_file() and path.name != ".lock")
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def test_the_public_layout(generate):
+    generate(ids=["0123"])
+    assert set(contents()) == {
+        "release.json",
+        *(f"students/0123/{name}" for name in ("sheet.html", "submission.py", "problems.json")),
+        *(f"solutions/0123/{name}" for name in ("solution.html", "submission.py", "problems.json")),
+    }
+    handed_out = json.loads(Path("hw/students/0123/problems.json").read_text())
+    assert (handed_out["format"], handed_out["student"]) == (1, "0123")
+    assert handed_out["problems"][1]["given"] == {"A": [[0, 1], [1, 1], [2, 1]], "b": [6, 0, 0]}
+
+
+def test_a_release_draws_its_own_secret_and_keeps_it_from_students(generate):
+    generate()
+    generate(out="again")
+    assert variants() != variants("again")
+    release = Release.load(Path("hw"))
+    handed_out = b"".join(contents("hw/students").values()).decode()
+    assert release.secret not in handed_out
+    assert release.cases_seed not in handed_out
+    if os.name == "posix":
+        assert Path("hw/release.json").stat().st_mode & 0o077 == 0
+
+
+def test_the_roster_does_not_move_anyone_elses_variant(generate):
+    generate("--seed", "7", ids=["ada", "bo", "cy"])
+    generate("--seed", "7", ids=["dee", "cy", "ada"], out="other")
+    first, second = variants(), variants("other")
+    assert (first["ada"], first["cy"]) == (second["ada"], second["cy"])
+    assert first["ada"] != first["bo"]
+
+
+def test_a_late_enrolment_touches_nobody_else(generate):
+    generate()
+    before = contents()
+    output = generate(ids=["al", "bo"])
+    assert "Added: al." in output
+    assert "kept: ada." in output
+    after = contents()
+    assert {name for name in before if before[name] != after[name]} == {"release.json"}
+    assert list(variants()) == ["al", "bo", "ada"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (("rows: 4", "rows: 5"), "`ls`: `rows` was 4, and is now 5"),
+        (("[6, 0, 0]", "[6, 0, 1]"), "given `b` was [6,0,0], and is now [6,0,1]"),
+        (("id: ls,", "id: ls2,"), "`ls2` is new"),
+        (("rows: 4", "rows: 4, ask: [x, fit]"), "`ask`"),
+        (("title: Homework", "title: Homework\nresidual: b-Ax"), "`residual`"),
+        (("function: least_squares", "function: project"), "`function`"),
+    ],
+)
+def test_an_edit_that_would_change_variants_is_refused(generate, edit, message):
+    generate()
+    before = contents()
+    assert message in generate("--amend", spec=SPEC.replace(*edit), status=2)
+    assert contents() == before
+
+
+def test_corrections_are_applied_only_on_purpose(generate):
+    generate()
+    before = variants()
+    corrected = SPEC.replace("points: 4", "points: 8, tolerance: {atol: 0.1}, text: Try this.")
+    corrected = corrected.replace("  - {id: solver", "  # {id: solver")
+    assert "Add --amend" in generate(spec=corrected, status=2)
+    assert "`solver` is dropped" in generate("--amend", spec=corrected)
+    problems = Release.load(Path("hw")).students["ada"].problems
+    assert [(problem.id, problem.points) for problem in problems] == [("ls", 8), ("book", None)]
+    assert "Try this." in Path("hw/students/ada/sheet.html").read_text(encoding="utf-8")
+    assert "`solver` is back" in generate("--amend")
+    assert variants() == before
+
+
+def test_a_correction_keeps_work_done_in_a_starter(generate):
+    generate()
+    starter = Path("hw/students/ada/submission.py")
+    starter.write_text("ls_x = [1, 2]")
+    assert "left alone" in generate("--amend", spec=SPEC.replace("Homework", "Homework 1"))
+    assert starter.read_text() == "ls_x = [1, 2]"
+    assert "Homework 1" in Path("hw/students/bo/submission.py").read_text(encoding="utf-8")
+
+
+def test_another_seed_or_a_respelt_id_is_refused(generate):
+    generate("--seed", "1", ids=["ada", "0123"])
+    assert "another seed" in generate("--seed", "2", status=2)
+    assert "has `0123`" in generate(ids=["ada", "123"], status=2)
+    assert "has `ada`" in generate(ids=["Ada", "0123"], status=2)
+
+
+def test_a_deleted_file_comes_back(generate):
+    generate()
+    before = contents()
+    Path("hw/students/bo/sheet.html").unlink()
+    generate()
+    assert contents() == before
+
+
+def test_a_failed_run_leaves_nothing(generate, monkeypatch):
+    write = handouts.Handouts.write
+
+    def fill_the_disk(self, problem_set):
+        if problem_set.student == "bo":
+            raise OSError(28, "No space left on device")
+        return write(self, problem_set)
+
+    monkeypatch.setattr(handouts.Handouts, "write", fill_the_disk)
+    assert "No space left" in generate(status=2)
+    assert not Path("hw").exists()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+@pytest.mark.parametrize("moves", [0, 1, 3])
+def test_a_run_killed_while_moving_files_is_finished_by_the_next(generate, moves):
+    for out in ("hw", "clean"):
+        generate("--seed", "1", out=out)
+    generate(ids=["ada", "bo", "cy"], out="clean")
+    script = f"""
+import itertools, os, signal
+from {staging.__package__} import staging
+from grader.cli import main
+move, count = staging._move, itertools.count()
+staging._move = lambda *paths: os.kill(os.getpid(), 9) if next(count) == {moves} else move(*paths)
+main()"""
+    command = ["generate", "spec.yaml", "--roster", "roster.csv", "--out", "hw"]
+    assert subprocess.run([sys.executable, "-c", script, *command]).returncode == -signal.SIGKILL
+    generate(ids=["ada", "bo", "cy"])
+    assert contents() == contents("clean")
+
+
+def test_two_runs_do_not_share_a_folder(generate):
+    generate()
+    with FileLock("hw/.lock"):
+        assert "Another run" in generate(status=2)
+
+
+def test_a_newer_or_damaged_record_is_refused(generate):
+    generate()
+    record = Path("hw/release.json")
+    text = record.read_text()
+    record.write_text(text.replace('"format":1', '"format":2', 1))
+    assert "newer Orthograde" in generate(status=2)
+    record.write_text(text[:100])
+    assert "damaged" in generate(status=2)
