@@ -35,7 +35,7 @@ def decode(data: bytes, name: str) -> str:
         preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in str(match):
-        raise UserError(f"{name} is not plain text in a known encoding. Save it as UTF-8.")
+        raise UserError(f"{name} is not plain text, or holds NUL bytes. Save it as UTF-8.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -242,7 +242,7 @@ class Parser:
             return self._argument(spaces_part=True)
         if word in ARRAYS | FRACTIONS | CASTS:
             return self._call(word)
-        if word in ("i", "j"):
+        if token.text in ("i", "j"):
             raise NoValue(IMAGINARY)
         raise Unreadable(f"{quoted(token.text)} is not a number.")
 

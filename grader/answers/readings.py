@@ -20,10 +20,10 @@ Commas = Literal["entries", "decimals", "thousands"]  # what a comma between two
 _TIGHT_COMMA = re.compile(r"\d,\d")
 _LOOSE_COMMA = re.compile(r"\d,\s++[-+\d√s]")
 _NO_PYTHON_PAIR = re.compile(r"\d,0\d|^[(\[]-?0,\d{3,}+[)\]]$")
-_DECIMAL_COMMA = re.compile(r"(?<![\d.])(\d++|[1-9]\d{0,2}(?:\.\d{3})++),(\d++)")
-_THOUSANDS = re.compile(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?:,\d{3})++(?!,?\d)")
+_DECIMAL_COMMA = re.compile(r"(?<![\d.])(\d++|[1-9]\d{0,2}(?>(?:\.\d{3})+)),(\d++)")
+_THOUSANDS = re.compile(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?>(?:,\d{3})+)(?!,?\d)")
 _MIXED_NUMBER = re.compile(r"(-?)(\d++) (\d++/\d++)")
-_SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})++(?:[.,]\d++)?")
+_SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?>(?: \d{3})+)(?:[.,]\d++)?")
 # NumPy breaks a printed row that would pass 75 columns.
 _WRAPPED_ROW = re.compile(r"(?<=[^\n]{55}[\d. ])\n(?= )")
 
@@ -100,6 +100,13 @@ def choose(
     text: str, decimal: Decimal, fits: Callable[[Array], bool], *, lone_entry: bool = False
 ) -> Array:
     """The one reading that has an expected shape or, if none has, the most usual reading."""
+    if ("=" in text or "≈" in text or "approx" in text) and "dtype" not in text:
+        exact, equals, rounded = notation(text).partition("=")
+        if equals and "=" not in rounded:  # `2/3 = 0.667`
+            value, check = (choose(side, decimal, fits) for side in (exact, rounded))
+            if value.size != check.size or not np.allclose(value.flat, check.flat, 0.01, 0.01):
+                raise two_readings(value, check)
+            return value
     found = readings(text, decimal, lone_entry=lone_entry)
     fitting = [reading for reading in found if fits(reading.array)]
     if not fitting:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from grader.answers.typed import MAX_CHARACTERS, MAX_DEPTH, NoValue
+from grader.answers.typed import MAX_CHARACTERS, MAX_DEPTH, NoValue, Unreadable
 
 _PUNCTUATION = str.maketrans(
     {
@@ -60,9 +60,10 @@ _TEX = (
 )
 
 _COMMENT = re.compile(r"#[^\n]*+")
-_STRING = re.compile(r"""[rR]?("{3}|'{3}|"|'|`{3}|`)((?:(?!\1).)*+)\1""", re.DOTALL)
+_STRING = re.compile(r"""[rR]?("{3}|'{3}|"|'|`{3}|`)((?>(?:(?!\1).)*))\1""", re.DOTALL)
 _INNER_STRING = re.compile(r""""([^"\n]*+)"|(?<![\w)\]}>'])'([^'\n]*+)'""")
-_LABEL = re.compile(r"(?:[^\W\d]|\\|‖)[^=,;\[\n]{0,30}=(?!=)|=")
+_LABEL = re.compile(r"(?:(?:[^\W\d]|[\\‖|])[^=,;\[\n]{0,30}|[(\[][a-z][\w, ]{0,30}[)\]] ?)?=(?!=)")
+_NUMBERED_ENTRY = re.compile(r"\b([a-z])_?(\d) ?= ?")
 _BULLET = re.compile(r"[ \t]*+-(?:[ \t]++|$)")
 
 
@@ -90,9 +91,9 @@ def _spell_fraction(match: re.Match[str]) -> str:
 
 def unwrap(text: str) -> str:
     """The answer alone, in plain characters, without comments, quotes or TeX."""
-    if len(text) > MAX_CHARACTERS:
+    if len(text) > MAX_CHARACTERS or len(text := plain_characters(text)) > MAX_CHARACTERS:
         raise NoValue(f"This answer is longer than the limit of {MAX_CHARACTERS:,} characters.")
-    text = _COMMENT.sub("", plain_characters(text.replace("\r\n", "\n").replace("\r", "\n")))
+    text = _COMMENT.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     if "\n" in text.strip() and is_block_list(text):
         text = flow_list(text)
     text = text.strip()
@@ -114,8 +115,15 @@ def _from_tex(text: str) -> str:
 
 def notation(text: str) -> str:
     """A numeric answer, ready to be split into tokens."""
-    is_tex = "\\begin" in text
+    is_tex = "\\begin" in text or "&" in text
+    if "=" in text and not text.isascii():
+        text = re.sub(
+            r"(?m)^[^\n=⎡⎢⎣]{0,30}= *+(?=[⎢⎣])", "", text
+        )  # the name beside a tall matrix
     text = unwrap(text)
+    names = _NUMBERED_ENTRY.findall(text) if "=" in text else []
+    if names and names == [(names[0][0], str(number + 1)) for number in range(len(names))]:
+        text = _NUMBERED_ENTRY.sub("", text)  # `x1 = 5, x2 = 7`
     if label := _LABEL.match(text):
         text = text[label.end() :]
     if is_tex:  # spaces mean nothing there, and `&` parts the entries
@@ -130,6 +138,10 @@ def notation(text: str) -> str:
         text = re.sub(r"(?i)(?<!\w)\.inf", "inf", text)  # as YAML spells it
     if "x" in text:
         text = re.sub(r"(?<=\d) ?x ?(?=10(?:\^|\*\*))", "*", text)
+    if "..." in text:
+        text = re.sub(r"(?<=\.\d{3})(\d*+)\.{3}", r"\1", text)  # `0.333...`
+    if re.search(r"\.\d*+\(\d++\)", text):
+        raise Unreadable("Write a repeating decimal as a fraction, and a product with `*`.")
     text = text.strip()
     is_sentence = text.endswith(".") and (text[-2:-1] in ")]}>" or "." in text[:-1])
     return text[:-1] if is_sentence and not text.endswith("..") else text

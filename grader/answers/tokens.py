@@ -14,7 +14,8 @@ TOO_DEEP = f"This answer is nested more than {MAX_DEPTH} deep."
 TOO_LARGE = "A number in this answer is too large to work with."
 IMAGINARY = "This answer has an imaginary part, but every answer here is real."
 
-_DIGITS = r"\d++(?:_\d++)*+"
+# Atomic groups stand in for `(?:...)*+` throughout, as Python before 3.11.5 gets that wrong.
+_DIGITS = r"\d++(?>(?:_\d++)*)"
 _TOKEN = re.compile(
     rf"""([^\S\n]*+)(?:
         ((?:{_DIGITS}(?:\.(?!T)(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?\d++)?)([ij]\b)?

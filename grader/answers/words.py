@@ -17,7 +17,7 @@ _TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "✓", "✔"), Tru
 )
 _IGNORED = re.compile(r"[\s_-]++")
 _PLACEHOLDER = re.compile(
-    r"""(?:[\s"'\[(]*+(?:\.{3}|…|\?|_{2})(?:[][\s"'(),;.…?_]|#.*+)*+|""|''|(?:\s|#.*+)*+)"""
+    r"""(?:[\s"'\[(]*+(?:\.{3}|…|\?|_{2})(?>(?:[][\s"'(),;.…?_]|#.*+)*)|""|''|(?>(?:\s|#.*+)*))"""
 )
 _AROUND = " \t\n\"'`()[]{}.,;!*"
 _LONGEST_WORD = 200
@@ -38,6 +38,13 @@ def is_none(raw: Any) -> bool:
 def is_placeholder(text: str) -> bool:
     """Whether this is what stands in for an answer not yet given: `...`, `?` or nothing."""
     return bool(_PLACEHOLDER.fullmatch(text))
+
+
+def without_placeholder(text: str) -> str:
+    """An answer without the starter's `...`, if that was left before or after it."""
+    if "..." not in text or is_placeholder(text):
+        return text
+    return re.sub(r"\A\.{3} *+|(?<=[])\s])\.{3}(?= *+(?:#.*+)?\Z)", "", text).rstrip()
 
 
 def is_empty(text: str) -> bool:

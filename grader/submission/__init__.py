@@ -44,7 +44,7 @@ def read_submission(
     from grader.submission.code import read_code
     from grader.submission.notebook import code_cells
 
-    cells = code_cells(name, text) if is_notebook else {None: text}
+    cells: dict[int | None, str] = code_cells(name, text) if is_notebook else {None: text}
     check_size(name, list(cells.values()))
     return read_code(name, cells, files)
 

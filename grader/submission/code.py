@@ -3,9 +3,10 @@
 import ast
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from grader.answers import Typed
-from grader.answers.words import is_placeholder
+from grader.answers.words import is_placeholder, without_placeholder
 from grader.files import decode
 from grader.sandbox.protocol import Program, Statement
 from grader.submission.effects import Effects, broken_effects, effects_of
@@ -17,7 +18,7 @@ from grader.submission.splitting import Piece, split
 _MAIN_GUARD = re.compile(
     r"""if[ (]++(?:__name__ *+== *+["']__main__["']|["']__main__["'] *+== *+__name__)[ )]*+:"""
 )
-_NO_NAMES = re.compile(r"[^A-Za-z_\x80-\U0010ffff]*+")
+_NO_NAMES = re.compile(r"[\W\d]*+")
 
 
 def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, bytes]) -> Submission:
@@ -43,16 +44,23 @@ def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, by
             ledger.assign(found.names, Typed(found.text), mutable=found.mutable)
         else:
             ledger.run(effects, certain=isinstance(piece.node, ast.Assign))
+        if not found and "^" in piece.source and _has_caret(piece.node):
+            where = place(piece.line, piece.cell)
+            notes.append(f"{where}: in Python code, `^` is not a power. For a power, write `**`.")
         statements.append(_statement(piece, found, effects))
     if len(notes) > MAX_NOTES:
-        notes[MAX_NOTES:] = [f"{len(notes) - MAX_NOTES} more lines were skipped."]
+        notes[MAX_NOTES:] = [f"{len(notes) - MAX_NOTES} more notes are not shown."]
     program = Program(statements, dict(files))
     return Submission(name, ledger.typed, frozenset(ledger.computed), program, notes)
 
 
 def _to_run(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
     for piece in split(source, cell, notes):
-        if not _MAIN_GUARD.match(piece.source):
+        written = assignment(piece) if "..." in piece.source else None
+        if written and (value := without_placeholder(written[1])) != written[1]:
+            repaired = split(piece.source.removesuffix(written[1]) + value, cell, [])
+            yield from (replace(part, line=piece.line) for part in repaired)
+        elif not _MAIN_GUARD.match(piece.source):
             yield piece
         elif isinstance(piece.node, ast.If):
             if any(isinstance(node, ast.Assign | ast.FunctionDef) for node in piece.node.body):
@@ -108,6 +116,10 @@ def _is_stub(node: ast.stmt | None, ledger: Ledger) -> bool:
                 return False
     # With only `pass`, it may be a helper that is meant to do nothing.
     return is_marked or node.name in ledger
+
+
+def _has_caret(node: ast.stmt | None) -> bool:
+    return isinstance(node, ast.Assign) and any(isinstance(n, ast.BitXor) for n in ast.walk(node))
 
 
 def _statement(piece: Piece, found: Literal | None, effects: Effects) -> Statement:

@@ -24,10 +24,11 @@ _MAKES_A_COPY = _COPIES_ONE_LEVEL | {
     *("array", "astype", "deepcopy", "flatten", "tolist", "solve", "lstsq", "inv", "pinv", "dot"),
     *("len", "range", "float", "zeros", "zeros_like", "outer", "norm", "round", "column_stack"),
 }
+_MAX_ALIAS_DEPTH = 12  # keeps the work on deeply nested calls linear
 
 _BROKEN_DEFINITION = re.compile(rf"^(?:async +)?(?:def|class)\s++({NAME})", re.MULTILINE)
 _BROKEN_ASSIGNMENT = re.compile(
-    rf"^[^\S\n]*+({NAME}(?: *+, *+{NAME})*+) *+(?:\[[^]\n]*+\] *+|:[^=\n]*+)?[-+*/@]?=(?!=)",
+    rf"^[^\S\n]*+({NAME}(?>(?: *+, *+{NAME})*)) *+(?:\[[^]\n]*+\] *+|:[^=\n]*+)?[-+*/@]?=(?!=)",
     re.MULTILINE,
 )
 
@@ -98,8 +99,8 @@ def _record(node: ast.AST, found: Effects) -> None:
         case ast.Import(names=aliases):
             found.modules.update(alias.name for alias in aliases)
         case ast.alias(name=name, asname=asname) if name != "*":
-            found.imports.add(asname or name.partition(".")[0])
-            found.binds |= found.imports
+            found.imports.add(bound := asname or name.partition(".")[0])
+            found.binds.add(bound)
         case ast.Global(names=declared):
             found.global_names.update(declared)
         case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
@@ -153,20 +154,21 @@ def _shallowly_copied(value: ast.expr) -> list[ast.expr]:
 def sources(*expressions: ast.AST) -> set[str]:
     """The names whose values the results may be, hold, or be a view of."""
     names = set()
-    stack = list(expressions)
-    while stack:
-        node = stack.pop()
-        if isinstance(node, ast.Name):
-            names.add(node.id)
-        elif isinstance(node, ast.Subscript | ast.Attribute):
-            stack.append(node.value)
-            if isinstance(node.value, ast.Name):
-                names |= _items({node.value.id})
-        elif isinstance(node, ast.Call):
-            if _called_name(node) not in _MAKES_A_COPY:
-                stack += [node.func, *node.args, *node.keywords]
-        elif not isinstance(node, ast.Constant | ast.BinOp | ast.UnaryOp | ast.Compare):
-            stack += ast.iter_child_nodes(node)
+    level = list(expressions)
+    for _ in range(_MAX_ALIAS_DEPTH):
+        nodes, level = level, []
+        for node in nodes:
+            if isinstance(node, ast.Name):
+                names.add(node.id)
+            elif isinstance(node, ast.Subscript | ast.Attribute):
+                level.append(node.value)
+                if isinstance(node.value, ast.Name):
+                    names |= _items({node.value.id})
+            elif isinstance(node, ast.Call):
+                if _called_name(node) not in _MAKES_A_COPY:
+                    level += [node.func, *node.args, *node.keywords]
+            elif not isinstance(node, ast.Constant | ast.BinOp | ast.UnaryOp | ast.Compare):
+                level += ast.iter_child_nodes(node)
     return names
 
 

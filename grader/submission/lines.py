@@ -7,12 +7,15 @@ ASSIGNMENT = re.compile(rf"({NAME})[^\S\n]*+(?::=|=(?!=))")
 RESTART = re.compile(rf"{NAME}[^\S\n]*+=(?!=)|(?:async +)?def |class |import |from [\w.]+ import ")
 # A row of numbers, in any notation.
 NUMERIC_LINE = re.compile(
-    r"(?=[^#]*?[\d¼-¾⅐-⅞⎢⎜])(?:[^\w#=:@\"'!%]|\d(?:[eE](?=[-+\d]))?|[¼-¾⅐-⅞²³π]|sqrt|frac|pi)++(?:#.*)?"
+    r"(?=[^#]*?[\d¼-¾⅐-⅞⎢⎜])"
+    r"(?>(?:[^\w#=:@\"'!%]|\d(?:[eE](?=[-+\d]))?|[¼-¾⅐-⅞²³π]|sqrt|frac|pi)+)(?:#.*)?"
 )
 
 _COMPOUND = re.compile(r"@|(?:async|def|class|if|elif|else|for|while|try|with)\b")
 _NEXT_CLAUSE = re.compile(r"(?:elif|else|except|finally)\b")
-_LEXEME = re.compile(r"""#.*|\"{3}|'{3}|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|[][(){}]|\\$""")
+_LEXEME = re.compile(
+    r"""#.*|\"{3}|'{3}|"(?>(?:[^"\\]|\\.)*)"|'(?>(?:[^'\\]|\\.)*)'|[][(){}]|\\.?"""
+)
 _MAX_OPEN = 30
 
 

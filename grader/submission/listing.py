@@ -16,7 +16,7 @@ from grader.submission.model import Submission
 
 _KEY = rf"""[`"'“”*]*+({NAME})[`"'“”*]*+[^\S\n]*+(?::=|[=:≈＝：])(?:\*\*|=)?[^\S\n]*+"""
 _ENTRY = re.compile(rf"[\s\u200b\ufeff]*+(?:(?:[-*•]|\(?(?:\d++[a-z]?|[a-z])[.)])\s++)?{_KEY}")
-_TABLE_ROW = re.compile(r"\s*+([^\W\d_]\w*?_\w++)\t++")
+_TABLE_ROW = re.compile(r"\s*+([^\W\d_][^\W_]*+_\w++)\t++")
 _BRACKET_OR_ENTRY = re.compile(rf"[][(){{}}]|[,;]\s*+{_KEY}")
 _JSON_OBJECT = re.compile(rf"\s*+\{{(\s*+{_KEY}.*)\}}\s*+", re.DOTALL)
 _DECORATION = re.compile(r"\s*+(?:[-=_*~.`]{3,}+\w*+|\(?\d++\)|\d++\.|\d++([-./])\d++\1\d++)\s*+")
@@ -64,7 +64,7 @@ def read_listing(name: str, text: str) -> Submission:
     if braced := _JSON_OBJECT.fullmatch(text):
         text = braced[1]
     for entry in _entries(text):
-        if words.is_placeholder(value := entry.text):
+        if words.is_placeholder(value := words.without_placeholder(entry.text)):
             continue
         # Under `ls:`, an `x` stands for `ls_x`.
         for key in (entry.name, f"{entry.parent}_{entry.name}")[: 2 if entry.parent else 1]:

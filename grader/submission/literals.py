@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import keyword
 import re
 from collections.abc import Set
 from dataclasses import dataclass
@@ -19,15 +20,16 @@ from grader.submission.splitting import Piece
 _TARGET = re.compile(rf"({NAME})[^\S\n]*+(?::=|(?::[\w .\[\]|]++)?=(?!=))[^\S\n]*+")
 _LABEL = re.compile(rf"({NAME}) *+: *+")
 _UNSIGNED = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
-_ORDINARY = re.compile(rf"(?:[\[(\s]*+-?{_UNSIGNED}(?: ?/ ?{_UNSIGNED})?[])\s]*+(?:,|\Z))++")
+_ORDINARY = re.compile(rf"(?>(?:[\[(\s]*+-?{_UNSIGNED}(?: ?/ ?{_UNSIGNED})?[])\s]*+(?:,|\Z))+)")
 _DECIMAL_COMMA = re.compile(r"-?0,(?!1\Z)\d*[1-9]")  # nobody means the pair (0, 667)
+_PYTHON_WORDS = frozenset({*vars(builtins), *keyword.kwlist})
 _NOT_CODE = re.compile(r"""#.*+|"[^"\n]*+"|(?<![\w)\]])'[^'\n]*+'""")
 _WORD = re.compile(
     rf"{_UNSIGNED}(?:[ij]\b)?|[.^] ?T\b|\.transpose\(\)|\\[a-z]++(?:\{{[a-zA-Z]++\}})?"
-    rf"|({NAME}(?:\.{NAME})*+)"
+    rf"|({NAME}(?>(?:\.{NAME})*))"
 )
 _CODE = re.compile(r"[A-Za-z][(\[]|@")
-_PHRASE = re.compile(r"(?:[^\W\d]\w*+(?![(\[])(?:[-'/][^\W\d]\w*+)*+|[][(){}, ]|\.\Z)++")
+_PHRASE = re.compile(r"(?>(?:[^\W\d]\w*+(?![(\[])(?>(?:[-'/][^\W\d]\w*+)*)|[][(){}, ]|\.\Z)+)")
 
 
 @dataclass(frozen=True)
@@ -84,10 +86,10 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
     if unknown := {word for word in used if not _is_notation(word)}:
         if not roots.isdisjoint(scope.imported) or any("." in word for word in unknown):
             return None
-        if _PHRASE.fullmatch(code) and (value is None or not unknown <= vars(builtins).keys()):
+        if _PHRASE.fullmatch(code) and (value is None or not unknown <= _PYTHON_WORDS):
             python = _guarded(piece, head + _word_source(code))
             return Literal(names, text, python, certain=value is None or not scope.has_star)
-        is_code = value is not None or _CODE.search(code) or unknown & vars(builtins).keys()
+        is_code = value is not None or _CODE.search(code) or unknown & _PYTHON_WORDS
         return None if is_code else _numeric(piece, names, text, head, needs_import=True)
     return _numeric(piece, names, text, head, needs_import=not roots <= scope.imported)
 

@@ -5,7 +5,7 @@ import re
 from grader.answers.typed import quoted
 from grader.submission.model import place
 
-_CELL_MAGIC = re.compile(r"((?:[ \t]*+(?:#.*+)?\n)*+)[ \t]*+%%(\w++).*+")
+_CELL_MAGIC = re.compile(r"((?>(?:[ \t]*+(?:#.*+)?\n)*))[ \t]*+%%(\w++).*+")
 _LINE_MAGIC = re.compile(
     r"([ \t]*+)(%{1,2}[A-Za-z]|![^=]|\?{1,2}\w|[\w.]++\?{1,2}$|pip3? install )"
 )

@@ -26,8 +26,8 @@ LETTERS = Choices(("a", "b", "c", "d"))
 
 
 @pytest.mark.parametrize(
-    "raw", ["True", "true", "YES", "y", "T", "1", '"yes"', "Yes.", "np.True_", "np.bool_(True)"]
-    + [True, 1, 1.0, np.True_, np.array([True]), np.array(True), [True]],
+    "raw", ["True", "true", "YES", "y", "T", "1", '"yes"', "Yes.", "np.True_", "np.bool_(True)",
+     True, 1, 1.0, np.True_, np.array([True]), np.array(True), [True]],
 )  # fmt: skip
 def test_true(raw):
     assert Truth().read(raw) is True
@@ -39,8 +39,8 @@ def test_false(raw):
 
 
 @pytest.mark.parametrize(
-    "raw", ["maybe", "", "not true", "-1", "2", ".1", "yes/no", "True or False", 2, 0.5, None]
-    + [math.nan, [True, False], [], np.array([True, True]), Opaque("a function"), 10**400],
+    "raw", ["maybe", "", "not true", "-1", "2", ".1", "yes/no", "True or False", 2, 0.5, None,
+     math.nan, [True, False], [], np.array([True, True]), Opaque("a function"), 10**400],
 )  # fmt: skip
 def test_neither_true_nor_false(raw):
     with pytest.raises(Unreadable, match="Write True or False"):
@@ -73,8 +73,19 @@ def test_options_that_differ_only_in_sign_or_case_stay_apart():
 
 @pytest.mark.parametrize(
     "raw",
-    ["a, c", "A C", "ca", "[a, c]", '["a", "c"]', "{'a','c'}", "(a) and (c)", "a; c", "- a\n- c"]
-    + [["c", "A"], ("a", "c", "a")],
+    [
+        "a, c",
+        "A C",
+        "ca",
+        "[a, c]",
+        '["a", "c"]',
+        "{'a','c'}",
+        "(a) and (c)",
+        "a; c",
+        "- a\n- c",
+        ["c", "A"],
+        ("a", "c", "a"),
+    ],
 )
 def test_several_choices(raw):
     assert LETTERS.read(raw) == {"a", "c"}

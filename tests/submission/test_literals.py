@@ -27,6 +27,8 @@ from tests.submission.helpers import broken, notebook, run, script, texts
         ("[2^2, 1]", [4, 1]),
         ("[–1,\u00a02]", [-1, 2]),
         ("[1,2]", [1, 2]),
+        ("... [1, 2]", [1, 2]),
+        ("[1, 2]...", [1, 2]),
         ("3,4", (3, 4)),
         ("[0]*3", [0, 0, 0]),
         ("1 -2", -1),
@@ -124,6 +126,8 @@ def test_a_bad_literal_is_unreadable_without_running(literal):
         "x = undefined(data)",
         "x = undefined[index]",
         "x = max",
+        "x = not True",
+        "x = ... solve(A, b)",
         "x = f'{1}'",
         "x = lambda: 1",
         "pi = 3\nx = 2*pi",
@@ -196,6 +200,10 @@ def test_reading_a_name_keeps_it_typed(source):
     submission = script(source)
     assert "x" in submission.typed
     assert "x" not in submission.computed
+
+
+def test_a_caret_in_computed_code_earns_a_note():
+    assert [note[:6] for note in script("a = 2^2\nb = a^2\nc = '^' * a").notes] == ["Line 2"]
 
 
 def test_a_star_import_may_define_a_bare_word():
