@@ -31,6 +31,8 @@ def number(written: object) -> Fraction:
 
 
 def _vector(entries: object) -> list[Fraction]:
+    if isinstance(entries, int | float | str) and _NUMBER.fullmatch(str(entries)):
+        return [number(entries)]
     if not isinstance(entries, list) or not entries:
         raise ValueError("expected a list of numbers, such as [1, -2]")
     if len(entries) > MOST_ROWS:

@@ -77,7 +77,7 @@ def _mark_part(
     followed = [
         mark
         for follow in part.follows
-        if (mark := _follow_through(rubric, follow, value, usable, marks))
+        if (mark := _follow_through(rubric, part, follow, value, usable, marks))
     ]
     diagnosed = next(_diagnoses(rubric, part, value, flaw))
     own = flawed(diagnosed.credit, diagnosed.feedback, diagnosed.mistake)
@@ -108,8 +108,27 @@ def _shape(value: Any) -> str:
     return f"{shape[0]} numbers" if shape and shape[0] != 1 else "one number"
 
 
+def _is_right(rubric: Rubric[Any], part: Part, value: Any) -> bool:
+    if matches(value, as_answer(part.key), rubric.tolerance):
+        return True
+    return part.verify is not None and fits(part, value) and part.verify(value, {}) is None
+
+
+def _computed(follow: Follow, inputs: list[Any]) -> Any:
+    """What the inputs lead to, or None if, like a singular matrix, they lead nowhere."""
+    if any(entry is None for entry in inputs):
+        return None
+    try:
+        result = np.asarray(follow.compute(*inputs), dtype=np.float64)
+    except (np.linalg.LinAlgError, ArithmeticError, ValueError):
+        return None
+    noise = _ROUNDING_NOISE * max(float(np.abs(entry).max(initial=0)) for entry in inputs)
+    return np.where(np.abs(result) < noise, 0.0, result) if np.isfinite(result).all() else None
+
+
 def _follow_through(
     rubric: Rubric[Any],
+    part: Part,
     follow: Follow,
     value: Any,
     usable: Mapping[str, Any],
@@ -117,29 +136,24 @@ def _follow_through(
 ) -> Mark | None:
     """Credit for a value that was rightly computed from the student's own earlier answers."""
     own = [name for name in follow.uses if name in usable]
-    if not own or not is_numeric(value):
+    partners = {other for name in own for other in rubric.declared[name].together}
+    # The key may stand in for an absent answer, but not for one half of a student's own pair.
+    if not own or not is_numeric(value) or partners & (set(follow.uses) - set(own)):
         return None
-    inputs = [
-        usable[name] if name in own else as_answer(rubric.part(name).key) for name in follow.uses
-    ]
-    if any(entry is None for entry in inputs):
+    keys = {name: as_answer(rubric.part(name).key) for name in follow.uses}
+    inputs = [usable.get(name, key) for name, key in keys.items()]
+    if not matches(value, _computed(follow, inputs), rubric.tolerance):
         return None
-    try:
-        expected = np.asarray(follow.compute(*inputs), dtype=np.float64)
-    except (np.linalg.LinAlgError, ArithmeticError, ValueError):
-        return None  # the earlier answer, a singular matrix perhaps, leads nowhere
-    if not np.isfinite(expected).all():
-        return None
-    noise = _ROUNDING_NOISE * max(float(np.abs(entry).max(initial=0)) for entry in inputs)
-    expected = np.where(np.abs(expected) < noise, 0.0, expected)
-    if not matches(value, expected, rubric.tolerance):
+    # A method that fails even on the keys, as inverting a singular matrix does, earns nothing.
+    ideal = _computed(follow, list(keys.values()))
+    if ideal is None or not _is_right(rubric, part, ideal):
         return None
     wrong = [name for name in own if marks[name].status != "correct"]
     if not wrong:
         return Mark("correct", 1.0, f"Right, as computed from your rounded `{own[0]}`.")
     lead = f"This follows from your `{wrong[0]}`, which is wrong"
     trivial = (
-        not expected.any()
+        not np.any(value)
         or any(_is_blank(usable[name]) for name in wrong)
         or any(matches(value, usable[name], rubric.tolerance) for name in own)
         or (follow.trivial and follow.trivial(*inputs))

@@ -16,7 +16,7 @@ def spec_of(type, conventions=None, **keys):
 
 
 def mark(type, given, answers, **conventions):
-    """Marks by part, asking just the parts answered. Text is read as typed, the rest as computed."""
+    """Marks by part, asking just the parts answered. Text is read as typed."""
     spec = spec_of(type, conventions, given=given, ask=list(answers))
     rubric = spec.catalog.rubric(spec.entries[0].problem, spec.conventions)
     raw = {name: Typed(a) if isinstance(a, str) else a for name, a in answers.items()}

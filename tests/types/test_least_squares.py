@@ -128,6 +128,12 @@ def test_nothing_is_broadcast_or_dropped(x):
     assert last(BOOK, x=x).share == 0
 
 
+def test_inverting_a_rounded_singular_matrix_earns_nothing():
+    gram = "[[2.0001, 4], [4, 8]]"
+    inverse = "[[10000, -5000], [-5000, 2500.125]]"
+    assert last(DEPENDENT, gram=gram, gram_inverse=inverse).share == 0
+
+
 def test_a_class_gets_distinct_problems_fit_for_hand_work():
     variants = draw("least_squares", 300)
     assert len({str(variant.given) for variant in variants}) == 300
