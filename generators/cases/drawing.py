@@ -34,7 +34,7 @@ def well_conditioned(rng: Random, rows: int, columns: int) -> Array:
     while True:
         A = decimals(rng, rows, columns)
         s = np.linalg.svd(A, compute_uv=False)
-        if s[0] < 20 * s[-1]:
+        if s[0] < 10 * s[-1]:
             return A
 
 

@@ -1,14 +1,16 @@
 """Cases for membership, rank and bases: whole numbers, at most 6×6.
 
 Outside the boundary group every pivot is a power of two whatever the order of the rows, so
-elimination causes no rounding there. Inside it, each dependent matrix is one on which the usual
-forms of elimination leave a tiny number where a zero belongs.
+elimination causes no rounding there. Inside it are dependent matrices on which the usual forms
+of elimination leave a tiny number where a zero belongs.
 """
 
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from .drawing import BOUNDARY, Array, Groups, scalings, split, with_disguises
+import numpy as np
+
+from .drawing import BOUNDARY, Array, Groups, split, with_disguises
 
 # Each matrix is [A v].
 _MEMBERSHIP = {
@@ -16,6 +18,8 @@ _MEMBERSHIP = {
         "2 4; 0 0",
         "2 0; 0 1",
         "1 2; -1 -2",
+        "1 1; 1 1; 1 1",
+        "1 31; 1 31; 1 31; 1 31; 1 31; 1 31",
         "0 0 0; 0 4 2; 2 0 -3",
         "1 0 3; 1 1 5; 0 1 2",
         "1 0 0 2; 1 1 0 -1; 1 1 1 3; 0 1 1 1; 0 0 1 4",
@@ -26,6 +30,7 @@ _MEMBERSHIP = {
         "1 2 3; 1 2 1; 0 0 0",
         "1 0 1 2; 1 1 0 3; 0 1 -1 1",
         "1 0 1 2; 1 1 0 3; 0 1 -1 2",
+        "2 0 4 2; 2 2 4 6; 0 2 0 4",
         "1 2 0 1; 1 2 1 3; 0 0 1 2; 0 0 1 2",
         "1 2 0 1; 1 2 1 3; 0 0 1 2; 0 0 1 1",
     ],
@@ -59,16 +64,18 @@ _MEMBERSHIP = {
 _RANK = {
     "independent columns": [
         "2",
-        "0; 2",
-        "0 1; 2 0",
+        "0; -2",
+        "0 -1; 2 0",
         "1 1; 1 0; 0 1",
         "0 1; 1 1; 1 0; 1 1",
         "1 0 0; 1 1 0; 1 1 1; 0 1 1; 0 0 1",
     ],
     "dependent columns": [
         "2 4; 0 0",
-        "1 2; 2 4; -1 -2",
-        "1 2 0; 0 0 1; 0 0 0",
+        "1 1; 1 1",
+        "1 2; 1 2; -1 -2",
+        "2 0 4; 2 2 4; 0 2 0",
+        "1 2 0; 0 0 -1; 0 0 0",
         "1 0 1; 1 1 0; 0 1 -1",
         "1 2 0; 1 2 1; 0 0 1; 0 0 1",
         "1 0 1 0; 1 1 0 0; 0 1 -1 1; 0 0 0 1; 1 1 0 1",
@@ -76,18 +83,22 @@ _RANK = {
     "zero rows and columns": [
         "0 2; 0 0",
         "0 0; 0 2; 0 0",
-        "0 1 0; 0 0 2; 0 0 0",
+        "0 1 0; 0 0 -2; 0 0 0",
+        "2 0; 4 0; -2 0",
         "0 1; 0 1; 0 -1",
         "0 1 0 0; 0 0 0 0; 0 1 0 1; 0 0 0 1",
     ],
     "wide matrices": [
-        "0 2 4",
+        "0 -2 -4",
         "1 2 0; 0 0 2",
-        "1 2 -1; 2 4 -2",
+        "1 2 -1; 1 2 -1",
+        "2 4 -2; 4 8 -4",
         "1 1 0 1; 1 1 1 0; 0 0 1 -1",
         "1 0 1 0 1; 1 1 0 0 1; 0 1 -1 1 1",
     ],
     BOUNDARY: [
+        "1 3 7; 1 3 7; -1 -3 -7",
+        "1 5 3; -1 -5 -3",
         "3 1 2; 5 1 4; 5 2 3",
         "5 -1 6; -1 2 0; -2 4 0; 1 1 2",
         "7 5 1 4; 4 5 -3 3; 3 6 -6 3",
@@ -113,7 +124,12 @@ def _disguised(
     written: Mapping[str, Sequence[str]], rng: Random, boundary: bool
 ) -> dict[str, list[Array]]:
     def rescaled(A: Array) -> Array:
-        return scalings(rng, A.shape[0])[:, None] * A * scalings(rng, A.shape[1])
+        # Scaling rows or changing signs would alter the choice of pivots and the residual.
+        return A * np.array(rng.choices((1.0, 2.0, 4.0), k=A.shape[1]))
 
     wanted = {name: texts for name, texts in written.items() if boundary or name != BOUNDARY}
-    return with_disguises(wanted, rescaled)
+    groups = with_disguises(wanted, rescaled)
+    for name, members in groups.items():
+        if name != BOUNDARY:
+            members.append(2 * members[-4])  # pivots other than 1 are not left to the draw
+    return groups

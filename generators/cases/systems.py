@@ -13,11 +13,16 @@ ILL_CONDITIONED = "ill-conditioned matrices"
 _INDEPENDENT = {
     "one column": (["3 2", "1 1; 2 0; 3 2", "0 5; -3 1; 2 -2; 1 4"], [(5, 1)]),
     "two columns": (
-        ["2 0 1; -1 1 0; 0 2 -1", "0 1 6; 1 1 0; 2 1 0", "0 3 1; 2 0 1; 1 1 1; 0 0 2"],
+        ["2 0 1; -1 1 0; 0 2 -1", "0 1 6; 1 1 0; 2 1 0", "1 2 1; 2 3 0; 3 4 2; 0 0 2"],
         [(4, 2), (6, 2)],
     ),
     "square and nearly square": (
-        ["0 3 1; 7 1 2", "1 2 3 1; 2 4 -1 0; 3 1 2 2", "1 1 0 2; 0 1 3 -1; 2 0 1 1; 1 -1 1 0"],
+        [
+            "0 3 1; 7 1 2",
+            "2 3 1; 3 5 2",
+            "1 2 3 1; 2 4 -1 0; 3 1 2 2",
+            "1 1 0 2; 0 1 3 -1; 2 0 1 1; 1 -1 1 0",
+        ],
         [(3, 3), (5, 4)],
     ),
     "many rows": (
@@ -92,16 +97,17 @@ def lines(rng: Random) -> Groups:
         return t, y
 
     def drawn(count: int, centre: float = 0) -> tuple[Array, Array]:
-        t = decimals(rng, count)
+        t, y = decimals(rng, count), decimals(rng, count)
         t[:2] = -abs(t[0]) - 1, abs(t[1]) + 1  # the points are never bunched together
-        return np.round(t + centre, 1), decimals(rng, count)
+        y[1] += y[0] == y[1]  # nor level, which leaves the correlation undefined
+        return np.round(t + centre, 1), np.round(y, 1)
 
     fixed = {
         "points on a line": ["0 1; 1 3", "1 4; 2 1", "1 2 4; 5 3 -1"],
         "scattered points": ["0 1 2; 6 0 0", "1 2 4; 1 3 2", "0 1 2 5; 1 0 2 2"],
         "unsorted and repeated t": ["2 0 2; 1 3 2", "3 -1 0 3; 1 2 0 -2", "1 1 4 4 1; 0 1 3 2 1"],
         "many points": ["-3 -2 -1 0 1 2 3; 2 1 1 0 1 -1 -1", "1 2 3 4 5 6 8; 1 3 2 2 4 3 3"],
-        "t far from zero": ["50 51 53; 2 1 4", "-40 -38 -37 -33; 1 0 2 2", "20 25 35; 3 3 3"],
+        "t far from zero": ["50 51 53; 2 1 4", "-40 -38 -37 -33; 1 0 2 2", "20 25 30; 3 1 3"],
     }
     groups: Groups = {name: [points(text) for text in texts] for name, texts in fixed.items()}
     groups["points on a line"].append(drawn(2))

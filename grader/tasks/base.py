@@ -57,6 +57,10 @@ class CodeTask:
         """Whether sound code that compares with zero exactly might give this wrong answer."""
         return False
 
+    def is_easy(self, arguments: tuple[Any, ...]) -> bool:
+        """Whether code that works at all would miss this case only through rounding."""
+        return False
+
     @property
     def name(self) -> str:
         return self.methods[0].__name__

@@ -9,10 +9,10 @@ from grader import solver
 from grader.generators import cases
 from grader.solver import Array
 from grader.tasks import methods
-from grader.tasks.base import CodeTask, Mistake
+from grader.tasks.base import Mistake
 from grader.tasks.checks import ACCURACY, Check, numbers
 from grader.tasks.options import TaskOptions
-from grader.tasks.spans import is_on_axes, unpivoted_pivots
+from grader.tasks.spans import SpanTask, exact_gram_schmidt, is_on_axes, unpivoted_pivots
 
 
 class Basis(Check):
@@ -20,7 +20,7 @@ class Basis(Check):
 
     def __init__(self, key: Array) -> None:
         self.key, self.projector = key, key @ key.T
-        self.form = f"a matrix with {len(key)} rows"
+        self.form = f"a matrix with {len(key)} row" + "s" * (len(key) > 1)
 
     def read(self, value: Any) -> Array | None:
         array = numbers(value)
@@ -63,16 +63,10 @@ def _with_exact_test(A: Array) -> Array:
     return U[:, s > 0]
 
 
-class OrthonormalBasis(CodeTask):
+class OrthonormalBasis(SpanTask):
     summary = "An orthonormal basis for the span of the columns of A."
     methods = (solver.orthonormal_basis, methods.plain_orthonormal_basis)
-    switches = ("boundary",)
-    rounding = (
-        "It is right wherever floating-point arithmetic is exact, but it keeps too many vectors "
-        "elsewhere, as an exact test for zero does. Rounding leaves about 1e-16 of a dependent "
-        "column, so compare with a threshold such as 1e-9."
-    )
-    exact_methods = (_with_exact_test,)
+    exact_methods = (_with_exact_test, exact_gram_schmidt)
     mistakes = (
         *(
             Mistake(
@@ -114,7 +108,7 @@ class OrthonormalBasis(CodeTask):
         Mistake(
             "row_space",
             "It returns a basis for the span of the rows of {A}. The task asks for the columns.",
-            lambda A: solver.orthonormal_basis(A.T),
+            lambda A: np.linalg.svd(A)[2][: solver.rank(A)].T,
         ),
     )
 

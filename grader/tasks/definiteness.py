@@ -140,7 +140,7 @@ class ClassName(Label):
 
 
 def _by_signs(values: Array) -> str:
-    return solver.definiteness(np.diag(values.ravel()))
+    return solver.definiteness(np.diag(values.ravel())) if values.any() else "positive_semidefinite"
 
 
 def _by_leading_minors(Q: Array) -> str:

@@ -12,6 +12,8 @@ from grader.tasks.showing import describe
 from grader.tasks.trial import BOUNDARY, Case
 
 ROUNDING = "exact_zero_test"
+INACCURATE = "inaccurate"
+_NEARLY = 0.0051  # takes in an answer rounded to two decimals
 
 Results = Sequence[tuple[Case, Any]]
 
@@ -28,25 +30,29 @@ def diagnose(
     """The finding for all the `failures`, of which `case` and `value` are the one to show."""
     # At the boundary two codings of one mistake round differently, so it is no evidence.
     evidence = [(case, value), *(result for result in results if result[0].group != BOUNDARY)]
-    if case.group != BOUNDARY:
-        for mistake in task.mistakes:
-            if _behaves_like(mistake.function, evidence):
-                return Finding(mistake.feedback, mistake.name, proven=True)
-    if all(_could_be_rounding(task, *failure) for failure in failures):
-        proven = any(_behaves_like(method, evidence) for method in task.exact_methods)
-        return Finding(task.rounding, ROUNDING, proven)
+    only_at_boundary = case.group == BOUNDARY
+    if any(_behaves_like(method, results) for method in task.exact_methods):
+        return Finding(task.rounding, ROUNDING, proven=True)
+    for mistake in () if only_at_boundary else task.mistakes:
+        if _behaves_like(mistake.function, evidence):
+            return Finding(mistake.feedback, mistake.name, proven=True)
+    blurred = all(_could_be_rounding(task, *failure) for failure in failures)
+    # Rounding shows either at the boundary alone or on the easiest cases too. Code that fails
+    # only on the harder ones has a bug in its logic.
+    if blurred and (only_at_boundary or any(task.is_easy(c.arguments) for c, _ in failures)):
+        return Finding(task.rounding, ROUNDING)
     if isinstance(value, Fault):
         return Finding(value.message)
     answer = case.check.read(value)
     if answer is None:
         return _misshapen(case, value)
-    if isinstance(answer, np.ndarray) and not np.isfinite(answer).all():
+    if not _is_finite(answer):
         return Finding("It returns NaN or infinity. Look for a division by zero.", "not_finite")
     if all(_is_nearly_right(*failure) for failure in failures):
         return Finding(
             "Its answers are close, but not within the accuracy that the task states. Rounding "
             "the result, stopping an iteration early or a fudge term would each do that.",
-            "inaccurate",
+            INACCURATE,
         )
     return Finding(task.breaks(case.arguments, answer))
 
@@ -61,6 +67,8 @@ def _behaves_like(function: Function, results: Results) -> bool:
             if not isinstance(value, Fault):
                 return False
             continue
+        if isinstance(imitation, np.ndarray) and 1e10 < abs(imitation).max(initial=0) < np.inf:
+            continue  # the mistake met a singular matrix, and gave only noise
         if not _same(case, value, imitation):
             return False
         agreed = True
@@ -69,10 +77,14 @@ def _behaves_like(function: Function, results: Results) -> bool:
 
 def _same(case: Case, value: Any, imitation: Any) -> bool:
     answer, expected = case.check.read(value), case.check.read(imitation)
-    if expected is not None:
-        return answer is not None and case.check.same(answer, expected)
+    if answer is not None and expected is not None:
+        return case.check.same(answer, expected) or not (_is_finite(answer) or _is_finite(expected))
     # The mistake gives a value of the wrong shape.
-    return numbers(imitation) is not None and Close(imitation).passes(value)
+    return expected is None and numbers(imitation) is not None and Close(imitation).passes(value)
+
+
+def _is_finite(answer: Any) -> bool:
+    return not isinstance(answer, np.ndarray) or bool(np.isfinite(answer).all())
 
 
 def _could_be_rounding(task: CodeTask, case: Case, value: Any) -> bool:
@@ -84,7 +96,7 @@ def _is_nearly_right(case: Case, value: Any) -> bool:
     answer, key = case.check.read(value), case.check.key
     if answer is None or not isinstance(case.check, Close):
         return False
-    return bool((abs(answer - key) <= 0.0051 * abs(key).max(initial=1.0)).all())
+    return bool((abs(answer - key) <= _NEARLY * abs(key).max(initial=1.0)).all())
 
 
 def _misshapen(case: Case, value: Any) -> Finding:

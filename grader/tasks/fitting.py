@@ -185,7 +185,7 @@ class FitLine(CodeTask):
         Mistake(
             "end_points_only",
             "It draws the line through the first and last points. Least squares weighs them all.",
-            lambda t, y: solver.fit_line(t[[0, -1]], y[[0, -1]]),
+            lambda t, y: (y[0] - (slope := (y[-1] - y[0]) / (t[-1] - t[0])) * t[0], slope),
         ),
         Mistake(
             "variables_swapped",

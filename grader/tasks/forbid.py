@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,8 @@ def check_names(names: Sequence[str]) -> None:
             match = _nearest_in_numpy(path[-1] if path else root)
             advice = f"Did you mean `{match}`?" if match else "Write it as numpy.linalg.lstsq is."
             raise ValueError(f"`forbid` names `{name}`, which does not exist. {advice}")
+        if root == "numpy" and not isinstance(_resolve(path[:-1]), ModuleType):
+            raise ValueError(f"`forbid` takes functions and modules, and `{name}` is a method.")
 
 
 def allows(forbid: Sequence[str], source: str) -> bool:
@@ -33,9 +36,8 @@ def allows(forbid: Sequence[str], source: str) -> bool:
     if not forbid:
         return True
     used = [f"numpy{path}" for path in _NUMPY_USE.findall(source)]
-    # An array's method may count as the function of the same name.
-    used += [f"numpy.{method}" for method in _METHOD_USE.findall(source) if hasattr(np, method)]
-    used += [f"numpy.ndarray.{method}" for method in _METHOD_USE.findall(source)]
+    # A model answer should not lean on `a.sum()` where `np.sum` is forbidden.
+    used += [f"numpy.{name}" for name in _METHOD_USE.findall(source) if hasattr(np.ndarray, name)]
     used += re.findall(r"^\s*(?:import|from) ([\w.]+)", source, re.MULTILINE)
     if any(f"{name}.".startswith(f"{banned}.") for name in used for banned in forbid):
         return False

@@ -14,7 +14,7 @@ def _wrong_slope(answer: Array, gradient: Array, function: str) -> str:
     entry = int(abs(answer - gradient).argmax()) + 1
     return (
         f"For the call shown, entry {entry} of what it returns is not the rate at which "
-        f"{function} changes with entry {entry} of {{x}}. Compare it with a small finite difference."
+        f"{function} changes with entry {entry} of {{x}}. Compare it with a finite difference."
     )
 
 

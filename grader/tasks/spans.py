@@ -17,8 +17,25 @@ TINY = 1e-8  # the threshold of the imitations below
 
 
 def is_on_axes(A: Array) -> bool:
-    """Whether each column lies along an axis. No method rounds such a case."""
-    return bool((np.count_nonzero(A, axis=0) <= 1).all())
+    """Whether the columns, or else the rows, all lie along axes. No method rounds such a rank."""
+    return _most_nonzeros(A) <= 1 or _most_nonzeros(A.T) <= 1
+
+
+def _most_nonzeros(vectors: Array) -> int:
+    return int(np.count_nonzero(vectors, axis=1).max())
+
+
+class SpanTask(CodeTask):
+    switches = ("boundary",)
+    rounding = (
+        "It is right wherever floating-point arithmetic is exact, and elsewhere fails as an exact "
+        "or too tight test for zero does. Rounding leaves tiny numbers where zeros belong, so "
+        "compare with a threshold such as 1e-9."
+    )
+
+    def is_easy(self, arguments: tuple[Any, ...]) -> bool:
+        A = arguments[0]
+        return bool(abs(A[:, 0]).max() == 1) and solver.rank(A) == 1
 
 
 def unpivoted_pivots(A: Array) -> Any:
@@ -26,14 +43,14 @@ def unpivoted_pivots(A: Array) -> Any:
     return abs(np.linalg.qr(A)[1].diagonal()) > TINY
 
 
-def _exact_gram_schmidt(vectors: Any) -> int:
+def exact_gram_schmidt(A: Array) -> Array:
     basis: list[Array] = []
-    for vector in vectors:
+    for vector in A.T:
         for q in basis:
             vector = vector - (q @ vector) * q
         if vector.any():
             basis.append(vector / np.linalg.norm(vector))
-    return len(basis)
+    return np.array(basis).reshape(-1, len(A)).T
 
 
 def _nonzero_singular_values(A: Array) -> int:
@@ -48,20 +65,15 @@ def _sum_of_projections(A: Array, v: Array) -> Any:
     return sum((a @ v / (a @ a) * a for a in A.T if a.any()), 0 * v)
 
 
-class InSpan(CodeTask):
+class InSpan(SpanTask):
     summary = "Whether v is in the span of the columns of A."
     methods = (solver.in_span, methods.in_span_by_rank, methods.plain_in_span)
-    switches = ("boundary",)
-    rounding = (
-        "It is right wherever floating-point arithmetic is exact, but it rejects some vectors "
-        "that are in the span, as an exact test for zero does. Rounding leaves a residual near "
-        "1e-16, so compare with a threshold such as 1e-9."
-    )
     exact_methods = (
         lambda A, v: (A @ np.linalg.lstsq(A, v, rcond=None)[0] == v).all(),
         lambda A, v: (A @ (np.linalg.pinv(A) @ v) == v).all(),
         lambda A, v: (A @ np.linalg.pinv(A) @ v == v).all(),
         lambda A, v: _nonzero_singular_values(np.c_[A, v]) == _nonzero_singular_values(A),
+        lambda A, v: exact_gram_schmidt(np.c_[A, v]).shape == exact_gram_schmidt(A).shape,
     )
     mistakes = (
         *(
@@ -91,9 +103,9 @@ class InSpan(CodeTask):
             )
         ),
         Mistake(
-            "unpivoted_qr",
-            "It takes the columns of Q from `qr` as a basis. When the columns of {A} are "
-            "dependent, Q has extra columns that lie outside their span.",
+            "pivot_in_every_column",
+            "It behaves as if every column of {A} added a direction. A dependent column adds none, "
+            "yet `qr` still gives it a column of Q, and elimination must not give it a row.",
             lambda A, v: solver.in_span(np.linalg.qr(A)[0], v),
         ),
         Mistake(
@@ -131,9 +143,7 @@ class InSpan(CodeTask):
 
     def rounding_could_give(self, arguments: tuple[Any, ...], key: bool, answer: bool) -> bool:
         A, v = arguments
-        # Comparing two ranks, either of which may come out too high, can err both ways.
-        possible = key or solver.rank(A) < min(A.shape)
-        return possible and bool(v.any()) and not (is_on_axes(A) and is_on_axes(A.T))
+        return key and bool(v.any()) and max(map(_most_nonzeros, (A, A.T))) > 1
 
 
 def _directions(A: Array) -> int:
@@ -144,19 +154,13 @@ def _directions(A: Array) -> int:
     )
 
 
-class Rank(CodeTask):
+class Rank(SpanTask):
     summary = "The rank of A."
     methods = (solver.rank, methods.plain_rank)
-    switches = ("boundary",)
-    rounding = (
-        "It is right wherever floating-point arithmetic is exact, but it counts too many "
-        "elsewhere, as an exact test for zero does. Rounding leaves about 1e-16 where a zero "
-        "belongs, so compare with a threshold such as 1e-9."
-    )
     exact_methods = (
         _nonzero_singular_values,
         lambda A: np.count_nonzero(np.linalg.svd(A)[1]),
-        lambda A: _exact_gram_schmidt(A.T),
+        lambda A: exact_gram_schmidt(A).shape[1],
     )
     mistakes = (
         *(
@@ -188,9 +192,9 @@ class Rank(CodeTask):
             )
         ),
         Mistake(
-            "unpivoted_qr",
-            "It counts the nonzero diagonal entries of R from `qr`. Without pivoting, a dependent "
-            "column can push a later pivot off the diagonal.",
+            "pivots_off_the_diagonal",
+            "It finds only the pivots that lie on the diagonal. After a dependent column, `qr` "
+            "and elimination both leave the next pivot to the right of it.",
             lambda A: unpivoted_pivots(A).sum(),
         ),
         Mistake(

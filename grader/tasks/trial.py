@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from grader.tasks.base import CodeTask
 
 BOUNDARY = cases.drawing.BOUNDARY
-BOUNDARY_SHARE = 0.2
+BOUNDARY_SHARE = 0.15
+NEARLY_RIGHT_SHARE = 0.5
 
 _CORRECT = Mark("correct", 1.0)
 _STATUS: dict[str, Status] = {
@@ -79,6 +80,9 @@ class Trial:
             share, tally = 1 - BOUNDARY_SHARE, f"That costs only the group “{BOUNDARY}”."
         else:
             share, tally = self._score({case.group for case, _ in failures})
+        if finding.mistake == diagnosis.INACCURATE and share <= NEARLY_RIGHT_SHARE:
+            # Which groups such small errors fail is a matter of luck, so it does not count.
+            share, tally = NEARLY_RIGHT_SHARE, "Answers this close earn half."
         mark = flawed(share, f"{self._in_notation(finding.feedback)} {tally}", finding.mistake)
         status = _STATUS[value.kind] if isinstance(value, Fault) and not share else mark.status
         details = (showing.call(self.task.name, case.arguments), showing.outcome(value))
