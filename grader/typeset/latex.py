@@ -162,7 +162,7 @@ def _table(table: Table) -> str:
     tall = any(isinstance(node, Fraction) for row in table.rows for cell in row for node in cell)
     rows = (" \\\\[4pt]\n" if tall else " \\\\\n").join(
         "\\hline " * (number in table.row_rules)
-        + re.sub(r"^(?=[\[*])", "{}", " & ".join(map(_row, row)))
+        + re.sub(r"^(?=[\[*]|$)", "{}", " & ".join(map(_row, row)))
         for number, row in enumerate(table.rows)
     )
     if table.kind in ("aligned", "gathered"):

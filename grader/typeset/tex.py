@@ -277,6 +277,8 @@ class _Parser:
         if len(rows) > 1 and rows[-1] == [[]]:
             rows.pop()
         width = max(map(len, rows))
+        if kind == "gathered" and width > 1:
+            raise self.error("`&` belongs in a matrix, in cases or in aligned.")
         rows = [row + [[] for _ in range(width - len(row))] for row in rows]
         if kind == "matrix":  # digits line up, and signs hang to their left
             numeric = all(_is_numeric(cell) for row in rows for cell in row)

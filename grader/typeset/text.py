@@ -169,7 +169,7 @@ def _delimiter(symbol: str, around: _Box) -> _Box:
     height = len(around.lines)
     if height == 1:
         return _Box([symbol])
-    top, middle, bottom = list(_TALL.get(symbol, symbol * 3))
+    top, middle, bottom = list(_TALL[symbol]) if symbol in _TALL else [symbol] * 3
     return _Box([top, *[middle] * (height - 2), bottom], around.axis)
 
 

@@ -162,7 +162,7 @@ def _atom(atom: Atom) -> str:
         return f'class("normal", {token})'
     if atom.kind == "rel" and len(atom.text) > 1:
         return f'class("relation", cancel({_symbol(atom.text[0])}))'
-    return _FONTS[atom.font].format(token) if atom.font else token
+    return " " + _FONTS[atom.font].format(token) if atom.font else token
 
 
 def _node(node: Node, display: bool) -> str:
