@@ -83,6 +83,22 @@ class CodeTask:
 
             check_names(options.forbid)
             self.model(options)
+        if self.wording:
+            self._try_out(options)
+
+    def _try_out(self, options: TaskOptions) -> None:
+        """An author should hear of a fault in their own task before any student meets it."""
+        try:
+            cases = self.trial(options, seed="").cases
+        except Exception as error:
+            raise ValueError(
+                f"The cases of `{self.name}` cannot be built: {type(error).__name__}: {error}"
+            ) from error
+        for case in cases:
+            if not case.check.passes(case.check.key):
+                raise ValueError(
+                    f"`{self.name}` returns None, NaN or infinity in the group “{case.group}”."
+                )
 
     def model(self, options: TaskOptions) -> str:
         """The source of a full-marks function, which may use `np`."""

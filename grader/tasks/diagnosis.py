@@ -13,6 +13,7 @@ from grader.tasks.trial import BOUNDARY, Case
 
 ROUNDING = "exact_zero_test"
 INACCURATE = "inaccurate"
+_MOST_RESULTS = 8  # a longer list is not a handful of returned values
 _NEARLY = 0.0051  # takes in an answer rounded to two decimals
 
 Results = Sequence[tuple[Case, Any]]
@@ -63,7 +64,7 @@ def _behaves_like(function: Function, results: Results) -> bool:
     for case, value in results:
         try:
             imitation = function(*(argument.copy() for argument in case.arguments))
-        except (ArithmeticError, LookupError, ValueError):
+        except Exception:  # a bug may raise anything, as the student's code may
             if not isinstance(value, Fault):
                 return False
             continue
@@ -107,7 +108,7 @@ def _misshapen(case: Case, value: Any) -> Finding:
             "answer does not return it.",
             "returns_nothing",
         )
-    if isinstance(value, tuple | list) and len(value) > 1:
+    if isinstance(value, tuple | list) and 1 < len(value) <= _MOST_RESULTS:
         if _is_from_lstsq(value):
             return Finding(
                 "It returns the whole tuple that `lstsq` gives: the solution, the residuals, the "

@@ -10,7 +10,7 @@ from grader.catalog import Catalog
 from grader.problems import Conventions, Problem
 from grader.sandbox import Sandbox
 from grader.submission import read_submission
-from grader.tasks import NAMES, TaskOptions, load
+from grader.tasks import NAMES, TaskOptions, code_task, load
 from grader.typeset import to_html, to_text
 from grader.wording import word
 
@@ -164,3 +164,17 @@ def test_the_task_in_the_manual_works(sandbox):
     words = wording("reflect", catalog=catalog)
     assert r"$\{z : a^\top z = 0\}$" in words.statement
     assert "def reflect(a, x):" in words.solution
+
+
+@pytest.mark.parametrize(
+    ("cases", "complaint"),
+    [({"g": [(1, 2)]}, "TypeError"), ({}, "has no cases"), ({"g": [(-1,)]}, "returns None")],
+)
+def test_a_fault_in_an_authors_task_is_refused_at_once(cases, complaint):
+    @code_task(lambda rng: cases)
+    def root(x):
+        """Return the square root."""
+        return x**0.5 if x >= 0 else None
+
+    with pytest.raises(ValueError, match=complaint):
+        root.validate(TaskOptions(function="root"))
