@@ -125,7 +125,8 @@ def _disguised(
 ) -> dict[str, list[Array]]:
     def rescaled(A: Array) -> Array:
         # Scaling rows or changing signs would alter the choice of pivots and the residual.
-        return A * np.array(rng.choices((1.0, 2.0, 4.0), k=A.shape[1]))
+        factors: Array = np.array(rng.choices((1.0, 2.0, 4.0), k=A.shape[1]))
+        return A * factors
 
     wanted = {name: texts for name, texts in written.items() if boundary or name != BOUNDARY}
     groups = with_disguises(wanted, rescaled)
