@@ -11,7 +11,7 @@ from grader.answers.arithmetic import Array, Value, as_array
 from grader.answers.parser import Doubt, Parser
 from grader.answers.spelling import notation
 from grader.answers.tokens import tokenize
-from grader.answers.typed import NoValue, Unreadable
+from grader.answers.typed import MAX_CHARACTERS, NoValue, Unreadable
 from grader.answers.writing import show_numbers
 
 Decimal = Literal["point", "comma"] | None
@@ -82,6 +82,8 @@ def _parses(text: str, commas: Commas, errors: list[Unreadable]) -> Iterator[Rea
         return
     choices: list[frozenset[Doubt]] = [frozenset()]
     for taken in choices:
+        if len(choices) * len(tokens) > MAX_CHARACTERS + 2:
+            raise NoValue("This answer is too long for so many notations. Use plain lists.")
         parser = Parser(tokens, taken)
         try:
             value = parser.parse()

@@ -2,11 +2,13 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache, partial
 
 from grader.answers import Typed
 from grader.answers.words import is_placeholder, without_placeholder
+from grader.errors import UserError
 from grader.files import decode
 from grader.sandbox.protocol import Program, Statement
 from grader.submission.effects import Effects, broken_effects, effects_of
@@ -24,11 +26,12 @@ _NO_NAMES = re.compile(r"[\W\d]*+")
 def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, bytes]) -> Submission:
     notes: list[str] = []
     pieces = [piece for cell, source in cells.items() for piece in _to_run(source, cell, notes)]
+    exported = cache(partial(_exported, files=files))
     steps = []
     for piece in pieces:
         written = assignment(piece)
         if not (written and is_placeholder(written[1])):
-            steps.append((piece, written, _effects(piece, written, files)))
+            steps.append((piece, written, _effects(piece, written, exported)))
     scope = Scope(
         assigned={name for *_, effects in steps for name in effects.binds - effects.imports},
         imported={name for *_, effects in steps for name in effects.imports},
@@ -73,7 +76,7 @@ def _to_run(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
 
 
 def _effects(
-    piece: Piece, written: tuple[list[str], str] | None, files: Mapping[str, bytes]
+    piece: Piece, written: tuple[list[str], str] | None, exported: Callable[[str], set[str]]
 ) -> Effects:
     if written and _NO_NAMES.fullmatch(written[1]):
         return Effects(binds=set(written[0]))
@@ -83,7 +86,7 @@ def _effects(
         return effects
     effects = effects_of([piece.node])
     for module in effects.stars:
-        effects.binds |= _exported(module, files)
+        effects.binds |= exported(module)
     return effects
 
 
@@ -92,7 +95,11 @@ def _exported(module: str, files: Mapping[str, bytes]) -> set[str]:
     path = f"{module.replace('.', '/')}.py"
     if not 0 < len(files.get(path, b"")) <= MAX_TEXT:
         return set()
-    nodes = [piece.node for piece in split(decode(files[path], path), None, []) if piece.node]
+    try:
+        source = decode(files[path], path)
+    except UserError:  # the import will fail when it runs, which costs only that statement
+        return set()
+    nodes = [piece.node for piece in split(source, None, []) if piece.node]
     effects = effects_of(nodes)
     return {name for name in effects.binds - effects.imports if not name.startswith("_")}
 

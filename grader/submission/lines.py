@@ -23,6 +23,14 @@ def indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+def with_names_first(text: str) -> str:
+    """Moves a name that stands beside the middle of a tall matrix up to its first row."""
+    if "⎡" not in text:
+        return text
+    tall = rf"(?m)^ *+(⎡.*+\n(?>(?: *+⎢.*+\n)*)) *+({NAME} *+[=:] *+)(?=[⎢⎣])"
+    return re.sub(tall, r"\2\1 ", text)
+
+
 def statement_end(lines: list[str], start: int) -> int:
     """The index just past the statement that begins at `lines[start]`, with its body."""
     end = _logical_end(lines, start)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from grader.answers.readings import readings
 from grader.answers.spelling import flow_list, is_block_list
 from grader.answers.typed import quoted
 from grader.sandbox.protocol import Program
-from grader.submission.lines import NAME, NUMERIC_LINE, indent
+from grader.submission.lines import NAME, NUMERIC_LINE, indent, with_names_first
 from grader.submission.model import Submission
 
 _KEY = rf"""[`"'“”*]*+({NAME})[`"'“”*]*+[^\S\n]*+(?::=|[=:≈＝：])(?:\*\*|=)?[^\S\n]*+"""
@@ -59,27 +60,33 @@ class _Entry:
 
 
 def read_listing(name: str, text: str) -> Submission:
-    typed: dict[str, Typed] = {}
-    first_line: dict[str, int] = {}
     if braced := _JSON_OBJECT.fullmatch(text):
         text = braced[1]
-    for entry in _entries(text):
-        if words.is_placeholder(value := words.without_placeholder(entry.text)):
-            continue
-        # Under `ls:`, an `x` stands for `ls_x`.
-        for key in (entry.name, f"{entry.parent}_{entry.name}")[: 2 if entry.parent else 1]:
-            earlier = typed.setdefault(key, Typed(value))
-            first_line.setdefault(key, entry.line)
-            if not earlier.problem and not _same(earlier.text, value):
-                typed[key] = Typed(
-                    value,
-                    problem=f"This answer is given twice: as {quoted(earlier.text)} on line "
-                    f"{first_line[key]} and as {quoted(value)} on line {entry.line}. Keep one.",
-                )
+    given: dict[str, list[tuple[str, int, str]]] = {}  # names match in any letter case
+    for entry in _entries(with_names_first(text)):
+        if not words.is_placeholder(value := words.without_placeholder(entry.text)):
+            # Under `ls:`, an `x` stands for `ls_x`.
+            for key in (entry.name, f"{entry.parent}_{entry.name}")[: 2 if entry.parent else 1]:
+                given.setdefault(key.casefold(), []).append((key, entry.line, value))
+    typed = {key: answer for entries in given.values() for key, answer in _answers(entries)}
     notes = []
     if re.search(r"^def \w++\(.*+\n\s++(?!\.\.\.)\S", text, re.MULTILINE):
         notes.append(f"The code in {name} was not run. Hand in code as a .py or .ipynb file.")
     return Submission(name, typed, frozenset(), Program([]), notes)
+
+
+def _answers(entries: list[tuple[str, int, str]]) -> list[tuple[str, Typed]]:
+    """One answer for every spelling of a name, which is unreadable if their values differ."""
+    answer = Typed(entries[0][2])
+    for (_, line, value), (_, next_line, other) in pairwise(entries):
+        if not _same(value, other):
+            problem = (
+                f"This answer is given twice: as {quoted(value)} on line {line} and as "
+                f"{quoted(other)} on line {next_line}. Keep one."
+            )
+            answer = Typed(other, problem)
+            break
+    return [(key, answer) for key, _, _ in entries]
 
 
 def _entries(text: str) -> list[_Entry]:

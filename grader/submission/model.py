@@ -9,8 +9,8 @@ from grader.files import MEGABYTE
 from grader.sandbox.protocol import Program
 
 MAX_BYTES = 64 * MEGABYTE  # a notebook holds its pictures
-MAX_TEXT = 1_000_000  # characters of code or answers
-MAX_LINES = 20_000
+MAX_TEXT = 500_000  # characters of code or answers
+MAX_LINES = 20_000  # a semicolon counts as a line break
 MAX_NOTES = 20
 
 
@@ -32,7 +32,8 @@ class Submission:
 
 
 def check_size(name: str, texts: Sequence[str]) -> None:
-    if sum(map(len, texts)) > MAX_TEXT or sum(text.count("\n") + 1 for text in texts) > MAX_LINES:
+    lines = sum(text.count("\n") + text.count(";") + 1 for text in texts)
+    if sum(map(len, texts)) > MAX_TEXT or lines > MAX_LINES:
         raise UserError(
             f"{name} holds more than the limit of {MAX_TEXT:,} characters or {MAX_LINES:,} lines. "
             "Remove any pasted data or output."

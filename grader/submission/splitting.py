@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.answers.spelling import plain_punctuation
-from grader.submission.lines import ASSIGNMENT, NUMERIC_LINE, RESTART, indent, statement_end
+from grader.submission.lines import (
+    ASSIGNMENT,
+    NUMERIC_LINE,
+    RESTART,
+    indent,
+    statement_end,
+    with_names_first,
+)
 from grader.submission.magics import without_cell_magic, without_line_magics
 
 
@@ -39,7 +46,7 @@ def split(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
     if isinstance(nodes := parse(source), list):
         yield from _pieces(source, nodes, 1, cell)
         return
-    lines = source.split("\n")
+    lines = with_names_first(source).split("\n")
     start = 0
     while start < len(lines):
         if lines[start].strip()[:1] in ("", "#"):

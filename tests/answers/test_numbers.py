@@ -238,6 +238,7 @@ def test_a_square_set_has_two_readings_unless_its_vectors_are_columns():
         ("- " * 500 + "1\n- 1", "nested"),
         ("1 " * 300_000, "longer than"),
         (f"[{'1, ' * 20_000}]{'/1' * 300}", "too much arithmetic"),
+        (f"[{'1/2(3) -1,5, [1]*2, ' * 19_000}]", "so many notations"),
         ("[nan, 1]", "NaN"),
         ("inf - inf", "NaN"),
         ("sqrt(-1)", "imaginary"),

@@ -19,6 +19,7 @@ def listing(text, name="answers.txt"):
         "G = [[1, -2], [3, 4]]",
         "G: [[1, -2], [3, 4]]  # checked",
         "G = ... [1 -2; 3 4]",
+        "    ⎡1 −2⎤\nG = ⎣3  4⎦",
         "G := [1 -2; 3 4];",
         '"G": [[1, -2], [3, 4]],',
         "- **G**: [1 -2; 3 4]",
@@ -74,7 +75,7 @@ def test_an_open_bracket_costs_only_its_own_answer():
 
 def test_a_name_given_two_values_is_unreadable():
     with pytest.raises(Unreadable, match="as `1` on line 1 and as `2` on line 3"):
-        Number().read(listing("x = 1\ny = 5\nx = 2\nx = 1").typed["x"])
+        Number().read(listing("x = 1\ny = 5\nX = 2\nx = 1").typed["x"])
 
 
 def test_a_typed_file_is_never_run():
@@ -119,6 +120,8 @@ def test_short_utf8_is_never_taken_for_another_encoding(symbol):
         ("a.ipynb", b"[1]", "no cells"),
         ("a.ipynb", b"x = 1", "end it in .py"),
         ("a.ipynb.txt", notebook_bytes("x = 1"), "ending .ipynb"),
+        ("a.py", b"x = 1;" * 20_001, "20,000 lines"),
+        ("a.txt", b"#" * 500_001, "500,000 characters"),
         ("a.py", b"x = 1\n" * 20_001, "20,000 lines"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -88,6 +88,12 @@ def test_the_parser_gets_the_text_as_it_was_written():
     assert [Number().read(submission.typed[name]) for name in "béfgh"] == [1 / 3, 1, 0.5, 0.5, 0.5]
 
 
+def test_a_matrix_is_read_as_the_starter_prints_it():
+    submission = script("a = 1\n    ⎡  2  0 ⎤\nG = ⎢ −1  1 ⎥\n    ⎣  0  2 ⎦\n")
+    assert Matrix(3, 2).read(submission.typed["G"]).tolist() == [[2, 0], [-1, 1], [0, 2]]
+    assert submission.typed["a"].text == "1"
+
+
 def test_python_keeps_its_own_types():
     names = run(
         script("""
@@ -214,6 +220,7 @@ def test_a_star_import_may_define_a_bare_word():
 def test_a_star_import_brings_the_names_of_a_file_handed_in():
     submission = script("from helpers import *", helpers="import os\ndef rank(A): return 1")
     assert submission.computed == {"rank"}
+    assert texts(script("from helpers import *\nx = 1", helpers="\0")) == {"x": "1"}
 
 
 @pytest.mark.parametrize(
