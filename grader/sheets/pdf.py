@@ -36,7 +36,7 @@ def join(pdfs: Iterable[bytes], title: str, *, double_sided: bool) -> bytes:
 
     writer = PdfWriter()
     for pdf in pdfs:
-        writer.append(io.BytesIO(pdf))
+        writer.append(io.BytesIO(pdf), import_outline=False)
         if double_sided and len(writer.pages) % 2:
             writer.add_blank_page()
     writer.add_metadata({"/Title": one_line(title)})

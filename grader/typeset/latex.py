@@ -1,4 +1,4 @@
-"""Wording as LaTeX, for the preamble in templates/sheets/sheet.tex.j2."""
+"""Wording as LaTeX, for the preamble in templates/sheets/preamble.tex.j2."""
 
 import re
 from functools import lru_cache

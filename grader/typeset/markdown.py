@@ -25,6 +25,7 @@ _CODE_OR_FORMULA = re.compile(
     | (?P<unclosed>\$\$)""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_MARKUP = re.compile(r"[\\`*_\[\]<>#$|&~{}]|^[-+=]|^[0-9]+[.)](?= |$)")
 _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\ue001]")
 
@@ -52,7 +53,7 @@ def one_line(text: str) -> str:
 
 def escape_markdown(text: str) -> str:
     """Plain text as one line of Markdown that prints it unchanged."""
-    return re.sub(r"[\\`*_\[\]<>#$|&~{}]|^[-+=]", r"\\\g<0>", one_line(text))
+    return _MARKUP.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", one_line(text))
 
 
 @lru_cache(maxsize=512)
