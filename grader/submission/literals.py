@@ -60,7 +60,8 @@ def assignment(piece: Piece) -> tuple[list[str], str] | None:
         return None
     if not names and "=" not in piece.source and (label := _LABEL.match(piece.source)):
         names, position = [label[1]], label.end()
-    return (names, piece.source[position:]) if names else None
+    are_names = all(name.isidentifier() and not keyword.iskeyword(name) for name in names)
+    return (names, piece.source[position:]) if names and are_names else None
 
 
 def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal | None:

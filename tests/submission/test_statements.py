@@ -137,6 +137,10 @@ def test_only_the_code_of_a_notebook_is_read():
     assert texts(submission) == {"x": "1", "z": "3"}
 
 
+def test_a_literal_under_an_impossible_name_is_a_syntax_error():
+    assert list(broken(script("class = 3\nx² = 4"))) == [1, 2]
+
+
 def test_a_failed_write_unbinds_its_list():
     statement = script("x = [1]\nx[0] = missing").program.statements[1]
     assert statement.binds == {"x"}
