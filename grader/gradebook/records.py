@@ -8,6 +8,7 @@ from msgspec import Struct
 from grader.result import Result
 
 Standing = Literal["graded", "missing", "excused", "unreadable", "review"]
+Origin = Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope"]
 
 
 class Adjustment(Struct, frozen=True):
@@ -35,3 +36,11 @@ class Concern(Struct, frozen=True):
 
     subject: str
     message: str
+
+
+class GradebookOptions(Struct, frozen=True, kw_only=True):
+    column: str | None = None  # the platform's column for this assignment: its header or title
+    platform: Origin | None = None  # where the download came from
+    platform_ids: Mapping[str, str] = {}  # by student: the account named in the download
+    worksheet: list[list[str]] = []  # Moodle's grading worksheet, header first
+    worksheet_students: Mapping[str, str] = {}  # by the worksheet's identifier

@@ -1,0 +1,32 @@
+"""CSV files in which no cell becomes a formula."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+Cell = str | int | float | None
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def is_formula(text: str) -> bool:
+    return text.lstrip().startswith(_FORMULA_STARTS)
+
+
+def number_text(number: float) -> str:
+    """A score without an exponent, a negative zero or the noise of floating point."""
+    return f"{round(number, 6) + 0.0:.6f}".rstrip("0").rstrip(".")
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return f"'{cell}" if is_formula(cell) else cell
+    return "" if cell is None else number_text(cell)
+
+
+def csv_bytes(rows: Iterable[Iterable[Cell]]) -> bytes:
+    """UTF-8, with the byte-order mark that Excel needs only if some letter is not ASCII."""
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(map(cell_text, row) for row in rows)
+    text = buffer.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
