@@ -1,7 +1,6 @@
 """Bounded reading of users' files, and writing that is never seen half done."""
 
 import os
-import secrets
 from pathlib import Path
 
 from grader.errors import UserError
@@ -45,7 +44,7 @@ def read_text(path: Path, limit: int) -> str:
 
 def write_atomic(path: Path, data: bytes | str, *, private: bool = False) -> None:
     """Replace `path` in one step. A `private` file is readable by its owner alone."""
-    draft = path.with_name(f".{secrets.token_hex(6)}.part")
+    draft = path.with_name(f".{os.urandom(6).hex()}.part")
     mode = 0o600 if private else 0o666
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:

@@ -84,6 +84,10 @@ class Issuer:
                 continue
             plain = givens.encode(given)
             rubric = rubric_type(given, problem.ask, self.conventions, problem.tolerance)
+            try:
+                rubric.validate()
+            except ValueError as error:
+                raise UserError(f"{entry.place}{error}.") from error
             repeated = fingerprint(plain) in self._issued
             flaws = 0 if repeated else len(list(blemishes(rubric)))
             candidates.append((repeated, flaws, plain))
