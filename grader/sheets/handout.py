@@ -82,10 +82,6 @@ class Section:
         lines = sum(to_text(text, STARTER_WIDTH).count("\n") + 2.5 for text in texts)
         return lines * _LINE + len(self.pictures(solution=False)) * _PICTURE
 
-    @property
-    def fits_a_page(self) -> bool:
-        return self.height < 0.75 * _PAGE
-
 
 @dataclass(frozen=True)
 class Handout:
@@ -126,8 +122,11 @@ class Handout:
     def rules(self) -> str:
         return ground_rules(self.problem_set)
 
-    def exam_pages(self) -> Iterator[tuple[Section, bool]]:
-        """Each problem, and whether it needs a new page to stay with its answer boxes."""
+    def with_page_breaks(self) -> Iterator[tuple[Section, bool]]:
+        """Each problem, and whether an exam starts a page to keep it with its answer boxes."""
+        if not self.exam:
+            yield from ((section, False) for section in self.sections)
+            return
         used = _HEADING + _LINE * to_text(self.problem_set.instructions).count("\n")
         for section in self.sections:
             height = section.height + (sum(q.room for q in section.questions) or 9.0)

@@ -154,6 +154,7 @@ def _node(node: Node) -> str:
             low, high = ("under", "over") if stacked or limits else ("sub", "sup")
             tag = "m" + low * bool(below) + high * bool(above) if below or above else "mrow"
             scripts = "".join(_row(script) for script in (below, above) if script)
+            scripts = scripts.replace('form="infix"', 'lspace="0" rspace="0"')  # as TeX does
             return f"<{tag}>{_node(base)}{scripts}</{tag}>"
         case Decorated(command, body):
             return _decorated(command, _row(body))
@@ -184,7 +185,8 @@ def _decorated(command: str, body: str) -> str:
         )
     stretchy = "true" if command in _OVER else "false"
     accent = _OVER.get(command) or symbols.ACCENTS[command][1]
-    return f'<mover accent="true">{body}<mo stretchy="{stretchy}">{accent}</mo></mover>'
+    is_raised = command not in ("bar", "overline", "vec")  # by the font, within its glyph
+    return f'<mover accent="{str(is_raised).lower()}">{body}<mo stretchy="{stretchy}">{accent}</mo></mover>'
 
 
 def _table(table: Table) -> str:

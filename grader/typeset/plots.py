@@ -15,7 +15,7 @@ from grader.typeset.markdown import one_line
 Array = NDArray[np.float64]
 Camera = NDArray[np.complex128]  # where each unit vector lands on the page
 
-WIDTH, HEIGHT = 160.0, 112.0  # points, without the labels
+WIDTH, HEIGHT = 180.0, 122.0  # points, without the labels
 
 
 def draw(picture: Picture) -> Drawing:
@@ -185,6 +185,10 @@ def _surface(plot: SurfacePlot) -> Drawing:
     if values[0] * values[1] > 1e-9:  # a bowl or cap, cut off level
         radius, angle = np.meshgrid(np.linspace(0, 1, 6), np.linspace(0, 2 * np.pi, 19))
         narrow = math.sqrt(values[1] / values[0])
+        if narrow < 0.7:  # too thin to recognise: stretch it, and the axes with it
+            vectors[:, 0] *= 0.7 / narrow
+            vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+            narrow = 0.7
         u, v = radius * np.cos(angle) * narrow, radius * np.sin(angle)
         z = 1.25 * values[0] * radius**2
     else:

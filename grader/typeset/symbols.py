@@ -95,10 +95,10 @@ SPACES = {  # in ems
 
 # For each accent: the combining character, and the one that stands alone.
 ACCENTS = {
-    "hat": ("\u0302", "^"),
-    "widehat": ("\u0302", "^"),
-    "tilde": ("\u0303", "~"),
-    "widetilde": ("\u0303", "~"),
+    "hat": ("\u0302", "ˆ"),
+    "widehat": ("\u0302", "ˆ"),
+    "tilde": ("\u0303", "˜"),
+    "widetilde": ("\u0303", "˜"),
     "bar": ("\u0304", "¯"),
     "dot": ("\u0307", "˙"),
     "ddot": ("\u0308", "¨"),

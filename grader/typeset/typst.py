@@ -21,6 +21,7 @@ from grader.typeset.formula import (
 from grader.typeset.markdown import Element, parse, printable
 
 _MARKUP = re.compile(r"[\\#$*_`<@\[\]~/]|-(?=[-?])|^\s*+[0-9]*+[-+=.]")
+_UNBROKEN = 18.0  # ems: a formula in a paragraph stays on one line up to this width
 _ALIGN = {"l": "left", "c": "center", "r": "right"}
 _CLASSES = {"open": "opening", "close": "closing", "bin": "binary", "rel": "relation"}
 _FONTS = {
@@ -115,11 +116,16 @@ def _data(table: Element) -> str:
 
 
 def _inline(row: Row) -> str:
-    markup = f"${_row(row, display=False).strip()}$"
-    if "mat(" in markup:  # Typst lets a tall formula overlap the lines around it
-        return f'#text(top-edge: "bounds", bottom-edge: "bounds", {markup});'
-    is_short = 2 < len(row) < 12 and any(kind_of(node) in ("bin", "rel") for node in row)
-    return f"#box({markup});" if is_short and measure.width(row) < 7 else markup
+    """Each piece is a box, or Typst would end a line after any operator."""
+    written = []
+    for piece in measure.pieces(row, _UNBROKEN):
+        markup = f"${_row(piece, display=False)}$"
+        if "mat(" in markup:  # it would overlap the lines around it
+            markup = f'#text(top-edge: "bounds", bottom-edge: "bounds", {markup});'
+        elif any(kind_of(node) in ("bin", "rel") for node in piece):
+            markup = f"#box({markup});"
+        written.append(markup)
+    return " ".join(written)
 
 
 def _display(row: Row) -> str:
@@ -136,14 +142,12 @@ def _display(row: Row) -> str:
 def _row(row: Row, display: bool) -> str:
     """Spaces part the tokens, but not beside text, where Typst would print them."""
     written: list[str] = []
-    previous = "text"
     for node in row:
-        kind = kind_of(node)
         token = _node(node, display)
-        if kind == "bin" and not written:
+        if not written and kind_of(node) == "bin":
             token = f'class("binary", {token})'
-        written.append(token if "text" in (kind, previous) else " " + token)
-        previous = kind
+        joined = not written or token.startswith('"') or written[-1].endswith('"')
+        written.append(token if joined else " " + token)
     return "".join(written) or '""'
 
 
@@ -154,7 +158,7 @@ def _symbol(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _atom(atom: Atom) -> str:
     if atom.kind in ("name", "limit"):
-        return f" op({typst_string(atom.text)}{', limits: #true' * (atom.kind == 'limit')})"
+        return f"op({typst_string(atom.text)}{', limits: #true' * (atom.kind == 'limit')})"
     token = typst_string(atom.text) if atom.kind == "text" else _symbol(atom.text)
     if atom.text in ("|", "‖") or (atom.kind == "rel" and atom.text in ("∣", ":")):
         return f'class("{_CLASSES.get(atom.kind, "normal")}", {token})'
@@ -162,7 +166,7 @@ def _atom(atom: Atom) -> str:
         return f'class("normal", {token})'
     if atom.kind == "rel" and len(atom.text) > 1:
         return f'class("relation", cancel({_symbol(atom.text[0])}))'
-    return " " + _FONTS[atom.font].format(token) if atom.font else token
+    return _FONTS[atom.font].format(token) if atom.font else token
 
 
 def _node(node: Node, display: bool) -> str:
@@ -215,7 +219,9 @@ def _table(table: Table, left: str, right: str, display: bool) -> str:
         sides = [{"l": "& {}", "c": "{}", "r": "{} &"}[align] for align in table.align]
         cells = [list(map(str.format, sides, row)) for row in cells]
     if table.column_rules or table.row_rules:
-        options += f", augment: #(vline: {table.column_rules}, hline: {table.row_rules})"
+        options += (
+            f", augment: #(vline: {table.column_rules}, hline: {table.row_rules}, stroke: 0.4pt)"
+        )
     if any(isinstance(node, Fraction) for row in table.rows for cell in row for node in cell):
         options += ", row-gap: #0.45em"
     matrix = f"mat({options}, {'; '.join(', '.join(row) for row in cells)})"
