@@ -36,7 +36,6 @@ class Question:
     letter: str  # empty if it is the only part
     wording: PartWording
     box: float  # an exam's answer box, in centimetres; the kind of answer alone decides it
-    room: float  # for the working and the box together
 
     @property
     def has_many_answers(self) -> bool:
@@ -45,7 +44,9 @@ class Question:
 
     @property
     def form_on_paper(self) -> str:
-        return self.wording.form.replace(", as a list of rows", "")
+        return (
+            self.wording.form.replace(", as a list of rows", "").replace('"', "").replace("_", " ")
+        )
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Section:
         for place, part in enumerate(parts):
             is_array = isinstance(rubric.part(part.name).kind, Matrix | Vector | VectorSet)
             letter = chr(ord("a") + place % 26) * (place // 26 + 1) if len(parts) > 1 else ""
-            questions.append(Question(letter, part, *((2.6, 2.7) if is_array else (1.1, 1.6))))
+            questions.append(Question(letter, part, 2.6 if is_array else 1.2))
         return questions
 
     def pictures(self, solution: bool) -> list[Picture]:
@@ -129,7 +130,7 @@ class Handout:
             return
         used = _HEADING + _LINE * to_text(self.problem_set.instructions).count("\n")
         for section in self.sections:
-            height = section.height + (sum(q.room for q in section.questions) or 9.0)
+            height = section.height + (sum(q.box for q in section.questions) or 9.0)
             fresh = section.number > 1 and used + height > _PAGE
             used = height if fresh else used + height
             yield section, fresh

@@ -186,7 +186,8 @@ def _decorated(command: str, body: str) -> str:
     stretchy = "true" if command in _OVER else "false"
     accent = _OVER.get(command) or symbols.ACCENTS[command][1]
     is_raised = command not in ("bar", "overline", "vec")  # by the font, within its glyph
-    return f'<mover accent="{str(is_raised).lower()}">{body}<mo stretchy="{stretchy}">{accent}</mo></mover>'
+    mark = f'<mo stretchy="{stretchy}">{accent}</mo>'
+    return f'<mover accent="{str(is_raised).lower()}">{body}{mark}</mover>'
 
 
 def _table(table: Table) -> str:
