@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from grader.batch.layouts import Attempt, Person
-from grader.batch.worksheet import Worksheet
+from grader.batch.worksheet import IDENTIFIER, Worksheet
 from grader.roster import Student, cells_of, folder_name, platform_of
 from grader.tables import header_key
 
@@ -65,6 +65,15 @@ class Directory:
                 if value != internal:
                     index[value.casefold()].add(student.id)
         return index
+
+    @cached_property
+    def _by_participant(self) -> Mapping[str, str]:
+        return {
+            found[2]: student.id
+            for student in self._students
+            for cell in cells_of(student.columns, "participant")
+            if (found := IDENTIFIER.fullmatch(cell)) and " " in cell
+        }
 
     @cached_property
     def _canvas_headers(self) -> set[str]:
@@ -139,6 +148,10 @@ class Directory:
         row = worksheet.participants.get(attempt.key) if worksheet else None
         if worksheet and not row:
             return Match((), "The grading worksheet does not list it.", self.called(name))
+        # A worksheet may have been the roster. No other assignment has the same numbers.
+        listed = self._by_participant.get(attempt.key)
+        if listed and listed in (self.called(name) or {listed}):
+            return Match((listed,))
         if row is None:
             match = self._match_name(name)
             advice = " Give Moodle's grading worksheet with --worksheet."
@@ -185,7 +198,7 @@ class Directory:
                     (), "Its number and its name are two students'.", namesakes | {student}
                 )
             if stray and student not in namesakes:
-                return Match((), "Its name is no student's id.", namesakes)
+                return Match((), "Its name is no student's id.", namesakes | {student})
             return Match((student,))
 
         def by_name(attempt: Attempt) -> Match:

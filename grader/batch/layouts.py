@@ -77,7 +77,7 @@ def group_attempts(entries: Iterable[Entry], named_by_hand: Callable[[str], bool
         elif platform := _platform_attempt(entry.path):
             found = platform
         elif (upload := CANVAS.fullmatch(entry.path)) and (
-            upload["name"] or "anon" in upload["user"]
+            upload["name"] is not None or "anon" in upload["user"]
         ):
             uploads.append((upload, entry))
             continue

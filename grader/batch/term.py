@@ -173,9 +173,10 @@ def _rows(folder: Path, name: str) -> Iterator[tuple[str, dict[str, str]]]:
         raise UserError(f"{path} should start with the header `{','.join(columns)}`.")
     header = [known.get(header_key(title), title) for title in found[0]]
     for index, title in enumerate(header):
-        if title and title not in columns:
+        # A further column is for the instructor's own use, unless it may stand for a missing one.
+        if title and title not in columns and not set(columns) <= set(header):
             raise UserError(f"{path}: unknown column `{title}`. {suggest(title, columns)}")
-        if title and title in header[:index]:
+        if title in columns and title in header[:index]:
             raise UserError(f"{path} has the column `{title}` twice.")
     for number, cells in found[1]:
         row = dict.fromkeys(columns, "") | dict(zip(header, cells, strict=True))

@@ -121,7 +121,7 @@ def test_canvas_is_matched_on_its_own_user_id(take, form):
         {
             "roeann_41_907_hw.py": "",
             "roeann_41_908_2_helper.py": "",
-            "roeann_LATE_42_909_hw-1.py": "",
+            "_LATE_42_909_hw-1.py": "",
             "libo_43_text.html": "<head><title>x = 9</title></head><p>x = &lt;1, 2&gt;</p>",
             "libo_555_910_hw.py": "another Bo Li, or Bo's number from the registry",
             "LATE_anon_aB3xZ_911_hw.py": "",
@@ -170,6 +170,7 @@ def test_moodle_numbers_are_participants_and_not_ids(take, form):
 
     without = take(TWINS, files, form)
     assert (without.files, without.doubtful) == ({}, {"1", "2"})
+    assert take(WORKSHEET, files, form).files["ann1@x.edu"] == [["sub/hw.py"]]
 
 
 def test_moodle_without_a_worksheet_needs_a_name_that_is_unique_on_both_sides(take):

@@ -1,0 +1,64 @@
+"""Grades one student's stored work again, and changes nothing."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.batch.planning import make_job
+from grader.batch.run import Options, make_setup, open_term
+from grader.batch.state import State
+from grader.batch.store import has_store, open_store
+from grader.batch.work import Work
+from grader.batch.worker import Marker
+from grader.errors import UserError, nearest
+from grader.gradebook.records import StudentRecord
+from grader.problems import ProblemSet
+from grader.release import Release
+from grader.roster import folder_name
+
+
+class Replay(NamedTuple):
+    record: StudentRecord
+    recorded: StudentRecord  # as the last run left it
+    problem_set: ProblemSet
+    works: list[Work]  # of the attempts that count
+    sources: list[str]  # of every attempt seen
+    unconfined: str | None
+
+
+def replay(student: str, release_folder: Path, out: Path, *, trust: bool = False) -> Replay:
+    release = Release.load(release_folder)
+    if student not in release.students:
+        close = nearest(student, release.students)
+        advice = f" Did you mean `{close}`?" if close else ""
+        raise UserError(f"No student in {release_folder} has the id `{student}`.{advice}")
+    if not has_store(out):
+        raise UserError(f"{out} is not the --out folder of a `grade batch`.")
+    with open_store(out) as store:
+        state = State(store)
+        term = open_term(out, release, state)
+        ledger, recorded = state.ledgers.get(student), state.records.get(student)
+        if not (ledger and ledger.standing and recorded):
+            raise UserError(f"{out} holds no work by `{student}`.")
+        job = make_job(student, release.students[student], ledger, term, state, None)
+    setup = make_setup(release, Options(trust=trust), private=(release_folder, out))
+    with closing(Marker(setup)) as marker:
+        done = marker.run(job)
+    works = [each.work for each in job.tries if each.work]
+    sources = list(dict.fromkeys(each.source for each in ledger.history))
+    return Replay(done.record, recorded, job.problem_set, works, sources, done.unconfined)
+
+
+def save_files(works: list[Work], folder: Path) -> None:
+    """Write out the files as they were graded, for a person to read."""
+    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+        raise UserError(f"{folder} is in use. Give a new folder for --save.")
+    try:
+        for number, work in enumerate(works, start=1):
+            root = folder / f"attempt-{number}" if len(works) > 1 else folder
+            for name, data in work.files.items():
+                path = root.joinpath(*map(folder_name, name.split("/")))
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+    except OSError as error:
+        raise UserError(f"Cannot write {error.filename}: {error.strerror}.") from error

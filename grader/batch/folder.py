@@ -1,0 +1,124 @@
+"""The output folder: whether it may be used, and each student's files in it."""
+
+import hashlib
+import itertools
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+
+from grader import gradebook
+from grader.batch.state import State
+from grader.batch.store import has_store
+from grader.errors import UserError
+from grader.files import write_atomic
+from grader.gradebook.records import StudentRecord
+from grader.roster import folder_name
+
+RESULTS, FEEDBACK, CHANGES = "results", "feedback", "changes.csv"
+DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
+
+
+def check_out(out: Path, submissions: Path, release: Path) -> None:
+    """Refuse a folder in which a run would overwrite, expose or grade what it should not."""
+    place = out.resolve()
+    if out.exists() and not out.is_dir():
+        raise UserError(f"{out} is a file. Give a folder for --out.")
+    if place.is_relative_to(submissions.resolve()):
+        raise UserError(f"{out} is among the submissions. Give a folder outside them for --out.")
+    if any(place.is_relative_to(release.resolve() / name) for name in ("students", "solutions")):
+        raise UserError(f"{out} is among the files that students get. Give another for --out.")
+    for name, given in itertools.product((RESULTS, FEEDBACK), (submissions, release)):
+        if given.resolve().is_relative_to(place / name):
+            raise UserError(f"{given} is in {out / name}, where this command writes.")
+    if not has_store(out):
+        for name in (RESULTS, FEEDBACK, CHANGES, *gradebook.FILES):
+            if (out / name).exists() and not _is_empty_folder(out / name):
+                raise UserError(
+                    f"{out} holds a `{name}` that this command did not write, and would replace. "
+                    "Give another folder for --out."
+                )
+
+
+def _is_empty_folder(path: Path) -> bool:
+    return path.is_dir() and not any(path.iterdir())
+
+
+def prepare(out: Path) -> None:
+    """Make the folders, and clear away the drafts of a run that was killed."""
+    for folder in (out, out / RESULTS, out / FEEDBACK):
+        folder.mkdir(exist_ok=True)
+        for path in folder.glob(".*.part"):
+            if DRAFT.fullmatch(path.name):
+                path.unlink()
+
+
+def write_student(out: Path, record: StudentRecord, page: str) -> None:
+    result, feedback = _paths(out, record.id)
+    _write_if_changed(feedback, page.encode())
+    if record.result is None:
+        result.unlink(missing_ok=True)
+    else:
+        _write_if_changed(result, result_json(record))
+
+
+def remove_student(out: Path, student: str) -> None:
+    for path in _paths(out, student):
+        path.unlink(missing_ok=True)
+
+
+def result_json(record: StudentRecord) -> bytes:
+    """As `grade FILE --json` prints it, with `final` added where the gradebook says otherwise."""
+    fields = (
+        msgspec.structs.asdict(record.result)
+        if record.result
+        else {"format": 1, "student": record.id}
+    )
+    if record.adjustments or record.status != "graded":
+        fields["final"] = {
+            "status": record.status,
+            "score": record.score,
+            "reason": record.reason,
+            "adjustments": record.adjustments,
+        }
+    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
+
+
+def _paths(out: Path, student: str) -> tuple[Path, Path]:
+    name = folder_name(student)
+    return out.joinpath(RESULTS, f"{name}.json"), out.joinpath(FEEDBACK, f"{name}.html")
+
+
+def _write_if_changed(path: Path, data: bytes) -> None:
+    """A file's date then says when a student's feedback last changed."""
+    try:
+        if path.read_bytes() == data:
+            return
+    except FileNotFoundError:
+        pass
+    write_atomic(path, data)
+
+
+@contextmanager
+def keeping_edits(out: Path, state: State) -> Iterator[list[Path]]:
+    """Set aside the gradebook's files that someone has edited, before the block writes new ones."""
+    written = dict(line.split(" ")[::-1] for line in state.facts.get("written") or ())
+    kept = []
+    for name, digest in written.items():
+        path = out / name
+        if path.is_file() and _digest(path) != digest:
+            copies = (path.with_stem(f"{path.stem}.edited-{n}") for n in itertools.count(1))
+            kept.append(path.rename(next(copy for copy in copies if not copy.exists())))
+    state.facts["written"] = []
+    state.commit()
+    yield kept
+    present = [name for name in (*gradebook.FILES, CHANGES) if (out / name).is_file()]
+    state.facts["written"] = [f"{_digest(out / name)} {name}" for name in present]
+    state.commit()
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,106 @@
+"""Which attempt counts, and what its lateness costs.
+
+A time comes from the platform or from assign.csv. The date of a file is never used: copying,
+unzipping and the student's own clock all change it.
+"""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from msgspec import Struct
+
+from grader.batch.ledger import Handed, Ledger, in_order
+from grader.batch.policy import Amount, Policy
+from grader.batch.term import ASSIGN, EXTENSIONS, POLICY, WAIVED, Term
+from grader.dates import parse_time, say_duration
+from grader.errors import UserError
+
+
+class Lateness(Struct, frozen=True):
+    description: str = ""  # empty when on time
+    penalty: Amount = Amount()
+    cap: Amount | None = None
+    of_score: bool = False
+    doubt: str = ""  # why the penalty cannot be worked out
+    untimed: bool = False  # there is a deadline, and no time to compare with it
+
+    def cost(self, score: float, max_score: float) -> float:
+        whole = score if self.of_score else max_score
+        return min(score, self.penalty.of(whole), self.cap.of(whole) if self.cap else math.inf)
+
+
+def counting(ledger: Ledger, term: Term) -> Sequence[Handed]:
+    """The attempt that counts or, where the best one does, all that compete."""
+    attempts = ledger.standing
+    if len(attempts) < 2 or term.policy.attempt == "best":
+        return attempts
+    ranks: list[float] = [each.order or 0 for each in attempts]
+    if not in_order(attempts):
+        times = [_time_of(each, term) for each in attempts]
+        if not all(times):
+            return attempts
+        ranks = [time.timestamp() for time in times if time]
+    chosen = max(ranks) if term.policy.attempt == "last" else min(ranks)
+    return [each for each, rank in zip(attempts, ranks, strict=True) if rank == chosen]
+
+
+def lateness(attempt: Handed, ledger: Ledger, student: str, term: Term) -> Lateness:
+    policy, extension = term.policy, term.extensions.get(student, timedelta())
+    # The same bytes, sent again, are as early as their first copy.
+    copies = [each for each in ledger.history if each.content == attempt.content]
+    flagged = attempt.late and not any(each.late is False for each in copies)
+    if extension == WAIVED:
+        return Lateness()
+    if policy.deadline is None:
+        return Lateness("Canvas marks this as late" if flagged else "")
+
+    stated = _stated_time(attempt, term)
+    times = [time for each in copies if (time := _time_of(each, term))]
+    if attempt.late is not None and not flagged and not stated:
+        return Lateness()
+    if times:
+        delay = min(times) - policy.deadline - extension
+        return _charged(delay, policy) if delay > policy.grace else Lateness()
+    if not flagged:
+        return Lateness(untimed=True)
+    if policy.penalty is None and policy.cutoff is None:
+        return Lateness("" if extension else "Canvas marks this as late")
+    if policy.period or policy.grace or extension or policy.cutoff is not None:
+        return Lateness(
+            doubt="Canvas marks this as late, and its download does not say how late. Give the "
+            f"time under `handed_in` in {ASSIGN}, or waive the penalty in {EXTENSIONS}."
+        )
+    return _penalised("Canvas marks this as late", 1, policy)
+
+
+def _charged(delay: timedelta, policy: Policy) -> Lateness:
+    description = f"Handed in {say_duration(delay)} late"
+    if policy.cutoff is not None and delay > policy.cutoff:
+        return Lateness(f"{description}, which is past the cut-off", Amount(share=1))
+    return _penalised(description, -(-delay // policy.period) if policy.period else 1, policy)
+
+
+def _penalised(description: str, periods: int, policy: Policy) -> Lateness:
+    rate = policy.penalty or Amount()
+    penalty = Amount(rate.share * periods, rate.points * periods)
+    return Lateness(description, penalty, policy.max_penalty, policy.penalty_of == "score")
+
+
+def _stated_time(attempt: Handed, term: Term) -> datetime | None:
+    row = term.assignments.get(attempt.source)
+    return row.handed_in if row else None
+
+
+def _time_of(attempt: Handed, term: Term) -> datetime | None:
+    if stated := _stated_time(attempt, term):
+        return stated
+    if not attempt.time:
+        return None
+    if term.policy.deadline and not term.policy.zone and attempt.origin != "gradescope":
+        raise UserError(f"The download's times have no time zone. Set `time_zone` in {POLICY}.")
+    try:
+        # Deadlines are set in whole seconds, so a fraction of one is not late.
+        return parse_time(attempt.time, term.policy.zone).replace(microsecond=0)
+    except UserError:
+        return None

@@ -1,0 +1,31 @@
+"""Each student's attempts over the whole term, which no single download holds."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from grader.batch.layouts import Origin
+
+
+class Handed(Struct, frozen=True, omit_defaults=True):
+    """An attempt as it was taken in."""
+
+    source: str
+    digest: str  # names its Work in the store
+    content: str  # the same for the same bytes, whatever the files are called
+    origin: Origin | None = None
+    time: str = ""
+    late: bool | None = None
+    order: int | None = None
+
+
+class Ledger(Struct, frozen=True, omit_defaults=True):
+    standing: tuple[Handed, ...] = ()  # those of the last download that had any
+    history: tuple[Handed, ...] = ()  # every attempt seen
+    account: str = ""  # the student's id on the platform
+    overridden: dict[str, str] = {}  # the work that counted when each override was first seen
+
+
+def in_order(attempts: Sequence[Handed]) -> bool:
+    """Whether the platform says which of these came first."""
+    return all(each.order is not None and each.origin == attempts[0].origin for each in attempts)

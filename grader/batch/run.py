@@ -1,0 +1,229 @@
+"""From a download to a gradebook, in a way that can stop at any moment and carry on."""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader import gradebook
+from grader.batch import folder
+from grader.batch.changes import Change, Published, change, change_rows
+from grader.batch.identity import Directory
+from grader.batch.intake import Intake, take_in
+from grader.batch.planning import Planner, check_assignments
+from grader.batch.pool import run_locally
+from grader.batch.state import Cached, State, verdict_name
+from grader.batch.store import open_store
+from grader.batch.term import ASSIGN, Term, read_term, write_blanks
+from grader.batch.worker import Done, Job, Setup, grader_version
+from grader.errors import UserError
+from grader.files import write_atomic
+from grader.gradebook.records import Concern, Standing, StudentRecord
+from grader.parallel import cores
+from grader.release import Release
+from grader.roster import Student
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    jobs: int | None = None  # None: one for each core
+    scheduler: str | None = None
+    worksheet: Path | None = None
+    column: str | None = None
+    solutions: bool = False
+    trust: bool = False
+    regrade: bool = False
+
+
+@dataclass
+class Summary:
+    standings: Counter[Standing] = field(default_factory=Counter)
+    newly_graded: int = 0
+    concerns: list[Concern] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    unconfined: str | None = None
+    edited: list[Path] = field(default_factory=list)  # files changed by hand, and so set aside
+
+
+def grade_class(
+    submissions: Path,
+    release_folder: Path,
+    out: Path,
+    options: Options,
+    progress: Progress = lambda label, total: nullcontext(lambda: None),
+) -> Summary:
+    release = Release.load(release_folder)
+    folder.check_out(out, submissions, release_folder)
+    with open_store(out) as store:
+        state = State(store)
+        term = open_term(out, release, state)
+        setup = make_setup(release, options, private=(submissions, release_folder, out))
+        directory = Directory(
+            [Student(id, name, release.columns[id]) for id, name in release.names.items()]
+        )
+        run = _Run(out, release, state, setup)
+        with take_in(submissions, directory, release.students, term, options.worksheet) as intake:
+            write_blanks(out)
+            check_assignments(intake, term, state)
+            folder.prepare(out)
+            state.remember(release)
+            planner = Planner(intake, term, state, reuse=None if options.regrade else setup)
+            outcomes = _outcomes(setup, run.jobs(planner), options)
+            with progress("Grading", len(release.students)) as advance, closing(outcomes):
+                for done in outcomes:
+                    run.accept(done)
+                    advance()
+        return run.publish(intake, planner, options)
+
+
+def open_term(out: Path, release: Release, state: State) -> Term:
+    if not state.is_for(release):
+        raise UserError(f"{out} holds the grades of another release. Each needs its own --out.")
+
+    def points_of(student: str) -> dict[str, float]:
+        problems = release.students[student].problems
+        return {k: v for problem in problems for k, v in release.catalog.points(problem).items()}
+
+    return read_term(out, list(release.students), points_of)
+
+
+def make_setup(release: Release, options: Options, private: Iterable[Path]) -> Setup:
+    return Setup(
+        plugins=release.catalog.plugins,
+        cases_seed=release.cases_seed,
+        trust=options.trust,
+        solutions=options.solutions,
+        version=grader_version(),
+        private=tuple(str(path.resolve()) for path in private),
+    )
+
+
+def _outcomes(setup: Setup, jobs: Iterable[Job], options: Options) -> Generator[Done, None, None]:
+    if options.scheduler:
+        from grader.batch.cluster import run_on_cluster
+
+        return run_on_cluster(setup, jobs, options.scheduler)
+    return run_locally(setup, jobs, options.jobs or cores())
+
+
+class _Records:
+    """The class in roster order, read from the store one student at a time."""
+
+    def __init__(self, release: Release, state: State) -> None:
+        self._release, self._state = release, state
+
+    def __iter__(self) -> Iterator[StudentRecord]:
+        for student in self._release.students:
+            columns = self._release.columns[student]
+            yield replace(self._state.records[student], columns=columns)
+
+
+class _Run:
+    def __init__(self, out: Path, release: Release, state: State, setup: Setup) -> None:
+        self._out, self._release, self._state, self._setup = out, release, state, setup
+        self._summary = Summary()
+        self._under_way: dict[str, tuple[Job, str]] = {}
+        self._to_publish: dict[str, Published] = {}
+        self._blank: list[str] = []
+
+    def jobs(self, planner: Planner) -> Iterator[Job]:
+        for student, problem_set in self._release.students.items():
+            self._under_way[student] = planner.job(student, problem_set)
+            yield self._under_way[student][0]
+
+    def accept(self, done: Done) -> None:
+        state, summary, record = self._state, self._summary, done.record
+        job, work = self._under_way.pop(record.id)
+        for digest, verdict in done.fresh.items():
+            if verdict.lasting:
+                key = self._setup.key(job.problem_set, digest)
+                state.verdicts[verdict_name(record.id, digest)] = Cached(key, verdict)
+            else:
+                del state.verdicts[verdict_name(record.id, digest)]
+        state.records[record.id] = record
+        state.commit()
+        folder.write_student(self._out, record, done.page)
+
+        summary.standings[record.status] += 1
+        summary.newly_graded += bool(done.fresh)
+        summary.unconfined = summary.unconfined or done.unconfined
+        if (
+            record.score == 0
+            and record.result
+            and not record.adjustments
+            and all(p.status == "missing" for p in record.result.parts)
+        ):
+            self._blank.append(record.id)
+        before, after = state.published.get(record.id), Published.of(record, work)
+        if before != after:
+            self._to_publish[record.id] = after
+        if before and (found := change(record, before, after)):
+            summary.changes.append(found)
+
+    def publish(self, intake: Intake, planner: Planner, options: Options) -> Summary:
+        out, state, summary = self._out, self._state, self._summary
+        for student in state.records:
+            if student not in self._release.students:
+                folder.remove_student(out, student)
+                del state.records[student]
+        summary.concerns = [*self._class_concerns(planner), *intake.concerns, *planner.concerns]
+        settings = gradebook.GradebookOptions(
+            column=options.column,
+            platform=intake.origin,
+            platform_ids=planner.accounts,
+            worksheet=intake.worksheet.rows if intake.worksheet else [],
+            worksheet_students=intake.worksheet_students,
+        )
+        with folder.keeping_edits(out, state) as summary.edited:
+            records = _Records(self._release, state)
+            written = gradebook.write_gradebook(
+                out, records, self._release, summary.concerns, settings
+            )
+            for stale in {out / name for name in gradebook.FILES} - set(written):
+                stale.unlink(missing_ok=True)
+            self._log_changes()
+        return summary
+
+    def _class_concerns(self, planner: Planner) -> Iterator[Concern]:
+        if why := self._summary.unconfined:
+            outcome = (
+                "It was run anyway, because of --trust."
+                if self._setup.trust
+                else "Typed answers were graded, and whatever needs running was left ungraded. "
+                "Use Linux (WSL 2, a virtual machine or a container), or add --trust."
+            )
+            yield Concern("Student code is not confined here", f"{why} {outcome}")
+        if planner.untimed:
+            yield Concern(
+                "Lateness unknown",
+                f"There is no trustworthy time of handing in for {_some(planner.untimed)}, so no "
+                f"penalty was charged. Times can be given under `handed_in` in {ASSIGN}.",
+            )
+        if self._blank:
+            yield Concern(
+                "No answers",
+                f"The files of {_some(sorted(self._blank))} answer nothing, and score 0. "
+                "They may be untouched starters, or meant for another assignment.",
+            )
+
+    def _log_changes(self) -> None:
+        """The log and the standings that it compares with are committed together, or not at all."""
+        state = self._state
+        run = int((state.facts.get("runs") or ["0"])[0]) + 1
+        state.facts["runs"] = [str(run)]
+        for student, published in self._to_publish.items():
+            state.published[student] = published
+        if self._summary.changes:
+            state.changes[f"{run:09}"] = self._summary.changes
+        if runs := [(number, state.changes[number]) for number in state.changes]:
+            write_atomic(self._out / folder.CHANGES, gradebook.csv_bytes(change_rows(runs[::-1])))
+
+
+def _some(students: list[str]) -> str:
+    more = f" and {len(students) - 10:,} more" if len(students) > 10 else ""
+    return ", ".join(students[:10]) + more

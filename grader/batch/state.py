@@ -1,0 +1,50 @@
+"""The tables of an output folder's store."""
+
+import hashlib
+
+from msgspec import Struct, msgpack
+
+from grader.batch.changes import Change, Published
+from grader.batch.ledger import Ledger
+from grader.batch.standing import Verdict
+from grader.batch.store import Store
+from grader.batch.work import Work
+from grader.gradebook.records import StudentRecord
+from grader.release import Release
+
+
+class Cached(Struct, frozen=True):
+    key: str
+    verdict: Verdict
+
+
+class State:
+    def __init__(self, store: Store) -> None:
+        self.commit = store.commit
+        self.works = store.table("works", Work)  # by digest
+        self.ledgers = store.table("ledgers", Ledger)  # by student, as are the next two
+        self.records = store.table("records", StudentRecord)
+        self.published = store.table("published", Published)
+        self.verdicts = store.table("verdicts", Cached)  # by `verdict_name`
+        self.changes = store.table("changes", list[Change])  # by the run's number
+        self.facts = store.table("facts", list[str])
+
+    def is_for(self, release: Release) -> bool:
+        """Whether the folder is new, or was used for this release, before or after corrections."""
+        return self.facts.get("release") in (None, [_identity(release)])
+
+    def remember(self, release: Release) -> None:
+        self.facts["release"] = [_identity(release)]
+
+
+def verdict_name(student: str, digest: str) -> str:
+    return f"{digest} {student}"
+
+
+def _identity(release: Release) -> str:
+    """Of the secret and of the problems as first issued, which no correction changes."""
+    issued = {
+        id: (recipe.problem.type, recipe.problem.given, recipe.options)
+        for id, recipe in release.record.recipes.items()
+    }
+    return hashlib.sha256(msgpack.encode((release.cases_seed, issued), order="sorted")).hexdigest()
