@@ -1,0 +1,140 @@
+"""Chooses each learner's next problem. Nothing here reads, writes or prints."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from grader.errors import UserError, suggest
+from grader.problems import Problem
+from grader.quiz.attempt import Attempt, Round
+from grader.quiz.curriculum import Exercise, Topic, course, topic_of
+from grader.quiz.exposure import exposes
+from grader.quiz.learner import Learner, Weakness
+from grader.spec.issuer import fingerprint
+from grader.spec.model import Spec
+
+_MOST_REVISITS_IN_A_ROW = 3
+_VARIANTS_REMEMBERED = 40
+_DRAWS_FOR_A_FRESH_VARIANT, _DRAWS_TO_EXPOSE_A_MISTAKE = 30, 200
+
+
+@dataclass(frozen=True)
+class Plan:
+    exercise: Exercise
+    reason: str
+    weakness: Weakness | None = None
+
+
+class Tutor:
+    """With no spec it teaches the whole course. One tutor serves any number of learners.
+
+    A `choice` is the id of a topic or of an exercise, or None for everything.
+    """
+
+    def __init__(self, spec: Spec | None = None, *, code: bool = True) -> None:
+        self.topics: list[Topic] = [topic_of("set", spec, code)] if spec else course()
+        self.exercises = {each.id: each for topic in self.topics for each in topic.exercises}
+
+    def plan(self, learner: Learner, choice: str | None = None) -> Plan:
+        """A mistake that is due, else the first unfinished topic, else a review."""
+        groups = self._groups(choice)
+        exercises = [exercise for group in groups for exercise in group]
+        waiting = sorted(learner.weaknesses.values(), key=lambda w: (w.passed, w.due))
+        homes = [(w, home) for w in waiting if (home := self.home_of(w, exercises))]
+        if learner.revisits_in_a_row < _MOST_REVISITS_IN_A_ROW:
+            for weakness, home in homes:
+                if weakness.due <= learner.clock:
+                    return Plan(home, "This one checks on a mistake that you made.", weakness)
+
+        def last_dealt(exercise: Exercise) -> int:
+            return learner.last_dealt.get(exercise.turn, 0)
+
+        for group in groups:
+            if unfinished := [each for each in group if not is_finished(learner, each)]:
+                exercise = min(unfinished, key=last_dealt)
+                return Plan(exercise, "More practice." if last_dealt(exercise) else "New to you.")
+        return Plan(min(exercises, key=last_dealt), "A review of what you know.")
+
+    def deal(
+        self, learner: Learner, seed: str, choice: str | None = None, *, stepwise: bool = True
+    ) -> Round:
+        """The next variant, which is noted in `learner`. Unless `stepwise`, it is one step."""
+        plan = self.plan(learner, choice)
+        exercise = plan.exercise
+        learner.deals += 1
+        learner.revisits_in_a_row = learner.revisits_in_a_row + 1 if plan.weakness else 0
+        learner.last_dealt[exercise.turn] = learner.deals
+        seen = learner.seen.setdefault(exercise.key, [])
+        problem = self._variant(plan, f"{seed}/{learner.deals}", seen)
+        fresh = exercise.is_drawn and _print(problem) not in seen
+        if fresh:
+            seen[:] = [*seen, _print(problem)][-_VARIANTS_REMEMBERED:]
+        tests: dict[str, list[str]] = {}
+        for weakness in learner.weaknesses.values():
+            if weakness.due <= learner.clock and _exposes(exercise, problem, weakness):
+                tests.setdefault(weakness.part, []).append(weakness.id)
+        if plan.weakness and plan.weakness.id not in tests.get(plan.weakness.part, ()):
+            # No variant in reach exposes it, so any will have to do: it must be able to go.
+            tests.setdefault(plan.weakness.part, []).append(plan.weakness.id)
+        return Round(
+            exercise=exercise.id,
+            problem=problem,
+            reason=plan.reason,
+            fresh=fresh,
+            revisit=plan.weakness is not None,
+            tests=tests,
+            stepwise=stepwise,
+        )
+
+    def open(self, state: Round) -> Attempt:
+        if state.exercise not in self.exercises:
+            raise UserError("That problem is no longer in this set.")
+        return Attempt(self.exercises[state.exercise], state)
+
+    @staticmethod
+    def home_of(weakness: Weakness, exercises: Sequence[Exercise]) -> Exercise | None:
+        """The exercise, of these, on which to revisit a mistake."""
+        asking = (each for each in exercises if weakness.part in each.parts)
+        return next((each for each in asking if each.key == weakness.exercise), None)
+
+    def _groups(self, choice: str | None) -> list[Sequence[Exercise]]:
+        if choice in self.exercises:
+            return [[self.exercises[choice]]]
+        if topics := [topic for topic in self.topics if choice in (None, topic.id)]:
+            return [topic.exercises for topic in topics]
+        names = [*(topic.id for topic in self.topics), *self.exercises]
+        raise UserError(f"There is no topic `{choice}`. {suggest(str(choice), names)}")
+
+    def _variant(self, plan: Plan, seed: str, seen: Sequence[str]) -> Problem:
+        """One that exposes the mistake if any does, and among those a fresh one if any is."""
+        exercise, weakness = plan.exercise, plan.weakness
+        if not exercise.is_drawn:
+            return exercise.variant(seed)
+        draws = _DRAWS_TO_EXPOSE_A_MISTAKE if weakness else _DRAWS_FOR_A_FRESH_VARIANT
+
+        def candidates() -> Iterator[tuple[bool, bool, Problem]]:
+            for draw in range(draws):
+                problem = exercise.variant(f"{seed}/{draw}")
+                telling = weakness is None or _exposes(exercise, problem, weakness)
+                fresh = _print(problem) not in seen
+                yield telling, fresh, problem
+                if telling and fresh:
+                    return
+
+        return max(candidates(), key=lambda candidate: candidate[:2])[2]
+
+
+def is_finished(learner: Learner, exercise: Exercise) -> bool:
+    return all(
+        learner.level(exercise.skill(part)) in ("solved", "mastered") for part in exercise.parts
+    )
+
+
+def _print(problem: Problem) -> str:
+    return fingerprint(problem.given).hex()
+
+
+def _exposes(exercise: Exercise, problem: Problem, weakness: Weakness) -> bool:
+    if weakness.type != exercise.type:
+        return False
+    rubric = exercise.spec.catalog.rubric(problem, exercise.spec.conventions)
+    return exposes(rubric, weakness.part, weakness.mistake, weakness.recipe)
