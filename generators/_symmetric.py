@@ -1,6 +1,5 @@
 """Symmetric matrices of a chosen class, built backwards from a completed square."""
 
-from fractions import Fraction
 from random import Random
 from typing import Annotated, get_args
 
@@ -59,9 +58,9 @@ def draw_form(options: FormOptions, request: Draw, size: int) -> Array | None:
             signs[place] = -1
     elif "semi" in name:
         signs[-1] = 0
-    if options.difficulty == "hard" and size > 2 and "_definite" not in name:
-        if steady.random() < 0.4:  # the last two leading minors are 0, and decide nothing
-            signs[-2:] = 0, -1 if name == "indefinite" else 1
+    may_hide = options.difficulty == "hard" and size > 2 and "_definite" not in name
+    if may_hide and steady.random() < 0.4:  # the last two leading minors are 0, and decide nothing
+        signs[-2:] = 0, -1 if name == "indefinite" else 1
     Q = with_signs(request.rng, signs, all_positive, computer)
     if Q is None or (Q.diagonal() <= 0).any() or (all_positive and (Q <= 0).any()):
         return None
@@ -98,4 +97,4 @@ def _two_by_two(rng: Random, determinant_sign: int, positive: bool) -> Array | N
     fitting = [c for c in range(1, largest + 1) if np.sign(a * c - b * b) == determinant_sign]
     if not fitting:
         return None
-    return np.array([[a, b], [b, rng.choice(fitting)]], dtype=object) * Fraction(1)
+    return exact.array([[a, b], [b, rng.choice(fitting)]])

@@ -212,7 +212,7 @@ class Form:
                 "The signs of the leading minors suggest this, but they are not eigenvalues: "
                 f"negating {self.name} flips only the 1st, 3rd, … of them.",
             )
-        if not (Q == np.diag(Q.diagonal())).all():
+        if np.triu(Q, 1).any():
             yield (
                 "judged_by_entries",
                 _class_of_signs(entry for entry in Q.flat if entry),
@@ -277,7 +277,7 @@ class Form:
         if self.size == 2:
             plot = SurfacePlot(exact.floats(self.Q / abs(self.Q).max()).tolist(), self.n.x)
             return [Picture(plot, f"The graph of {self.text} is a {shape}.", reveals_answer=True)]
-        signs = np.sign([max(self.weights), min(self.weights)])
+        signs = [(weight > 0) - (weight < 0) for weight in (max(self.weights), min(self.weights))]
         description = (
             f"A slice of the graph of {self.text} that shows every sign it takes: over a plane "
             f"through 0, with suitable coordinates s₁ and s₂, it is a {shape}."

@@ -1,0 +1,86 @@
+"""Whether a typed matrix breaks a claim about every B."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+
+import numpy as np
+
+from grader.generators import exact
+from grader.generators import pd_properties as generator
+from grader.marking import properties
+from grader.marking.rubric import Flaw
+from grader.marking.tolerance import Floats, allowance
+from grader.problems import Tolerance
+from grader.rubrics._witness import value_at
+
+_LARGEST_DENOMINATOR_RECOVERED = 10**6
+_ORDINARY_SIZE = 10.0
+
+
+def flaw_of(given: generator.Given, typed: Floats, tolerance: Tolerance | None) -> Flaw | None:
+    condition = given.rule.condition
+    assert condition is not None
+    B, slack = _as_meant(typed), _rounding(typed, tolerance)
+    if given.refutation is None:
+        slack = slack * 0  # a true claim has no counterexample that this could be a rounding of
+    if condition.symmetric:
+        if not np.allclose(typed, typed.T, rtol=1e-12, atol=0):
+            return Flaw("The claim is about symmetric matrices; yours is not.", "not_symmetric")
+        B = (B + B.T) / 2
+    allowed = condition.test(given.A, B) or (
+        condition is generator.SEMIDEFINITE and _on_the_edge(lambda B: B, B, slack, True)
+    )
+    if not allowed:
+        feedback = f"The claim is only about a B that {condition.phrase}, and yours is not one."
+        return Flaw(feedback, "hypothesis_not_met")
+    if generator.is_positive_definite(given.matrix(B)) and not _on_the_edge(
+        given.matrix, B, slack, condition.symmetric
+    ):
+        feedback = "With your B, M is positive definite, which agrees with the claim."
+        return Flaw(feedback, "example_for_counterexample")
+    return None
+
+
+def _as_meant(typed: Floats) -> exact.Array:
+    """Exact entries, with 1/3 back in the place of its float."""
+
+    def recovered(entry: float) -> Fraction:
+        simple = Fraction(entry).limit_denominator(_LARGEST_DENOMINATOR_RECOVERED)
+        return simple if math.isclose(simple, entry, rel_tol=1e-15) else exact.number(entry)
+
+    return exact.array([recovered(float(entry)) for entry in typed.flat]).reshape(typed.shape)
+
+
+def _rounding(typed: Floats, tolerance: Tolerance | None) -> exact.Array:
+    """How far each entry may have been rounded: a whole one not at all, a huge one no further."""
+    if not typed.any():
+        return exact.array(typed)
+    relative = properties.direction(typed, tolerance)[1] * np.abs(typed).max()
+    slack = np.minimum(relative, allowance(_ORDINARY_SIZE, tolerance))
+    return exact.array(np.where(typed == np.round(typed), 0.0, slack))
+
+
+def _on_the_edge(
+    compute: Callable[[exact.Array], exact.Array], B: exact.Array, slack: exact.Array, mirror: bool
+) -> bool:
+    """Whether moving B within `slack` could bring the lowest eigenvalue of compute(B) to 0."""
+    if not slack.any():
+        return False
+    M = compute(B)
+    x = exact.array(np.linalg.eigh(exact.floats(M / abs(M).max()))[1][:, 0])
+    value = value_at(M, x)
+    reach = bend = Fraction(0)
+    for i, j in np.argwhere(np.triu(slack) if mirror else slack):
+        step = B * 0
+        step[i, j] = slack[i, j]
+        if mirror:
+            step[j, i] = slack[i, j]
+        try:
+            above, below = (value_at(compute(B + sign * step), x) for sign in (1, -1))
+        except ZeroDivisionError:
+            return False
+        reach += abs(above - below) / 2
+        bend += above + below - 2 * value
+    # A square such as ‖Bx‖² comes down to 0 at twice the distance that its slope suggests.
+    return abs(value) * (2 if bend > 0 else 1) <= reach
