@@ -1,0 +1,130 @@
+"""Features and labels from a story, kept when their least-squares weights are fit for use."""
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from . import draws, exact
+from ._stories import STORIES, Cases, Sampler, Story, StoryName
+from .base import BaseGiven, BaseOptions, Draw, Matrix, Vector, require
+
+__all__ = ["Given", "Options", "draw"]
+
+MOST_ROWS_BY_HAND, MOST_WEIGHTS_BY_HAND = 8, 3
+_SAMPLES_IN_A_DRAW = 20
+_LARGEST_CONDITION = 1000
+
+
+class Options(BaseOptions, frozen=True, kw_only=True):
+    story: Annotated[StoryName, Meta(description="What the invented data is about.")] = "line"
+    rows: Annotated[int, Meta(ge=3, le=1000, description="Data points.")] | None = None
+    features: Annotated[int, Meta(ge=1, description="How many of the story's to use.")] | None = (
+        None
+    )
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The rows and the features."""
+        story = STORIES[self.story]
+        features = self.features or self.by_difficulty(*story.features)
+        rows = max(self.by_difficulty(3, 4, 5, 200), features + story.intercept + 1)
+        return self.rows or rows, features
+
+    def __post_init__(self) -> None:
+        story, (rows, features) = STORIES[self.story], self.sizes
+        most, weights = story.features[-1], features + story.intercept
+        require(features <= most, f"`features` can be at most {most} in the {self.story} story")
+        require(rows > weights, f"`rows` ({rows}) must exceed the {weights} weights")
+        require(
+            self.difficulty == "computer"
+            or (rows <= MOST_ROWS_BY_HAND and weights <= MOST_WEIGHTS_BY_HAND),
+            f"past {MOST_ROWS_BY_HAND} rows or {MOST_WEIGHTS_BY_HAND} weights, "
+            "set `difficulty: computer`",
+        )
+
+
+class Given(BaseGiven, frozen=True, kw_only=True):
+    t: Vector | None = None
+    features: Matrix | None = None
+    y: Vector
+    at: Vector | None = None  # the features to predict for; without it, those of each data point
+    intercept: bool = True
+    names: tuple[str, ...] = ()  # the features' headings
+    label: str = ""  # the heading of y
+    story: StoryName | None = None
+
+    def __post_init__(self) -> None:
+        require(
+            (self.t is None) != (self.features is None),
+            "give either `t` (one feature) or `features` (a table with a column for each)",
+        )
+        rows, count = self.table.shape
+        source = "features" if self.t is None else "t"
+        require(len(self.y) == rows, f"`y` has {len(self.y)} data points, but `{source}` {rows}")
+        for name, entries in (("at", self.at), ("names", self.names or None)):
+            require(
+                entries is None or len(entries) == count,
+                f"`{name}` needs one entry for each feature, {count} in all",
+            )
+        if self.story:
+            story = STORIES[self.story]
+            most = story.features[-1]
+            require(count <= most, f"the {self.story} story has at most {most} of the features")
+            require(
+                self.intercept == story.intercept,
+                f"the {self.story} story needs `intercept: {str(story.intercept).lower()}`",
+            )
+
+    @property
+    def table(self) -> exact.Array:
+        """A row of features for each data point."""
+        return np.asarray(self.features if self.t is None else self.t.reshape(-1, 1))
+
+
+def draw(options: Options, request: Draw) -> Given | None:
+    story, (rows, count) = STORIES[options.story], options.sizes
+    sampler = Sampler(request.rng, whole=options.difficulty != "computer")
+    for _ in range(_SAMPLES_IN_A_DRAW):
+        # The case after the last, such as the next day, is the one to predict.
+        *cases, (*at, _) = story.cases(sampler, rows + 1, count)
+        if _is_usable(cases, at, story, options):
+            table = exact.array(cases)
+            is_line = count == 1 and story.intercept
+            return Given(
+                t=table[:, 0] if is_line else None,
+                features=None if is_line else table[:, :-1],
+                y=table[:, -1],
+                at=exact.array(at),
+                intercept=story.intercept,
+                story=options.story,
+            )
+    return None
+
+
+def _is_usable(cases: Cases, at: list[float], story: Story, options: Options) -> bool:
+    """Most samples fail, so they are sifted in floats, which are ample for such small systems."""
+    by_hand = options.difficulty != "computer"
+    features = [case[:-1] for case in cases]
+    if not all(at) or (by_hand and (at in features or not all(map(any, cases)))):
+        return False
+    design = np.array([[1.0] * story.intercept + row for row in features])
+    y = np.array([case[-1] for case in cases])
+    weights, _, _, sizes = np.linalg.lstsq(design, y)
+    if sizes[-1] * _LARGEST_CONDITION < sizes[0] or np.allclose(design @ weights, y):
+        return False
+    slopes = weights[int(story.intercept) :]
+    if any(sign * slope < 0 for sign, slope in zip(story.signs, slopes, strict=False)):
+        return False
+    if np.abs(weights).min() < 0.001 or abs(([1.0] * story.intercept + at) @ weights) < 0.1:
+        return False
+    if not by_hand:
+        return True
+    largest = 2 if options.difficulty == "easy" else draws.LARGEST_SOLUTION_DENOMINATOR
+    multiples = np.outer(np.arange(1, largest + 1), weights)
+    return bool(
+        (np.abs(multiples - multiples.round()) < 1e-9).all(axis=1).any()
+        and max(np.abs(cases).max(), *map(abs, at)) <= draws.LARGEST_GIVEN
+        and design.any(axis=1).all()
+        and (len(weights) == 1 or not draws.is_diagonal(design.T @ design))
+    )

@@ -1,0 +1,191 @@
+"""Completing a ratings table as X = TW, with the fewest taste profiles."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.answers import Matrix, Number, Vector
+from grader.formulas import decimals_needed
+from grader.generators import base, exact
+from grader.generators import low_rank as generator
+from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
+from grader.marking.tolerance import Floats, within
+from grader.rubrics._factors import Factorisations
+
+_SLIP_CREDIT = 0.5
+
+
+class LowRank(Rubric[generator.Given]):
+    name = "low_rank"
+    summary = "Factor a ratings table with the smallest rank, and fill in its hidden entries."
+    Options, Given, draw = generator.Options, generator.Given, generator.draw
+    default_ask = ("rank", "T", "W", "missing")
+
+    @classmethod
+    def default_parts(cls, options: Any, given: generator.Given | None) -> tuple[str, ...]:
+        is_full = given is not None and not any(None in row for row in given.X)
+        return cls.default_ask[:-1] if is_full else cls.default_ask
+
+    def validate(self) -> None:
+        _ = self.completion  # which refuses a table that it cannot prove
+        base.require(
+            "missing" not in self.ask or self.hidden.any(),
+            "`X` hides no entry, so `missing` cannot be asked. Write `~` for a hidden one",
+        )
+
+    @cached_property
+    def completion(self) -> generator.Completion:
+        if completion := generator.complete(self.given.X):
+            return completion
+        raise ValueError(
+            "the shown entries of `X` do not provably determine its smallest rank and its hidden "
+            "entries. For rank r, show r independent rows in full, and in each other row r "
+            "entries in whose columns those rows are still independent"
+        )
+
+    @cached_property
+    def hidden(self) -> np.ndarray:
+        return np.array([[entry is None for entry in row] for row in self.given.X])
+
+    @cached_property
+    def places(self) -> list[list[int]]:
+        """The hidden entries' rows and columns, in reading order."""
+        return list(np.argwhere(self.hidden).tolist())
+
+    @cached_property
+    def decimals(self) -> int | None:
+        """How many print every shown rating exactly, or None if that takes fractions."""
+        common = exact.denominator(self.completion.X[~self.hidden])
+        return decimals_needed(Fraction(1, common))
+
+    @property
+    def profiles(self) -> int:
+        return len(self.completion.rows)
+
+    @cached_property
+    def block(self) -> exact.Array:
+        return self.completion.X[np.ix_(self.completion.rows, self.completion.cols)]
+
+    @cached_property
+    def block_det(self) -> Fraction:
+        return exact.det(self.block)
+
+    @cached_property
+    def _ratings(self) -> Floats:
+        return exact.floats(self.completion.X)
+
+    @part("rank", "the smallest rank that fits the shown entries", VERDICT_WEIGHT)
+    def rank(self) -> Part:
+        X = self.completion.X
+
+        def mistakes() -> Iterator[Mistake]:
+            if self.hidden.any():
+                yield Mistake(
+                    "hidden_as_zero",
+                    Fraction(exact.rank(X * ~self.hidden)),
+                    "This is the rank with zeros for the hidden entries. They are unknown, "
+                    "and may take whatever values make the rank smallest.",
+                    may_pass=True,
+                )
+            feedback = "This counts the rows or columns. The rank counts only independent ones."
+            for count in X.shape:
+                yield Mistake("count_as_dimension", Fraction(count), feedback, may_pass=True)
+
+        rule = "The rank is the fewest rows of which every row is a combination."
+        return Part(Number(), Fraction(self.profiles), mistakes, explain=lambda _: rule)
+
+    def _verify(self, _: Floats, answers: Mapping[str, Any]) -> Flaw | None:
+        if not {"T", "W"} <= answers.keys():
+            return Flaw("T and W are judged together, by their product. Give both, as matrices.")
+        T, W = answers["T"], answers["W"]
+        valid = Factorisations(self.completion.X, self.profiles, self.tolerance)
+        if valid.include(T, W):
+            return None
+        if valid.include(W, T) or valid.include(W.T, T.T):
+            feedback = "T and W have changed places: T has a row for each row of X."
+            return Flaw(feedback, "factors_swapped", _SLIP_CREDIT)
+        if any(valid.include(*pair) for pair in ((T, W.T), (T.T, W), (T.T, W.T))):
+            feedback = "A factor is transposed: profiles are the columns of T and the rows of W."
+            return Flaw(feedback, "transposed", _SLIP_CREDIT)
+        misses = valid.misses(T, W)
+        if misses is None:
+            return self._size_flaw(T, W)
+        flaw = self._product_flaw(misses)
+        if misses.any() and valid.magnify_rounding(T, W):
+            advice = "Factors like yours magnify rounding, so give fractions or more digits."
+            return replace(flaw, feedback=f"{flaw.feedback} {advice}")
+        return flaw
+
+    def _size_flaw(self, T: Floats, W: Floats) -> Flaw:
+        rows, cols = self.hidden.shape
+        if len(T) != rows or W.shape[1] != cols:
+            return Flaw(f"TW must be {rows}×{cols}, so T needs {rows} rows and W {cols} columns.")
+        if T.shape[1] != len(W):
+            return Flaw("TW is not defined: T needs as many columns as W has rows.")
+        if len(W) > self.profiles:
+            feedback = "Fewer profiles are enough. Look for rows that are combinations of others."
+            return Flaw(feedback, "rank_too_large")
+        return Flaw("So few profiles cannot give all the shown entries.", "too_few_vectors")
+
+    def _product_flaw(self, misses: np.ndarray) -> Flaw:
+        if not misses.any():
+            return Flaw("Your factors are all but singular, so TW lacks the rank of X.")
+        rows, cols = np.nonzero(misses)
+        # One wrong entry of T spoils one row of the product, and one of W one column.
+        for line, indices, size in (("row", rows, len(misses)), ("column", cols, len(misses.T))):
+            if len(set(indices)) == 1 and size > self.profiles + 1:
+                feedback = (
+                    f"Your TW is right but for {line} {indices[0] + 1}. Check its arithmetic."
+                )
+                return Flaw(feedback, "one_entry", _SLIP_CREDIT)
+        row, column = min(zip(rows, cols, strict=True), key=lambda place: self.hidden[place])
+        return Flaw(f"Your TW differs from X in row {row + 1}, column {column + 1}.")
+
+    @part("T", "each viewer's weights, in any X = TW of the smallest rank", together=("W",))
+    def T(self) -> Part:
+        key = self.completion.T
+        return Part(Matrix(len(key), key.shape[1], hidden=True), key, verify=self._verify)
+
+    @part("W", "the taste profiles that go with T, one a row", together=("T",))
+    def W(self) -> Part:
+        key = self.completion.W
+        return Part(Matrix(len(key), key.shape[1], hidden=True), key, verify=self._verify)
+
+    @part("missing", "the hidden entries, row by row")
+    def missing(self) -> Part:
+        X, hidden = self.completion.X, self.hidden
+
+        def mistakes() -> Iterator[Mistake]:
+            feedback = "These are listed column by column. Read the table row by row."
+            yield Mistake("column_order", X.T[hidden.T], feedback, _SLIP_CREDIT, may_pass=True)
+            feedback = (
+                "These are averages of shown ratings. Each hidden one follows from its row "
+                "being a combination of the profiles."
+            )
+            row_means = [X[i][~hidden[i]].mean() for i, _ in self.places]
+            column_means = [X[~hidden[:, j], j].mean() for _, j in self.places]
+            for means in (row_means, column_means):
+                yield Mistake("mean_for_missing", exact.array(means), feedback)
+
+        def filled(T: Floats, W: Floats) -> Floats:
+            if (len(T), W.shape[1]) != X.shape:
+                raise ValueError("the product has another size")
+            return exact.floats(T @ W)[hidden]
+
+        def fits_nothing(T: Floats, W: Floats) -> bool:
+            agrees = within(T @ W, self._ratings, self.tolerance)[~hidden]
+            return len(W) != self.profiles or bool(agrees.mean() < 0.6)
+
+        def explain(entries: Floats) -> str:
+            wrong = within(entries, self._ratings[hidden], self.tolerance).argmin()
+            return (
+                f"With your value in row {self.places[wrong][0] + 1}, column "
+                f"{self.places[wrong][1] + 1}, the table cannot have the smallest rank."
+            )
+
+        follows = [Follow(("T", "W"), filled, fits_nothing)]
+        return Part(Vector(len(self.places)), X[hidden], mistakes, follows, explain=explain)

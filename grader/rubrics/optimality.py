@@ -1,0 +1,187 @@
+"""Testing a candidate against the orthogonality principle, without solving the system."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.answers import Number, Truth, Vector
+from grader.generators import exact, least_squares
+from grader.generators import optimality as generator
+from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
+from grader.marking.tolerance import Floats
+from grader.pictures import Picture
+from grader.rubrics._systems import System
+from grader.rubrics.least_squares import LeastSquares
+
+# How far, relatively, a float may lie from the fraction that was typed.
+_FLOAT_NOISE = Fraction(1, 10**15)
+
+
+def _squared(vector: exact.Array) -> Fraction:
+    return Fraction(exact.product(vector, vector).item())
+
+
+class Optimality(Rubric[generator.Given]):
+    name = "optimality"
+    summary = "Decide whether a candidate minimises ‖Ax − b‖², and improve on it if not."
+    Options, Given, draw = generator.Options, generator.Given, generator.draw
+    # A minimiser's other answers are True, 0 and None. The first two parts are its evidence.
+    default_ask = ("residual", "objective", "normal_residual", "optimal", "better")
+
+    @cached_property
+    def system(self) -> System:
+        return System(self.given.A, self.given.b, self.n, self.tolerance)
+
+    @cached_property
+    def fitted(self) -> exact.Array:
+        return exact.product(self.given.A, self.given.x)
+
+    @cached_property
+    def misfit(self) -> exact.Array:
+        """Ax − b, whichever sign the course gives the residual."""
+        return np.asarray(self.fitted - self.given.b)
+
+    @cached_property
+    def value(self) -> Fraction:
+        return _squared(self.misfit)
+
+    @cached_property
+    def normal(self) -> exact.Array:
+        return exact.product(self.given.A.T, self.misfit)
+
+    @cached_property
+    def is_optimal(self) -> bool:
+        return not any(self.normal)
+
+    @cached_property
+    def offset(self) -> exact.Array:
+        """A(x − x̂)."""
+        return np.asarray(self.fitted - self.system.fit)
+
+    @cached_property
+    def surplus(self) -> Fraction:
+        return _squared(self.offset)
+
+    @part("residual", "the candidate's residual: the evidence for either verdict", 2.0)
+    def residual(self) -> Part:
+        n, key = self.n, self.misfit * self.n.sign
+        defined, opposite = (
+            text.replace(n.xhat, n.x) for text in (n.residual, n.opposite_residual)
+        )
+
+        def mistakes() -> Iterator[Mistake]:
+            feedback = f"This is {opposite}; the sheet defines r = {defined}."
+            yield Mistake("residual_sign", -key, feedback, 0.5, not any(key))
+            feedback = f"This is {n.A}{n.x} alone. The residual is {defined}."
+            yield Mistake("fit_for_residual", self.fitted, feedback, 0.25)
+
+        rule = f"This is not {defined} at the candidate."
+        return Part(Vector(len(key)), key, mistakes, explain=lambda _: rule)
+
+    @part("objective", "‖Ax − b‖² at the candidate")
+    def objective(self) -> Part:
+        def mistakes() -> Iterator[Mistake]:
+            feedback = "This is ‖r‖. The objective is its square, ‖r‖², so take no root."
+            yield Mistake("norm_for_square", exact.sqrt(self.value), feedback, 0.5, not self.value)
+
+        rule = "This is not the sum of the squares of the candidate's residual."
+        follows = [Follow(("residual",), lambda residual: residual @ residual)]
+        return Part(Number(), self.value, mistakes, follows, explain=lambda _: rule)
+
+    @part("normal_residual", "Aᵀ(Ax − b)")
+    def normal_residual(self) -> Part:
+        n, A = self.n, self.given.A
+        misfit = f"{n.A}{n.x} − {n.b}"
+
+        def mistakes() -> Iterator[Mistake]:
+            feedback = f"This is {misfit}. Multiply it by {n.A}ᵀ."
+            yield Mistake("transpose_left_out", self.misfit, feedback)
+            if not self.is_optimal:
+                feedback = (
+                    f"This is {n.A}ᵀ({n.b} − {n.A}{n.x}); the part asks for {n.A}ᵀ({misfit})."
+                )
+                yield Mistake("residual_sign", -self.normal, feedback, 0.5)
+                feedback = f"This is the gradient, which is twice {n.A}ᵀ({misfit})."
+                yield Mistake("factor_two_kept", 2 * self.normal, feedback, 0.5)
+
+        rule = f"Entry i should be the inner product of column i of {n.A} with {misfit}."
+        follows = [Follow(("residual",), lambda residual: n.sign * residual @ exact.floats(A))]
+        return Part(Vector(A.shape[1]), self.normal, mistakes, follows, explain=lambda _: rule)
+
+    @part("optimal", "whether the candidate is a minimiser", VERDICT_WEIGHT)
+    def optimal(self) -> Part:
+        rule = (
+            f"A point is a minimiser exactly when its residual is orthogonal to every column of "
+            f"{self.n.A}. The residual need not be zero, and one column is not enough."
+        )
+        return Part(Truth(), self.is_optimal, explain=lambda _: rule)
+
+    @part("excess", "‖A(x − x̂)‖², by which the candidate's objective exceeds the smallest")
+    def excess(self) -> Part:
+        s, n = self.system, self.n
+        difference = f"{n.x} − {n.xhat}"
+
+        def mistakes() -> Iterator[Mistake]:
+            feedback = "This is the candidate's objective. The excess is that, less the smallest."
+            yield Mistake("objective_for_excess", self.value, feedback)
+            if self.is_optimal:
+                return
+            feedback = f"This is ‖{n.A}({difference})‖. The excess is its square."
+            yield Mistake("norm_for_square", exact.sqrt(self.surplus), feedback, 0.5)
+            feedback = f"This is ‖{difference}‖². Multiply the difference by {n.A} first."
+            yield Mistake("matrix_left_out", _squared(self.given.x - s.x), feedback, may_pass=True)
+
+        def from_normal(normal: Floats) -> float:
+            return float(normal @ np.linalg.solve(exact.floats(s.gram), normal))
+
+        follows = [Follow(("normal_residual",), from_normal)] if s.independent else []
+        rule = "This is not the gap between the candidate's objective and the smallest one."
+        return Part(Number(), self.surplus, mistakes, follows, explain=lambda _: rule)
+
+    def _judge_point(self, typed: Floats) -> Flaw | None:
+        gram, point = self.system.gram, exact.array(typed)
+        step = point - self.given.x
+        normal = self.normal + exact.product(gram, step)
+        rise = step @ (self.normal + normal)
+        noise = 2 * _FLOAT_NOISE * (np.abs(normal) @ np.abs(point))
+        if rise < -noise:
+            return None
+        if rise <= noise:
+            return Flaw("Your point's objective equals the candidate's; it must be strictly lower.")
+        return Flaw("Your point's objective is higher than the candidate's.")
+
+    @part("better", "any point with a strictly lower objective, or None")
+    def better(self) -> Part:
+        s, n, x = self.system, self.n, self.given.x
+        normal = f"{n.A}ᵀ({n.A}{n.x} − {n.b})"
+
+        def mistakes() -> Iterator[Mistake]:
+            feedback = (
+                "This is the candidate itself. A better point has a strictly lower objective."
+            )
+            yield Mistake("candidate_repeated", x, feedback)
+            if not self.is_optimal:
+                feedback = f"This step goes uphill: the objective rises along {normal}."
+                yield Mistake("uphill_step", x + self.normal, feedback)
+                feedback = "This step heads downhill, but so far that it overshoots. Shorten it."
+                yield Mistake("step_too_long", x - self.normal, feedback, may_pass=True)
+
+        def verify(point: Floats | None, _: Any) -> Flaw | None:
+            if point is not None:
+                return self._judge_point(point)
+            return None if self.is_optimal else Flaw(f"A better point exists unless {normal} = 0.")
+
+        def examples() -> Iterator[exact.Array]:
+            if not self.is_optimal:
+                yield (x + s.x) / 2
+                yield x - self.normal / s.gram.trace()
+
+        key = None if self.is_optimal else s.x
+        return Part(Vector(s.cols, optional=True), key, mistakes, verify=verify, examples=examples)
+
+    def pictures(self) -> list[Picture]:
+        system = least_squares.Given(A=self.given.A, b=self.given.b)
+        return LeastSquares(system, conventions=self.conventions).pictures()

@@ -1,0 +1,208 @@
+"""Fitting a linear model: the design matrix, its weights, a prediction and the RMS error."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader import formulas
+from grader.answers import Matrix, Number, Vector
+from grader.generators import base, exact
+from grader.generators import regression as generator
+from grader.marking.rubric import Follow, Mistake, Part, Rubric, part
+from grader.marking.tolerance import Floats, within
+from grader.notation import Notation
+from grader.pictures import DataPlot, Picture
+from grader.rubrics._systems import System
+
+_SHOWN_OF_A_LARGE_TABLE = 5
+
+
+class Regression(Rubric[generator.Given]):
+    name = "regression"
+    summary = "Fit a linear model to features and labels, and predict with it."
+    Options, Given, draw = generator.Options, generator.Given, generator.draw
+    default_ask = ("design", "weights", "prediction", "rms")
+
+    @classmethod
+    def default_parts(cls, options: Any, given: generator.Given | None) -> tuple[str, ...]:
+        large = formulas.is_large(given.table) if given else options.difficulty == "computer"
+        left_out = {"design": large, "prediction": given is not None and given.at is None}
+        return tuple(name for name in cls.default_ask if not left_out.get(name))
+
+    def validate(self) -> None:
+        if "prediction" in self.ask and self.given.at is not None:
+            base.require(
+                not any(self.system.null_space @ self.new_row),
+                "the columns of the design matrix are dependent, and its best fits disagree "
+                "at `at`. Drop a feature, or do not ask for `prediction`",
+            )
+
+    @cached_property
+    def letters(self) -> Notation:
+        """Labels are y in either notation."""
+        return replace(self.n, b="y")
+
+    def _with_ones(self, table: exact.Array) -> exact.Array:
+        ones = np.full((len(table), int(self.given.intercept)), Fraction(1), dtype=object)
+        return np.hstack([ones, table])
+
+    @cached_property
+    def system(self) -> System:
+        return System(self._with_ones(self.given.table), self.given.y, self.letters, self.tolerance)
+
+    @cached_property
+    def new_row(self) -> exact.Array:
+        """What multiplies the weights in the prediction: one row, or else the design matrix."""
+        at = self.given.at
+        return self.system.A if at is None else self._with_ones(at.reshape(1, -1))[0]
+
+    def _predict(self, weights: exact.Array) -> Any:
+        return exact.product(self.new_row, weights)[()]
+
+    @cached_property
+    def predicted(self) -> Any:
+        return self._predict(self.system.x)
+
+    @cached_property
+    def error(self) -> Fraction | exact.Surd:
+        return exact.sqrt(self.system.objective / self.system.rows)
+
+    @cached_property
+    def shown(self) -> tuple[int, int]:
+        """How many data points and features the statement prints."""
+        rows, count = self.given.table.shape
+        return (
+            _SHOWN_OF_A_LARGE_TABLE if rows > formulas.MOST_ROWS_SHOWN else rows,
+            _SHOWN_OF_A_LARGE_TABLE if count > formulas.MOST_COLUMNS_SHOWN else count,
+        )
+
+    @staticmethod
+    def places(column: exact.Array) -> int | None:
+        """The decimals that print these numbers exactly, or None if they need fractions."""
+        return formulas.decimals_needed(Fraction(1, exact.denominator(column)))
+
+    @part("design", "the design matrix, with its column of ones first")
+    def design(self) -> Part:
+        s, n, table = self.system, self.n, self.given.table
+
+        def mistakes() -> Iterator[Mistake]:
+            if not self.given.intercept:
+                yield Mistake(
+                    "ones_column_added",
+                    np.insert(table, 0, 1, axis=1),
+                    f"This model has no intercept, so {n.A} has no column of ones.",
+                    0.5,
+                )
+                return
+            feedback = "The column of ones is missing. The intercept is the weight that it gets."
+            yield Mistake("ones_column_left_out", table, feedback)
+            if table.shape[1] == 1:
+                yield Mistake("ones_column_left_out", table[:, 0], feedback)
+            yield Mistake(
+                "slope_intercept_swapped",
+                np.roll(s.A, -1, axis=1),
+                "The intercept is the first weight, so the column of ones comes first.",
+                0.5,
+            )
+
+        def explain(design: Floats) -> str:
+            row = within(design, exact.floats(s.A), self.tolerance).all(axis=1).argmin() + 1
+            return f"Your row {row} times {n.x} is not the model's value for data point {row}."
+
+        return Part(Matrix(s.rows, s.cols), s.A, mistakes, explain=explain)
+
+    def _weight_mistakes(self) -> Iterator[Mistake]:
+        s, n = self.system, self.n
+        yield from s.solution_mistakes()
+        if not self.given.intercept:
+            return
+        if s.independent:
+            yield Mistake(
+                "slope_intercept_swapped",
+                np.roll(s.x, -1),
+                "These are the right numbers in another order: the intercept comes first.",
+                0.5,
+            )
+        slopes = exact.solve(s.gram[1:, 1:], s.rhs[1:])
+        assert slopes is not None, "the normal equations always have a solution"
+        feedback = (
+            f"This fit is forced through the origin. Give {n.A} a column of ones, "
+            "whose weight is the intercept."
+        )
+        for value in (slopes, np.insert(slopes, 0, 0), *(slopes if len(slopes) == 1 else ())):
+            yield Mistake("ones_column_left_out", value, feedback, 0.25)
+
+    @part("weights", "the least-squares weights, intercept first", 2.0)
+    def weights(self) -> Part:
+        s = self.system
+
+        def fitted(design: Floats) -> Floats:
+            return exact.floats(np.linalg.solve(design.T @ design, exact.floats(s.b) @ design))
+
+        follows = [Follow(("design",), fitted)] if s.independent else []
+        return replace(s.minimiser(*follows), mistakes=self._weight_mistakes)
+
+    @part("prediction", "the model's value at `at`; without it, at every data point")
+    def prediction(self) -> Part:
+        s, n, at = self.system, self.n, self.given.at
+
+        def mistakes() -> Iterator[Mistake]:
+            if at is None:
+                feedback = f"These are the weights. Multiply them by {n.A} to get the predictions."
+                yield Mistake("solution_for_fit", s.x, feedback)
+            if self.given.intercept and s.independent:
+                feedback = "The intercept is missing: add it to the weighted features."
+                yield Mistake("intercept_left_out", self.predicted - s.x[0], feedback, 0.25)
+                feedback = "The intercept is the first weight, and multiplies no feature."
+                swapped = self._predict(np.roll(s.x, -1))
+                yield Mistake("slope_intercept_swapped", swapped, feedback, 0.25)
+
+        return Part(
+            Vector(s.rows) if at is None else Number(),
+            self.predicted,
+            mistakes,
+            [Follow(("weights",), lambda weights: exact.floats(self.new_row) @ weights)],
+            explain=lambda _: "This is not the value of the least-squares model at these features.",
+        )
+
+    @part("rms", "the root-mean-square error on the data")
+    def rms(self) -> Part:
+        s = self.system
+        rule = f"The RMS error is √(‖r‖²/{s.rows})"
+
+        def mistakes() -> Iterator[Mistake]:
+            if not s.objective:
+                return
+            norm, mean = exact.sqrt(s.objective), s.objective / s.rows
+            divided_late = exact.sqrt(mean / s.rows)
+            for name, value, feedback, credit in (
+                ("square_for_norm", mean, f"This is the mean square. {rule}: take the root.", 0.5),
+                ("norm_for_rms", norm, f"This is ‖r‖. {rule}: take the mean, then the root.", 0.5),
+                ("objective_for_rms", s.objective, f"This is ‖r‖². {rule}.", 0.25),
+                ("root_before_mean", divided_late, f"{rule}: divide inside the root.", 0.5),
+            ):
+                yield Mistake(name, value, feedback, credit)
+
+        def error_of(weights: Floats) -> float:
+            return float(np.sqrt(np.mean((exact.floats(s.A) @ weights - exact.floats(s.b)) ** 2)))
+
+        reason = "This is not the root of the mean of the squared residuals of the best fit."
+        follows = [Follow(("weights",), error_of)]
+        return Part(Number(), self.error, mistakes, follows, explain=lambda _: reason)
+
+    def pictures(self) -> list[Picture]:
+        g, s = self.given, self.system
+        if g.table.shape[1] > 1 or not s.independent:
+            return []
+        t, y = exact.floats(g.table[:, 0]).tolist(), exact.floats(g.y).tolist()
+        data = DataPlot(t, y, g.names[0] if g.names else "t", g.label or "y")
+        line = (float(s.x[0]) if g.intercept else 0.0, float(s.x[-1]))
+        fitted = "The least-squares line, with a vertical residual to each data point."
+        return [
+            Picture(data, f"The {s.rows} data points.", reveals_answer=False),
+            Picture(replace(data, line=line), fitted, reveals_answer=True),
+        ]
