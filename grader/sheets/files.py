@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from grader import typeset
 from grader.catalog import Catalog
 from grader.problems import ProblemSet
 from grader.sheets import starter
 from grader.sheets.handout import Handout, Layout
 from grader.sheets.markup import render
-from grader.sheets.pdf import compile_pdf, join
+from grader.sheets.pdf import compile_pdf
 
-# Typst holds a whole document in memory, so a class is typeset in pieces.
-_STUDENTS_AT_ONCE = 24
+# Typst keeps its last ten documents in memory, so a class is typeset in small pieces.
+_PAPERS_AT_ONCE, _KEYS_AT_ONCE = 3, 24
 
 
 def student_files(problem_set: ProblemSet, catalog: Catalog, layout: Layout) -> dict[str, bytes]:
@@ -48,7 +47,7 @@ def _files(handout: Handout, stem: str, layout: Layout) -> Iterator[tuple[str, s
         for section in handout.sections:
             for place, picture in enumerate(section.pictures(handout.solution), 1):
                 figures[section.number].append(name := f"figure-{section.number}-{place}.svg")
-                yield name, typeset.svg(picture, backdrop=True)
+                yield name, picture.svg_file
         yield f"{stem}.md", render("sheet.md", overrides, sheet=handout, all_figures=figures)
 
 
@@ -61,17 +60,23 @@ def class_files(
     """For an exam: every paper in one PDF that prints double-sided, and the markers' key."""
     if not layout.exam:
         return {}
-    pieces: dict[str, list[bytes]] = {"sheet": [], "key": []}
-    remaining, title = iter(problem_sets), ""
-    while some := list(islice(remaining, _STUDENTS_AT_ONCE)):
-        sheets, title = [Handout.of(one, catalog, layout) for one in some], some[0].title
-        for name, pdfs in pieces.items():
-            source = render(f"{name}.typ", layout.templates, sheets=sheets)
-            pdfs.append(compile_pdf(source, layout.templates, tagged=False))
+    from grader.sheets.joining import join
+
+    def typeset_together(name: str, sheets: list[Handout]) -> bytes:
+        source = render(name, layout.templates, sheets=sheets)
+        return compile_pdf(source, layout.templates, tagged=False)
+
+    papers, keys = [], []
+    remaining = iter(problem_sets)
+    while some := list(islice(remaining, _KEYS_AT_ONCE)):
+        sheets = [Handout.of(one, catalog, layout) for one in some]
+        keys.append(typeset_together("key.typ", sheets))
+        for start in range(0, len(sheets), _PAPERS_AT_ONCE):
+            papers.append(typeset_together("sheet.typ", sheets[start : start + _PAPERS_AT_ONCE]))
         advance(len(some))
-    if not pieces["key"]:
+    if not keys:
         return {}
     return {
-        "exam.pdf": join(pieces["sheet"], title, double_sided=True),
-        "key.pdf": join(pieces["key"], f"{title}: key", double_sided=False),
+        "exam.pdf": join(papers, double_sided=True),
+        "key.pdf": join(keys, double_sided=False),
     }

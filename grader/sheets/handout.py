@@ -12,7 +12,7 @@ from grader.answers import Matrix, Vector, VectorSet
 from grader.catalog import Catalog
 from grader.pictures import Picture
 from grader.problems import ProblemSet
-from grader.typeset import to_text
+from grader.typeset import svg, to_text
 from grader.wording import PartWording, Wording, ground_rules, word
 
 FORMATS = ("pdf", "html", "tex", "md", "ipynb")
@@ -22,11 +22,34 @@ STARTER_WIDTH = 86
 _PAGE, _HEADING, _LINE, _PICTURE = 23.0, 5.0, 0.5, 5.2
 
 
+def _height(markdown: str) -> float:
+    return _LINE * len(to_text(markdown, STARTER_WIDTH).splitlines())
+
+
 class Layout(Struct, frozen=True, kw_only=True):
     formats: tuple[str, ...] = ("pdf", "html")
     paper: Literal["a4", "letter"] = "a4"
     exam: bool = False
     templates: Path | None = None  # an instructor's own, which come before the built-in ones
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A picture, drawn once for all formats."""
+
+    picture: Picture
+
+    @property
+    def description(self) -> str:
+        return self.picture.description
+
+    @cached_property
+    def svg(self) -> str:
+        return svg(self.picture)
+
+    @cached_property
+    def svg_file(self) -> str:
+        return svg(self.picture, backdrop=True)
 
 
 @dataclass(frozen=True)
@@ -68,20 +91,30 @@ class Section:
             questions.append(Question(letter, part, 2.6 if is_array else 1.2))
         return questions
 
-    def pictures(self, solution: bool) -> list[Picture]:
+    @cached_property
+    def _figures(self) -> list[Figure]:
+        return list(map(Figure, self.wording.pictures))
+
+    def pictures(self, solution: bool) -> list[Figure]:
         """A solution leaves out a picture that it shows again with the answer drawn in."""
-        pictures = self.wording.pictures
+        telling = [figure for figure in self._figures if figure.picture.reveals_answer]
+        plain = [figure for figure in self._figures if not figure.picture.reveals_answer]
         if not solution:
-            return [picture for picture in pictures if not picture.reveals_answer]
-        redrawn = {type(picture.plot) for picture in pictures if picture.reveals_answer}
-        return [p for p in pictures if p.reveals_answer or type(p.plot) not in redrawn]
+            return plain
+        redrawn = {type(figure.picture.plot) for figure in telling}
+        return [figure for figure in plain if type(figure.picture.plot) not in redrawn] + telling
 
     @cached_property
     def height(self) -> float:
         """Of the statement, pictures and prompts: an estimate that errs on the tall side."""
         texts = [self.wording.statement, *(q.wording.prompt for q in self.questions)]
-        lines = sum(to_text(text, STARTER_WIDTH).count("\n") + 2.5 for text in texts)
-        return lines * _LINE + len(self.pictures(solution=False)) * _PICTURE
+        pictures = len(self.pictures(solution=False)) * _PICTURE
+        return sum(_height(text) + 1.5 * _LINE for text in texts) + pictures
+
+    def surely_fits_a_page(self, solution: bool) -> bool:
+        """Spares Typst from measuring most problems, which takes as long as setting them."""
+        keys = (question.wording.key for question in self.questions if solution)
+        return self.height + sum(_height(key) - _LINE for key in keys) < 0.7 * _PAGE
 
 
 @dataclass(frozen=True)
@@ -128,7 +161,7 @@ class Handout:
         if not self.exam:
             yield from ((section, False) for section in self.sections)
             return
-        used = _HEADING + _LINE * to_text(self.problem_set.instructions).count("\n")
+        used = _HEADING + _height(self.problem_set.instructions)
         for section in self.sections:
             height = section.height + (sum(q.box for q in section.questions) or 9.0)
             fresh = section.number > 1 and used + height > _PAGE

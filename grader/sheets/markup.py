@@ -1,7 +1,7 @@
 """Fills the templates in templates/sheets/. In every format, a printed value stays text."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +9,14 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from grader import templating, typeset
-from grader.pictures import Picture
-from grader.sheets.handout import STARTER_WIDTH
+from grader.sheets.handout import STARTER_WIDTH, Figure
 from grader.typeset.latex_text import latex_text
-from grader.typeset.markdown import one_line, printable
+from grader.typeset.markdown import one_line, parse, printable
 from grader.typeset.typst import typst_string
 
 
 def _checked(markdown: str) -> str:
-    typeset.to_text(markdown, STARTER_WIDTH)
+    parse(markdown)  # refuses the TeX that the other formats refuse
     return printable(markdown)
 
 
@@ -26,20 +25,22 @@ def _comment(markdown: str) -> str:
     return "\n".join(f"# {line}".rstrip() for line in lines)
 
 
-# For each suffix: how plain text is written, how Markdown is, and how a picture is.
-_WRITERS: dict[str, tuple[Callable[[str], str], Callable[[str], str], Callable[[Picture], str]]] = {
-    "typ": (
-        lambda text: f"#{typst_string(text)};",
-        typeset.to_typst,
-        lambda picture: (
-            f"image(bytes({typst_string(typeset.svg(picture))}), "
-            f"alt: {typst_string(picture.description)})"
-        ),
-    ),
-    "html": (Markup.escape, typeset.to_html, typeset.svg),
-    "tex": (latex_text, typeset.to_latex, typeset.tikz),
-    "md": (typeset.escape_markdown, _checked, partial(typeset.svg, backdrop=True)),
-    "py": (str, _comment, lambda picture: picture.description),
+def _typst_image(figure: Figure) -> str:
+    return f"image(bytes({typst_string(figure.svg)}), alt: {typst_string(figure.description)})"
+
+
+# For each suffix: how plain text is written, and how Markdown is.
+_WRITERS: dict[str, tuple[Callable[[str], str], Callable[[str], str]]] = {
+    "typ": (lambda text: f"#{typst_string(text)};", typeset.to_typst),
+    "html": (Markup.escape, typeset.to_html),
+    "tex": (latex_text, typeset.to_latex),
+    "md": (typeset.escape_markdown, _checked),
+    "py": (str, _comment),
+}
+_PAINTERS: dict[str, Callable[[Figure], str]] = {
+    "typ": _typst_image,
+    "html": lambda figure: figure.svg,
+    "tex": lambda figure: typeset.tikz(figure.picture),
 }
 
 
@@ -50,7 +51,7 @@ def _points(amount: float, unit: bool = True) -> str:
 
 @cache
 def _environment(suffix: str, overrides: Path | None) -> SandboxedEnvironment:
-    write_text, write_markdown, write_picture = _WRITERS[suffix]
+    write_text, write_markdown = _WRITERS[suffix]
     escape = lru_cache(maxsize=1024)(lambda text: write_text(one_line(text)))
 
     def finalize(value: Any) -> Any:
@@ -59,7 +60,7 @@ def _environment(suffix: str, overrides: Path | None) -> SandboxedEnvironment:
     environment = templating.environment(overrides, finalize=finalize)
     environment.filters.update(
         typeset=lambda markdown: Markup(write_markdown(markdown)),
-        picture=lambda picture: Markup(write_picture(picture)),
+        picture=lambda figure: Markup(_PAINTERS[suffix](figure)),
         quoted=lambda text: Markup(typst_string(one_line(text))),
         points=_points,
     )

@@ -1,6 +1,5 @@
 """Compiles Typst to PDF."""
 
-import io
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -28,21 +27,6 @@ def compile_pdf(source: str, overrides: Path | None, *, tagged: bool = True) -> 
         raise UserError(f"The PDF could not be typeset.\n{error.diagnostic}".strip()) from error
     assert isinstance(pdf, bytes)
     return pdf
-
-
-def join(pdfs: Iterable[bytes], title: str, *, double_sided: bool) -> bytes:
-    """One PDF of many. If `double_sided`, each starts on a new leaf."""
-    from pypdf import PdfWriter
-
-    writer = PdfWriter()
-    for pdf in pdfs:
-        writer.append(io.BytesIO(pdf), import_outline=False)
-        if double_sided and len(writer.pages) % 2:
-            writer.add_blank_page()
-    writer.add_metadata({"/Title": one_line(title)})
-    joined = io.BytesIO()
-    writer.write(joined)
-    return joined.getvalue()
 
 
 def missing_glyphs(texts: Iterable[str], templates: Path | None = None) -> str:

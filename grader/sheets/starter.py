@@ -7,7 +7,6 @@ from typing import Any
 
 from markupsafe import Markup
 
-from grader import typeset
 from grader.formulas import decimal, decimals_needed
 from grader.generators import exact
 from grader.sheets.handout import STARTER_WIDTH, Handout, Section
@@ -58,7 +57,7 @@ def notebook(handout: Handout, overrides: Path | None) -> str:
     ]
     for section in handout.sections:
         # Colab shows no attachments, but every notebook program shows these addresses.
-        drawn = (typeset.svg(p, backdrop=True).encode() for p in section.pictures(handout.solution))
+        drawn = (p.svg_file.encode() for p in section.pictures(handout.solution))
         figures = [f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for svg in drawn]
         context = {"sheet": handout, "section": section}
         answers = render("cell.py", overrides, givens=_givens(section, handout), **context)

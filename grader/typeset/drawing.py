@@ -1,19 +1,36 @@
 """A picture as strokes and labels, and those as SVG and as TikZ. Units are points; y runs up."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
 from itertools import pairwise
 
+import numpy as np
+from numpy.typing import NDArray
+
 from grader.typeset.latex_text import latex_text
 from grader.typeset.markdown import one_line
 
-# A point is a complex number, which makes plane geometry short.
+Points = NDArray[np.complex128]  # a point is a complex number, which makes plane geometry short
 Colour = tuple[int, int, int] | None  # None is the colour of the text
 
 # Mid-tones, legible on white and on black.
 BLUE, RED, GREEN, GREY = (47, 120, 200), (214, 82, 60), (36, 148, 106), (134, 140, 148)
+
+_AROUND = np.array([1, 1j, -1, -1j, 0.9 + 0.9j, -0.9 + 0.9j, 0.9 - 0.9j, -0.9 - 0.9j])
+_GAPS = (2.5, 9)  # between a point and its label
+_STEPS = np.linspace(0, 1, 20)
+
+
+def _corners(reach: complex) -> Points:
+    """Eight points around a box."""
+    return np.asarray(_AROUND.real * reach.real + 1j * _AROUND.imag * reach.imag)
+
+
+def _clearance(offsets: Points, reach: complex) -> NDArray[np.float64]:
+    """How far each offset from a box's centre lies outside the box."""
+    return np.maximum(np.abs(offsets.real) - reach.real, np.abs(offsets.imag) - reach.imag)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +58,6 @@ class Label:
         across, up = 0.26 * self.size * len(self.text) + 1, 0.55 * self.size
         return complex(up, across) if self.upwards else complex(across, up)
 
-    def clearance(self, point: complex) -> float:
-        offset, reach = point - self.centre, self.reach
-        return max(abs(offset.real) - reach.real, abs(offset.imag) - reach.imag)
-
 
 @dataclass
 class Drawing:
@@ -67,27 +80,20 @@ class Drawing:
             return
         text = one_line(text)
         reach = Label(0, text, size=size).reach
-        ink = [spot for spot in self._ink() if abs(spot - point) < 2 * abs(reach) + 18]
+        places = point + np.concatenate([_corners(reach + gap * (1 + 1j)) for gap in _GAPS])
+        room = _clearance(places[:, None] - self._ink(), reach).min(axis=1)
+        for other in self.labels:
+            room = np.minimum(room, _clearance(places - other.centre, reach + other.reach) - 1)
+        distance = _clearance(places - point, reach)
+        merit = 3 * np.minimum(room, 1) + 0.3 * np.minimum(room, 4) - 0.25 * distance
+        self.labels.append(Label(complex(places[np.argmax(merit.round(6))]), text, colour, size))
 
-        def merit(label: Label) -> float:
-            room = min(map(label.clearance, ink), default=9.0)
-            for other in self.labels:
-                gap, needed = label.centre - other.centre, reach + other.reach
-                room = min(room, max(abs(gap.real) - needed.real, abs(gap.imag) - needed.imag) - 1)
-            return 3 * min(room, 1) + 0.3 * min(room, 4) - 0.25 * label.clearance(point)
-
-        places = (
-            point + complex((reach.real + gap) * across, (reach.imag + gap) * up)
-            for gap in (2.5, 9)
-            for across, up in _AROUND
-        )
-        self.labels.append(max((Label(at, text, colour, size) for at in places), key=merit))
-
-    def _ink(self) -> Iterable[complex]:
-        for stroke in self.strokes:
-            for start, end in pairwise(stroke.points if stroke.opacity == 1 else ()):
-                steps = int(abs(end - start) / 5) + 1
-                yield from (start + (end - start) * step / steps for step in range(steps + 1))
+    def _ink(self) -> Points:
+        """Points along the lines. A small closed shape counts as one point."""
+        lines = [pair for s in self.strokes if not s.fill for pair in pairwise(s.points)]
+        starts, ends = np.array(lines, dtype=complex).T
+        along = starts + np.outer(_STEPS, ends - starts)
+        return np.append(along, [stroke.points[0] for stroke in self.strokes if stroke.fill])
 
     def bounds(self) -> tuple[complex, complex]:
         points = [point for stroke in self.strokes for point in stroke.points]
@@ -96,7 +102,6 @@ class Drawing:
         return complex(min(across) - 3, min(up) - 3), complex(max(across) + 3, max(up) + 3)
 
 
-_AROUND = [(1, 0), (0, 1), (-1, 0), (0, -1), (0.9, 0.9), (-0.9, 0.9), (0.9, -0.9), (-0.9, -0.9)]
 _DOT = 2.1
 _RAISED_T = '<tspan baseline-shift="3.5" font-size="7">T</tspan>'  # few fonts have the character
 
@@ -108,13 +113,14 @@ def _hex(colour: Colour) -> str:
 def as_svg(drawing: Drawing, description: str, backdrop: bool) -> str:
     low, high = drawing.bounds()
     width, height = math.ceil((high - low).real), math.ceil((high - low).imag)
+    left, top = low.real, high.imag
 
     def at(point: complex) -> tuple[str, str]:
-        return f"{point.real - low.real:.1f}", f"{high.imag - point.imag:.1f}"
+        return f"{point.real - left:.1f}", f"{top - point.imag:.1f}"
 
     shapes = ['<rect width="100%" height="100%" fill="#fff"/>'] * backdrop
     for stroke in drawing.strokes:
-        path = "M" + "L".join(" ".join(at(point)) for point in stroke.points)
+        path = "M" + "L".join([f"{p.real - left:.1f} {top - p.imag:.1f}" for p in stroke.points])
         paint = f'stroke="{_hex(stroke.colour)}" stroke-width="{stroke.width:g}"'
         paint += ' stroke-dasharray="3 2"' * stroke.dashed
         paint += f' fill-opacity="{stroke.opacity:g}"' * (stroke.opacity < 1)

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from grader.catalog import Catalog, built_in_types
 from grader.errors import UserError
 from grader.problems import Problem, ProblemSet
-from grader.sheets import FORMATS, Layout, class_files, files, missing_glyphs, student_files
+from grader.sheets import FORMATS, Layout, class_files, missing_glyphs, student_files
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from grader.submission import read_submission
@@ -196,8 +196,7 @@ def test_a_faulty_template_is_explained(tmp_path, fault):
         written(templates=tmp_path)
 
 
-def test_each_exam_paper_starts_a_leaf_in_roster_order(monkeypatch):
-    monkeypatch.setattr(files, "_STUDENTS_AT_ONCE", 2)
+def test_each_exam_paper_starts_a_leaf_in_roster_order():
     lengths = {"zed": 1, "amy": 4, "kim": 6, "bob": 1, "eve": 1}
     sets = [
         ProblemSet(student=id, problems=tuple(replace(BOOK, id=f"p{n}") for n in range(count)))
