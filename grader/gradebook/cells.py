@@ -13,9 +13,9 @@ def is_formula(text: str) -> bool:
     return text.lstrip().startswith(_FORMULA_STARTS)
 
 
-def number_text(number: float) -> str:
+def number_text(number: float, decimals: int = 6) -> str:
     """A score without an exponent, a negative zero or the noise of floating point."""
-    return f"{round(number, 6) + 0.0:.6f}".rstrip("0").rstrip(".")
+    return f"{round(number, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
 
 
 def cell_text(cell: Cell) -> str:
@@ -24,9 +24,10 @@ def cell_text(cell: Cell) -> str:
     return "" if cell is None else number_text(cell)
 
 
-def csv_bytes(rows: Iterable[Iterable[Cell]]) -> bytes:
+def csv_bytes(rows: Iterable[Iterable[Cell]], quote_all: bool = False) -> bytes:
     """UTF-8, with the byte-order mark that Excel needs only if some letter is not ASCII."""
     buffer = io.StringIO()
-    csv.writer(buffer).writerows(map(cell_text, row) for row in rows)
+    writer = csv.writer(buffer, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
+    writer.writerows(map(cell_text, row) for row in rows)
     text = buffer.getvalue()
     return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")

@@ -1,12 +1,100 @@
 """One student's feedback, as a page that needs no other file."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
 from grader.catalog import Catalog
 from grader.gradebook.pages import render
 from grader.gradebook.records import StudentRecord
-from grader.problems import ProblemSet
+from grader.problems import CODE, Problem, ProblemSet
+from grader.result import PartResult
+
+
+class _Question(NamedTuple):
+    id: str
+    result: PartResult | None
+    letter: str = ""
+    prompt: str = ""
+    key: str = ""
+    has_many_answers: bool = False
+
+
+class _Text(NamedTuple):
+    """A problem as the page words it."""
+
+    title: str
+    questions: list[_Question]
+    statement: str = ""
+    solution: str = ""
+    figures: Sequence[tuple[Markup, str]] = ()
 
 
 def feedback_page(
     record: StudentRecord, problem_set: ProblemSet, catalog: Catalog, solutions: bool
 ) -> str:
-    return render("feedback", record=record, info=problem_set)
+    """Without `solutions`, the page holds no key and no worked solution."""
+    results: dict[str, list[PartResult]] = {}
+    for part in record.result.parts if record.result else ():
+        results.setdefault(part.problem, []).append(part)
+    sections = []
+    for number, problem in enumerate(problem_set.problems, 1):
+        parts = results.get(problem.id, [])
+        if not parts and not solutions:
+            continue
+        text = _bare(problem, parts)
+        # A code task's name says enough, and a batch of them then never loads the typesetter.
+        if solutions or problem.type != CODE:
+            try:
+                text = _worded(problem, problem_set, catalog, parts, solutions)
+            except Exception:  # faulty wording must not cost a student their marks
+                text = text._replace(solution="This solution cannot be shown." * solutions)
+        scores = [part.score for part in parts if part.score is not None]
+        score = sum(scores) if parts and len(scores) == len(parts) else None
+        sections.append((number, text, score, sum(part.max_score for part in parts)))
+    has_formulas = solutions or any(problem.type != CODE for problem in problem_set.problems)
+    return render(
+        "feedback", record=record, info=problem_set, sections=sections, has_formulas=has_formulas
+    )
+
+
+def _bare(problem: Problem, parts: Sequence[PartResult]) -> _Text:
+    name = problem.given["function"] if problem.type == CODE else problem.id
+    title = problem.title or Markup("<code>{}</code>").format(name)
+    return _Text(title, [_Question("" if problem.type == CODE else p.id, p) for p in parts])
+
+
+def _worded(
+    problem: Problem,
+    problem_set: ProblemSet,
+    catalog: Catalog,
+    parts: Sequence[PartResult],
+    solutions: bool,
+) -> _Text:
+    from grader.sheets.handout import Section
+    from grader.typeset import to_html
+    from grader.wording import word
+
+    wording = word(problem, problem_set, catalog)
+    section, results = Section(0, wording), {part.id: part for part in parts}
+    questions = [
+        _Question(
+            question.wording.id,
+            results.get(question.wording.id),
+            question.letter,
+            Markup(to_html(question.wording.prompt)),
+            Markup(to_html(question.wording.key, inline=True)) if solutions else "",
+            solutions and question.has_many_answers,
+        )
+        for question in section.questions
+    ] or _bare(problem, parts).questions
+    if not solutions:
+        return _Text(wording.title, questions)
+    return _Text(
+        wording.title,
+        questions,
+        Markup(to_html(wording.statement)),
+        Markup(to_html(wording.solution)),
+        [(Markup(figure.svg), figure.description) for figure in section.pictures(solution=True)],
+    )

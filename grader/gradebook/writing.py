@@ -1,24 +1,20 @@
 """Writes the files that cover the whole class."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from grader.files import write_atomic
-from grader.gradebook.cells import Cell, csv_bytes
-from grader.gradebook.pages import render
+from grader.gradebook import uploads
+from grader.gradebook.cells import csv_bytes
 from grader.gradebook.records import Concern, GradebookOptions, StudentRecord
+from grader.gradebook.tally import Tally
+from grader.gradebook.workbook import workbook
+from grader.problems import CODE
 from grader.release import Release
 
-FILES = (
-    "grades.csv",
-    "grades.xlsx",
-    "report.html",
-    "canvas.csv",
-    "moodle.csv",
-    "moodle-worksheet.csv",
-    "blackboard.csv",
-    "brightspace.csv",
-)
+GRADES, WORKBOOK, REPORT = "grades.csv", "grades.xlsx", "report.html"
+FILES = (GRADES, WORKBOOK, REPORT, *uploads.FILES.values())
 
 
 def write_gradebook(
@@ -27,21 +23,39 @@ def write_gradebook(
     release: Release,
     concerns: Sequence[Concern],
     options: GradebookOptions,
+    warn: Callable[[Concern], object] = lambda concern: None,
 ) -> list[Path]:
-    parts = [part for problem in release.problems for part in release.catalog.points(problem)]
-    waiting = []
+    """Returns the files written. `warn` is told of any trouble with an import file."""
+    from grader.gradebook.report import report_page, waiting
 
-    def rows() -> Iterator[list[Cell]]:
-        yield ["id", "name", "score", "max_score", "status", *parts]
-        for record in records:
-            if record.status in ("review", "unreadable"):
-                waiting.append(Concern(record.id, record.reason))
-            scored = record.result.parts if record.result and record.status == "graded" else ()
-            scores = {part.id: part.score for part in scored}
-            head = [record.id, record.name, record.score, record.max_score, record.status]
-            yield [*head, *map(scores.get, parts)]
+    tally, answers = Tally(release), None
+    recipes = release.record.recipes
+    varied = [p for p in release.problems if p.type != CODE and recipes[p.id].options is not None]
+    if varied:
+        from grader.gradebook.copying import Answers
 
-    write_atomic(out / "grades.csv", csv_bytes(rows()))
-    page = render("report", info=release.conventions, concerns=[*waiting, *concerns])
-    write_atomic(out / "report.html", page)
-    return [out / "grades.csv", out / "report.html"]
+        answers = Answers(release, varied)
+    for record in records:
+        tally.add(record)
+        if answers:
+            answers.add(record)
+
+    written = []
+
+    def write(name: str, content: bytes | str) -> None:
+        write_atomic(out / name, content)
+        written.append(out / name)
+
+    write(GRADES, csv_bytes(chain([tally.header()], tally.rows())))
+    files = list(uploads.Uploads(tally.lines, release.conventions.title, options))
+    for upload in files:
+        if upload.rows:
+            write(upload.file, upload.content())
+    trouble = [concern for upload in files for concern in upload.concerns()]
+    to_check = [*waiting(tally), *trouble, *concerns]
+    write(WORKBOOK, workbook(tally, to_check))
+    leads = answers.leads() if answers else None
+    write(REPORT, report_page(tally, release, to_check, leads, files))
+    for concern in trouble:
+        warn(concern)
+    return written

@@ -1,0 +1,196 @@
+"""Finds wrong answers that are right for another student's variant, and unlikely by chance."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from grader.gradebook.records import StudentRecord
+from grader.marking.tolerance import Floats, allowance
+from grader.problems import Problem
+from grader.release import Release
+
+# How many false leads a whole class may be expected to hold, by a cautious estimate.
+_FALSE_LEADS = 0.02
+# An answer that more variants share supports a lead but starts none, which keeps the work linear.
+_MOST_OWNERS = 30
+_LARGEST_DENOMINATOR = 30
+
+_NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
+_NUMERIC = re.compile(r"\[*-?\d[-+\d.e\[\], …]*")
+
+
+class Evidence(NamedTuple):
+    part: str
+    answer: str
+
+
+class Lead(NamedTuple):
+    student: str
+    sources: list[str]  # the students whose variants all of the evidence fits
+    evidence: list[Evidence]
+    chance: float
+
+
+class _Fit(NamedTuple):
+    evidence: Evidence
+    owners: frozenset[int]
+    chance: float  # that an honest wrong answer fits one given variant like this
+
+
+def _read(answer: str) -> tuple[str, list[float]]:
+    """The brackets and commas of an answer as it is shown, and its numbers."""
+    return _NUMBER.sub("", answer), list(map(float, _NUMBER.findall(answer)))
+
+
+@lru_cache(maxsize=4096)
+def _ways(number: float) -> float:
+    """About how many numbers are as simple as this one."""
+    denominators = range(1, _LARGEST_DENOMINATOR)
+    near = (q for q in denominators if abs(number * q - round(number * q)) < q * 6e-4)
+    return min(2 * abs(number) + 2, 1000) * next(near, _LARGEST_DENOMINATOR)
+
+
+class _Shelf:
+    """The right answers of one shape, sorted along one direction for a search by bisection."""
+
+    def __init__(self, answers: Sequence[tuple[list[float], frozenset[int]]]) -> None:
+        values = np.array([numbers for numbers, _ in answers])
+        self._direction = np.sqrt(np.arange(values.shape[1]) * math.pi + 1)
+        places = values @ self._direction
+        order = np.argsort(places)
+        self._places, self._values = places[order], values[order]
+        self._owners = [answers[index][1] for index in order]
+
+    def near(self, value: Floats) -> tuple[frozenset[int], ...]:
+        slack = allowance(value, None)
+        place, reach = value @ self._direction, slack @ self._direction
+        low, high = self._places.searchsorted([place - reach, place + reach])
+        if low == high:
+            return ()
+        close = (abs(self._values[low:high] - value) <= slack).all(axis=1)
+        return tuple(self._owners[low + index] for index in np.flatnonzero(close))
+
+
+class _Index:
+    """Whose right answer, to one part, a given answer is."""
+
+    def __init__(self, right: Mapping[int, str]) -> None:
+        owners = defaultdict(list)
+        for student, answer in right.items():
+            owners[answer].append(student)
+        shapes = defaultdict(list)
+        for answer, students in owners.items():
+            if _NUMERIC.fullmatch(answer):
+                shape, numbers = _read(answer)
+                shapes[shape].append((numbers, frozenset(students)))
+        self._shelves = {shape: _Shelf(answers) for shape, answers in shapes.items()}
+        self._unions: dict[tuple[frozenset[int], ...], frozenset[int]] = {}
+        self._variants = count = max(len(right), 2)
+        pairs = sum(len(students) * (len(students) - 1) for students in owners.values())
+        self._coincidence = pairs / (count * (count - 1))
+
+    def fit(self, evidence: Evidence) -> _Fit | None:
+        shape, numbers = _read(evidence.answer)
+        shelf = self._shelves.get(shape)
+        if shelf is None or not (groups := shelf.near(np.array(numbers))):
+            return None
+        if groups not in self._unions:
+            self._unions[groups] = frozenset().union(*groups)
+        owners = self._unions[groups]
+        by_simplicity = 1 / math.prod(map(_ways, set(numbers)))
+        by_sharing = (len(owners) - 1) / self._variants
+        return _Fit(evidence, owners, max(by_simplicity, by_sharing, self._coincidence))
+
+
+class Answers:
+    """The class's answers to the problems that differ between students."""
+
+    def __init__(self, release: Release, varied: Sequence[Problem]) -> None:
+        self._release = release
+        self._students: list[str] = []
+        self._parts = {problem.id: list(release.catalog.points(problem)) for problem in varied}
+        parts = [part for parts in self._parts.values() for part in parts]
+        self._right: dict[str, dict[int, str]] = {part: {} for part in parts}
+        self._wrong: dict[str, dict[int, str]] = {part: {} for part in parts}
+
+    def add(self, record: StudentRecord) -> None:
+        student = len(self._students)
+        self._students.append(record.id)
+        overridden = any(each.kind == "override" for each in record.adjustments)
+        for part in record.result.parts if record.result else ():
+            if part.id not in self._right or part.answer is None:
+                continue
+            if part.status == "correct":
+                # An accepted answer saves working out the key, and is what a friend would copy.
+                if not overridden:
+                    self._right[part.id][student] = part.answer
+            elif not part.mistake and _NUMERIC.fullmatch(part.answer):
+                # A named mistake explains the answer from the student's own variant.
+                self._wrong[part.id][student] = part.answer
+
+    def leads(self) -> list[Lead]:
+        """The strongest first."""
+        suspects = {student for wrong in self._wrong.values() for student in wrong}
+        if not suspects:
+            return []
+        self._work_out_keys()
+        fits = defaultdict(list)
+        for part, wrong in self._wrong.items():
+            index = _Index(self._right[part]) if wrong else None
+            for student, answer in wrong.items():
+                fit = index.fit(Evidence(part, answer)) if index else None
+                if fit and student not in fit.owners:
+                    fits[student].append(fit)
+        comparisons = sum(map(len, self._wrong.values())) * len(self._students)
+        found = (self._lead(student, fits[student]) for student in sorted(fits))
+        leads = [lead for lead in found if lead and lead.chance * comparisons < _FALSE_LEADS]
+        return sorted(leads, key=lambda lead: lead.chance)
+
+    def _work_out_keys(self) -> None:
+        for number, student in enumerate(self._students):
+            needed = {
+                part
+                for part, wrong in self._wrong.items()
+                if wrong and number not in self._right[part]
+            }
+            if needed:
+                for part, key in self._keys(student, needed):
+                    self._right[part][number] = key
+
+    def _keys(self, student: str, needed: set[str]) -> Iterator[tuple[str, str]]:
+        from grader.marking.marks import as_answer
+
+        problem_set = self._release.students[student]
+        for problem in problem_set.problems:
+            if needed.isdisjoint(self._parts.get(problem.id, ())):
+                continue
+            try:
+                rubric = self._release.catalog.rubric(problem, problem_set)
+                for name in rubric.ask:
+                    if problem.part_id(name) in needed:
+                        part = rubric.part(name)
+                        yield problem.part_id(name), part.kind.show(as_answer(part.key))
+            except Exception:  # a faulty rubric has left its parts ungraded, which is reported
+                continue
+
+    def _lead(self, student: int, fits: Sequence[_Fit]) -> Lead | None:
+        def chance(source: int) -> float:
+            return math.prod(fit.chance for fit in fits if source in fit.owners)
+
+        rare = {owner for fit in fits if len(fit.owners) <= _MOST_OWNERS for owner in fit.owners}
+        if not rare:
+            return None
+        best = min(sorted(rare), key=chance)
+        shared = [fit for fit in fits if best in fit.owners]
+        sources = [other for other in sorted(rare) if all(other in fit.owners for fit in shared)]
+        return Lead(
+            self._students[student],
+            [self._students[source] for source in sources],
+            [fit.evidence for fit in shared],
+            chance(best),
+        )

@@ -1,0 +1,128 @@
+"""What is kept of a class after one pass over its records: a line and some numbers each."""
+
+import math
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from grader.gradebook.cells import Cell
+from grader.gradebook.records import Standing, StudentRecord
+from grader.problems import Problem
+from grader.release import Release
+from grader.result import PartResult, Status
+
+FOLLOW_THROUGH = "follow_through"
+HEADER = ("id", "name", "score", "max_score", "status")
+
+_MOST_TEXTS = 200
+
+
+class Line(Struct, frozen=True, gc=False):
+    id: str
+    name: str
+    status: Standing
+    score: float | None
+    max_score: float
+    note: str  # why there is no score, or how it was adjusted
+    columns: Mapping[str, str]
+
+    def scaled(self, out_of: float) -> float:
+        """The score on another scale. Work that is worth no points keeps what it was given."""
+        score = self.score or 0.0
+        return score * out_of / self.max_score if out_of and self.max_score else score
+
+
+def _count_text(texts: Counter[str], text: str) -> None:
+    """A text that is common turns up early, so later rarities need not be remembered."""
+    if len(texts) < _MOST_TEXTS or text in texts:
+        texts[text] += 1
+
+
+@dataclass
+class PartTally:
+    id: str
+    problem: Problem
+    points: float
+    # By line. NaN: the student is not graded, or was not given this part.
+    scores: "array[float]" = field(default_factory=lambda: array("d"))
+    statuses: Counter[Status] = field(default_factory=Counter)
+    mistakes: Counter[str] = field(default_factory=Counter)
+    wrong_answers: Counter[str] = field(default_factory=Counter)
+    failed: int = 0
+
+    def add(self, part: PartResult | None) -> None:
+        if part is None or part.score is None:
+            self.scores.append(math.nan)
+            return
+        self.scores.append(part.score)
+        self.statuses[part.status] += 1
+        if part.status == "correct":
+            return
+        self.failed += part.score < part.max_score / 2 * (1 - 1e-6)
+        if part.mistake:
+            self.mistakes[part.mistake] += 1
+        if part.answer is not None:
+            _count_text(self.wrong_answers, part.answer)
+
+
+@dataclass
+class MistakeTally:
+    name: str
+    students: int = 0
+    parts: Counter[str] = field(default_factory=Counter)
+    lessons: Counter[str] = field(default_factory=Counter)
+
+
+class Tally:
+    def __init__(self, release: Release) -> None:
+        self.lines: list[Line] = []
+        self.parts = [
+            PartTally(part, problem, points)
+            for problem in release.problems
+            for part, points in release.catalog.points(problem).items()
+        ]
+        self.mistakes: dict[str, MistakeTally] = {}
+        self.adjusted: Counter[str] = Counter()  # students, by the kind of adjustment
+
+    def add(self, record: StudentRecord) -> None:
+        note = record.reason or " ".join(each.description for each in record.adjustments)
+        self.lines.append(
+            Line(
+                record.id,
+                record.name,
+                record.status,
+                record.score,
+                record.max_score,
+                note,
+                record.columns,
+            )
+        )
+        graded = record.status == "graded"
+        if graded and record.adjustments:
+            self.adjusted.update({each.kind for each in record.adjustments})
+        marked = {part.id: part for part in record.result.parts} if graded and record.result else {}
+        for part in self.parts:
+            part.add(marked.get(part.id))
+        made = set()
+        for result in marked.values():
+            name = result.mistake
+            if name and name != FOLLOW_THROUGH and result.status != "correct":
+                mistake = self.mistakes.get(name) or MistakeTally(name)
+                self.mistakes[name] = mistake
+                mistake.students += name not in made
+                mistake.parts[result.id] += 1
+                _count_text(mistake.lessons, result.feedback)
+                made.add(name)
+
+    def header(self) -> list[str]:
+        # A code task may be called `score`, and must not pass for the total.
+        parts = (f"{part.id} (part)" if part.id in HEADER else part.id for part in self.parts)
+        return [*HEADER, *parts]
+
+    def rows(self) -> Iterator[list[Cell]]:
+        for line, *scores in zip(self.lines, *(part.scores for part in self.parts), strict=True):
+            head: list[Cell] = [line.id, line.name, line.score, line.max_score, line.status]
+            yield head + [None if math.isnan(score) else score for score in scores]

@@ -1,0 +1,264 @@
+"""Import files for course platforms. A student without a score has no row, so none is blanked."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from grader.errors import UserError
+from grader.gradebook.cells import Cell, csv_bytes, is_formula, number_text
+from grader.gradebook.columns import Column, find_column
+from grader.gradebook.pages import some
+from grader.gradebook.records import Concern, GradebookOptions
+from grader.gradebook.tally import Line
+from grader.gradebook.worksheet import read_layout
+from grader.result import format_points
+from grader.roster import Platform, cells_of, platform_of, role_of
+from grader.tables import header_key
+
+FILES = {
+    "canvas": "import-canvas.csv",
+    "moodle": "import-moodle.csv",
+    "worksheet": "import-moodle-worksheet.csv",
+    "blackboard": "import-blackboard.csv",
+    "brightspace": "import-brightspace.csv",
+}
+
+_PLATFORMS: tuple[Platform, ...] = ("canvas", "moodle", "blackboard", "brightspace")
+_CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
+
+
+@dataclass
+class Upload:
+    file: str
+    rows: list[list[Cell]] = field(default_factory=list)  # the header first; none if it failed
+    advice: list[str] = field(default_factory=list)  # how to import it, and what it assumes
+    trouble: list[str] = field(default_factory=list)
+
+    def content(self) -> bytes:
+        return csv_bytes(self.rows, quote_all=self.file == FILES["blackboard"])
+
+    def concerns(self) -> list[Concern]:
+        return [Concern(self.file, message) for message in self.trouble]
+
+
+def _cell(line: Line, key: str) -> str:
+    return next((cell for head, cell in line.columns.items() if header_key(head) == key), "")
+
+
+def _usable(key: str) -> str:
+    """An id that had to be defused would match no one."""
+    return "" if is_formula(key) else key
+
+
+class Uploads:
+    """The files for the platforms that the roster and the download came from, or else for all."""
+
+    def __init__(self, lines: Sequence[Line], title: str, options: GradebookOptions) -> None:
+        self._lines, self._title, self._options = lines, title, options
+        self._graded = [line for line in lines if line.status == "graded"]
+        self._row = lines[-1].columns if lines else {}
+        self._ours = max((line.max_score for line in lines), default=0.0)
+        self._roster = platform_of(self._row)
+        origins = {self._roster, options.platform, "moodle" if options.worksheet else None}
+        self._known = [platform for platform in _PLATFORMS if platform in origins]
+
+    def __iter__(self) -> Iterator[Upload]:
+        builders: dict[str, Callable[[Upload], None]] = {
+            "canvas": self._canvas,
+            "worksheet": self._worksheet,
+            "moodle": self._moodle,
+            "blackboard": self._blackboard,
+            "brightspace": self._brightspace,
+        }
+        names: list[str] = list(self._known or _PLATFORMS)
+        for name in ["worksheet"] * bool(self._options.worksheet) + names:
+            upload = Upload(FILES[name])
+            try:
+                builders[name](upload)
+            except UserError as error:
+                upload = Upload(upload.file, trouble=[f"Not written. {error}"])
+            if not self._known:  # nobody may want this file
+                upload.advice, upload.trouble = upload.advice + upload.trouble, []
+            yield upload
+
+    def _column(self, platform: Platform) -> Column:
+        return find_column(platform, self._row, self._options.column, self._title)
+
+    def _out_of(self, upload: Upload, theirs: float | None) -> float:
+        """The maximum to scale to."""
+        stated = self._options.out_of or theirs
+        out_of = stated or self._ours
+        scores = f"Scores are out of {format_points(out_of)}"
+        if not stated:
+            scores += ". If the platform's maximum is another, grade again with `--out-of`"
+        elif abs(out_of - self._ours) > 1e-6:
+            scores += f", scaled from {format_points(self._ours)}"
+        upload.advice.append(f"{scores}.")
+        return out_of
+
+    def _accounts(self, platform: Platform, line: Line) -> str:
+        from_there = self._options.platform == platform
+        return self._options.platform_ids.get(line.id, "") if from_there else ""
+
+    def _left_out(self, upload: Upload, students: list[str], why: str) -> None:
+        if students:
+            upload.trouble.append(f"Enter the scores of {some(students)} by hand: {why}.")
+
+    def _excuse_by_hand(self, upload: Upload) -> None:
+        if excused := [line.id for line in self._lines if line.status == "excused"]:
+            upload.advice.append(f"The file cannot excuse anyone. Do that for {some(excused)}.")
+
+    def _canvas(self, upload: Upload) -> None:
+        column = self._column("canvas")
+        if total := _CANVAS_TOTAL.search(column.header):
+            raise UserError(f"Canvas ignores a column named `{total[0]}`. Give another --column.")
+        upload.advice.append("In Canvas: Grades, then Import.")
+        if not column.exists:
+            upload.advice.append(
+                f"Canvas asks which assignment is meant, if none is `{column.title}`."
+            )
+        # Canvas scales a percentage itself, so that one is right whatever its maximum is.
+        as_points = self._options.out_of or column.points is not None
+        out_of = self._out_of(upload, column.points) if as_points else 100
+        if not as_points:
+            upload.advice.append("Scores are percentages, which Canvas turns into its own points.")
+
+        upload.rows = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column.header]]
+        namesakes = Counter(line.name for line in self._lines)
+        unmatched = []
+        for line in self._lines:
+            if line.status not in ("graded", "excused"):
+                continue
+            keys = list(map(_usable, self._canvas_keys(line)))
+            if not any(keys):
+                unmatched.append(line.id)
+                continue
+            # Canvas falls back on the name, and takes a row so named for the assignment's points.
+            name = line.name.replace("Points Possible", "points possible")
+            if namesakes[line.name] > 1 and not keys[0]:
+                name = f"{name} ({line.id})"
+            score = number_text(line.scaled(out_of), 4) + ("" if as_points else "%")
+            section = _cell(line, "section")
+            upload.rows.append([name, *keys, section, "EX" if line.score is None else score])
+        self._left_out(upload, unmatched, "a spreadsheet would run their ids as formulas")
+
+    def _canvas_keys(self, line: Line) -> list[str]:
+        account = self._accounts("canvas", line)
+        if self._roster == "canvas":
+            keys = [
+                _cell(line, "id") or account,
+                _cell(line, "sisuserid"),
+                _cell(line, "sisloginid"),
+            ]
+            return keys if any(keys) else ["", line.id, line.id]
+        # A student number under `ID` could be another student's Canvas number.
+        logins = cells_of(line.columns, "login") or cells_of(line.columns, "email")
+        return [account, line.id, logins[0] if logins else line.id]
+
+    def _moodle(self, upload: Upload) -> None:
+        # Moodle gives the grade of a row without a key to the student of the row before.
+        keys = [
+            head
+            for head in self._row
+            if role_of(head) in ("id", "login", "email")
+            and all(line.columns.get(head) for line in self._graded)
+        ]
+        if not keys and cells_of(self._row, "participant"):
+            if not self._options.worksheet:
+                raise UserError("The roster has participant numbers only. Give --worksheet.")
+            return
+        title = self._column("moodle").title
+        upload.advice.append(
+            "In Moodle: Grades, then Import, CSV file. Map one column of ids to the user, "
+            "and one column of scores to the grade item."
+        )
+        scales = [self._options.out_of] if self._options.out_of else [self._ours, 100.0]
+        scales = list(dict.fromkeys(scales))
+        if len(scales) > 1:
+            upload.advice.append("Take the one with the item's maximum, or give `--out-of`.")
+        scores = [f"{title} (out of {format_points(scale)})" for scale in scales]
+        upload.rows = [[*(keys or ["id"]), *scores]]
+        unmatched = []
+        for line in self._graded:
+            cells = [line.columns[head] for head in keys] or [line.id]
+            if all(map(_usable, cells)):
+                upload.rows.append([*cells, *(round(line.scaled(scale), 4) for scale in scales)])
+            else:
+                unmatched.append(line.id)
+        self._left_out(upload, unmatched, "a spreadsheet would run their ids as formulas")
+        self._excuse_by_hand(upload)
+
+    def _worksheet(self, upload: Upload) -> None:
+        header, *body = self._options.worksheet
+        layout = read_layout(header, body)
+        upload.advice.append(
+            "In Moodle's assignment: Upload grading worksheet. Moodle skips a student who was "
+            "graded there after the worksheet was downloaded."
+        )
+        out_of = layout.maximum
+        scaled = f", scaled from {format_points(self._ours)}" * (abs(out_of - self._ours) > 1e-6)
+        upload.advice.append(f"Scores are out of {format_points(out_of)}{scaled}.")
+        upload.rows = [[header[index] for index in layout.kept]]
+        graded = {line.id: line for line in self._graded}
+        written, above = set(), []
+        for row in body:
+            line = graded.get(self._options.worksheet_students.get(row[0], ""))
+            if line is None:
+                continue
+            written.add(line.id)
+            score = round(line.scaled(out_of), 4)
+            if score > out_of:
+                above.append(line.id)
+            upload.rows.append(layout.filled(row, min(score, out_of)))
+        absent = [student for student in graded if student not in written]
+        self._left_out(upload, absent, "no row of the worksheet is known to be theirs")
+        if above:
+            upload.trouble.append(
+                f"Moodle takes no more than the maximum, so {some(above)} get that."
+            )
+        self._excuse_by_hand(upload)
+
+    def _blackboard(self, upload: Upload) -> None:
+        column = self._column("blackboard")
+        upload.advice.append("In Blackboard's Grade Center: Work Offline, then Upload.")
+        if not column.exists:
+            upload.trouble.append(
+                f"The roster has no column `{column.title}`, so Blackboard would make a new text "
+                "column. Give --column the whole header from a Grade Center download, "
+                "such as `HW1 [Total Pts: 10 Score] |4567`."
+            )
+        out_of = self._out_of(upload, column.points)
+        upload.rows = [["Username", column.header]]
+        unmatched = []
+        for line in self._graded:
+            logins = [self._accounts("blackboard", line), *cells_of(line.columns, "login"), line.id]
+            if username := _usable(next(filter(None, logins))):
+                upload.rows.append([username, round(line.scaled(out_of), 4)])
+            else:
+                unmatched.append(line.id)
+        self._left_out(upload, unmatched, "a spreadsheet would run their ids as formulas")
+        self._excuse_by_hand(upload)
+
+    def _brightspace(self, upload: Upload) -> None:
+        column = self._column("brightspace")
+        upload.advice.append("In Brightspace: Grades, then Import.")
+        if not column.exists:
+            upload.advice.append(
+                f"It needs a grade item `{column.title}`; `--column` names another."
+            )
+        out_of = self._out_of(upload, column.points)
+        keys = {"OrgDefinedId": "orgdefinedid", "Username": "username"}
+        keys = {head: key for head, key in keys.items() if key in map(header_key, self._row)}
+        numbers = all(line.id.isdigit() for line in self._lines)
+        heads = list(keys) or ["OrgDefinedId" if numbers else "Username"]
+        upload.rows = [[*heads, f"{column.title} Points Grade", "End-of-Line Indicator"]]
+        unmatched = []
+        for line in self._graded:
+            cells = [_usable(cell) for cell in [_cell(line, k) for k in keys.values()] or [line.id]]
+            if any(cells):
+                upload.rows.append([*cells, round(line.scaled(out_of), 4), "#"])
+            else:
+                unmatched.append(line.id)
+        self._left_out(upload, unmatched, "their ids are absent, or would run as formulas")
+        self._excuse_by_hand(upload)
