@@ -80,7 +80,8 @@ class Given(BaseGiven, frozen=True, kw_only=True):
             "or set `several: false` to accept any one",
         )
         if self.shuffle:
-            for text in (*self.options, self.explanation or "", *self.remarks.values()):
+            shown = (*self.options, *self.hints, self.explanation or "", *self.remarks.values())
+            for text in shown:
                 named = _NAMES_A_LETTER.findall(re.sub(r"\$+[^$]*\$+", "_", text))
                 for letter in (name for name in named if name[1] in self.letters):
                     raise ValueError(

@@ -1,5 +1,6 @@
 """Symmetric matrices that depend on t, built around a t at which they are positive definite."""
 
+import math
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -18,7 +19,7 @@ from .exact import Array
 __all__ = ["Given", "Options", "Pencil", "Polynomial", "Root", "draw", "exact_roots"]
 
 LARGEST_SIZE, LARGEST_SIZE_BY_HAND = 10, 4
-_LARGEST_TERM = 10**12
+_LARGEST_TERM, _LONGEST_ENTRY = 10**12, 200
 _LARGEST_RADICAND = 30
 _EXAMPLE = "`[[t, 2], [2, 5 - t]]`"
 
@@ -79,7 +80,8 @@ class Given(BaseGiven, frozen=True, kw_only=True, dict=True):
 def _affine(entry: str) -> list[Fraction]:
     """The constant, and the coefficient of t."""
     coefficients = [Fraction(0), Fraction(0)]
-    for coefficient, factors in read_terms(entry[:200], "`3 - 2t`"):
+    require(len(entry) <= _LONGEST_ENTRY, f"an entry is limited to {_LONGEST_ENTRY} characters")
+    for coefficient, factors in read_terms(entry, "`3 - 2t`"):
         require(factors in ((), ("t",)), f"`{entry}` must be a number plus a multiple of t")
         coefficients[len(factors)] += coefficient
     return coefficients
@@ -105,7 +107,10 @@ def draw(options: Options, request: Draw) -> Given | None:
         slope = open_towards * factor.T @ factor / 100 if open_towards else (factor + factor.T) / 10
     else:
         slope = _sparse_slope(rng, size, open_towards, options.difficulty == "easy")
-    pencil = Pencil(definite - rng.randint(-4, 4) * slope, slope)
+    shift = rng.randint(-4, 4)
+    if not (computer or _may_be_tidy(definite, slope, shift)):
+        return None
+    pencil = Pencil(definite - shift * slope, slope)
     if computer:
         return Given(Q0=pencil.constant, Q1=slope)
     if not draws.small(pencil.constant) or draws.is_diagonal(pencil.constant + 99 * slope):
@@ -130,6 +135,15 @@ def _sparse_slope(rng: Random, size: int, open_towards: int, easy: bool) -> Arra
         slope[i, j] = slope[j, i] = rng.choice((-1, 1)) * first
         slope[i, i] = 0 if easy else rng.randint(-2, 2)
     return exact.array(slope)
+
+
+def _may_be_tidy(definite: Array, slope: Array, shift: int) -> bool:
+    """A quick test in floats, as most draws have roots such as (1 + √5)/2."""
+    steps = np.reshape([-1 - shift, -shift, 1 - shift], (3, 1, 1))
+    matrices = exact.floats(definite) + steps * exact.floats(slope)
+    before, c, after = map(round, np.linalg.det(matrices).tolist())
+    a, b = (before + after) // 2 - c, (after - before) // 2
+    return not b or math.isqrt(b * b - 4 * a * c) ** 2 == b * b - 4 * a * c
 
 
 def _is_tidy(end: Root) -> bool:

@@ -11,7 +11,6 @@ from grader.generators import base, exact
 from grader.generators import pd_properties as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, matches, within
-from grader.pictures import Picture
 from grader.rubrics._counterexample import flaw_of
 from grader.rubrics._forms import Form
 
@@ -114,7 +113,8 @@ class PdProperties(Rubric[generator.Given]):
             """Minors need no givens, so those of a guessed or copied matrix must earn nothing."""
             if any(matches(M, exact.floats(slip.value), self.tolerance) for slip in self._slips()):
                 return False
-            return bool(within(M, exact.floats(self.form.Q), self.tolerance).mean() < 0.5)
+            right = within(M, exact.floats(self.form.Q), self.tolerance)
+            return bool(right[np.triu_indices(len(M))].mean() < 0.5)
 
         return self.form.minors_part(Follow(("matrix",), of, is_unrelated))
 
@@ -146,6 +146,3 @@ class PdProperties(Rubric[generator.Given]):
             return flaw_of(given, B, self.tolerance)
 
         return Part(Matrix(*given.rule.shape, optional=True), key, verify=verify)
-
-    def pictures(self) -> list[Picture]:
-        return [] if self.is_general else self.form.pictures()

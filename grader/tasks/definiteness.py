@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grader import solver
+from grader.classes import ALIASES, CLASSES
 from grader.generators import cases
 from grader.solver import Array
 from grader.tasks import methods
@@ -14,14 +15,6 @@ from grader.tasks.base import CodeTask, Mistake
 from grader.tasks.checks import Check, Label, read_as
 from grader.tasks.options import TaskOptions
 
-CLASSES = (
-    "positive_definite",
-    "positive_semidefinite",
-    "negative_definite",
-    "negative_semidefinite",
-    "indefinite",
-)
-_ALIASES = dict(zip(("pd", "psd", "nd", "nsd", "id"), CLASSES, strict=True))
 _TINY = 1e-8  # the threshold of the imitations below
 
 _ENTRIES = (
@@ -135,7 +128,7 @@ class ClassName(Label):
             return value
         from grader.answers import Choice
 
-        name: str | None = read_as(Choice(CLASSES, _ALIASES), value)
+        name: str | None = read_as(Choice(CLASSES, ALIASES), value)
         return name
 
 

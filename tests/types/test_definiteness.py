@@ -73,7 +73,7 @@ def test_valid_witnesses_pass(Q, witness):
         (CONE, "[1, 1.41]"),
         (CONE, "[408, 576]"),
         ([[1, 0], [0, -(10**9)]], "[0.5, 0]"),
-        ([["1e-30", 0], [0, "1e-30"]], "[0.5, 0.5]"),
+        ([["1e-25", 0], [0, "1e-25"]], "[0.5, 0.5]"),
         ([[9, -3], [-3, "1.000000000000000000001"]], "[1/3, 1]"),
         ([[1, 0, 0], [0, "1e-12", 0], [0, 0, 0]], "[0, 0.5, 0.5]"),
     ],
@@ -118,7 +118,7 @@ def test_feedback_uses_the_course_s_letters():
         ({"given": {"Q": [[1, 2], [3, 4]]}}, r"entries \(1, 2\) and \(2, 1\) differ"),
         ({"given": {"Q": [[1, 2]]}}, "square"),
         ({"given": {"Q": [[0, 0], [0, 0]]}}, "is zero"),
-        ({"given": {"Q": np.diag([1e-99] * 4).tolist()}}, "too small to type"),
+        ({"given": {"Q": np.diag([1e-28] * 12).tolist()}}, "too small to type"),
         ({"size": 8}, "difficulty: computer"),
     ],
 )

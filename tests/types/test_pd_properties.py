@@ -160,4 +160,6 @@ def test_draws_are_balanced_and_a_guess_earns_little():
         for r in rubrics
         for name, result in mark_answers(r, guess).items()
     )
-    assert earned / (200 * 3.5) <= 0.25
+    # With half the claims true, 1.5 of 3.5 points on those alone come to 21%.
+    assert sum(rubrics[0].declared[name].weight for name in rubrics[0].ask) == 3.5
+    assert earned - 1.5 * sum(r.is_true for r in rubrics) < 0.02 * 200 * 3.5
