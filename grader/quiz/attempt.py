@@ -1,13 +1,13 @@
 """One learner's work on one variant: what is asked next, and what each answer is worth."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
-from grader.answers import Choice, Choices, Truth, Typed
+from grader.answers import Choice, Choices, Kind, Truth, Typed
 from grader.judge.sheet import mark_problem
 from grader.marking.marks import as_answer
 from grader.marking.rubric import VERDICT_WEIGHT, Rubric
@@ -85,10 +85,12 @@ class Attempt:
             names = [name for name in names if any(map(self._is_wrong, self._group(name)))]
         return [self.parts[name] for name in names]
 
+    def kind(self, name: str) -> Kind:
+        return self._rubric.part(name).kind
+
     def read(self, name: str, text: str) -> Any:
         """The value of a typed answer, at no cost. Raises Unreadable."""
-        rubric = self._rubric
-        return rubric.part(name).kind.read(Typed(text), rubric.conventions.decimal)
+        return self.kind(name).read(Typed(text), self._rubric.conventions.decimal)
 
     def hint(self, name: str) -> str | None:
         """The part's next hint, as Markdown, if it has one left."""
@@ -128,6 +130,14 @@ class Attempt:
             state.step, state.tries = state.step + 1, 0
         return outcome
 
+    def will_follow_through(self, names: Iterable[str]) -> bool:
+        """Whether any of these parts is left wrong, with a part still to come that builds on it."""
+        if self.round.tries or self.finished:
+            return False
+        later = [name for step in self.steps[self.round.step :] for name in step]
+        follows = [follow for name in later for follow in self._rubric.part(name).follows]
+        return any(self._is_wrong(name) and name in each.uses for name in names for each in follows)
+
     def give_up(self) -> Outcome:
         """End the round so that its solution may be shown. The parts being asked count as wrong."""
         untried = [] if self.round.tries else self.asking
@@ -153,8 +163,7 @@ class Attempt:
         if self.wording.rubric is None:
             return True
         return self.round.tries < TRIES and not all(
-            self._followed_through(name) or isinstance(self._rubric.part(name).kind, Truth)
-            for name in wrong
+            self._followed_through(name) or isinstance(self.kind(name), Truth) for name in wrong
         )
 
     def _outcome(
@@ -171,10 +180,9 @@ class Attempt:
 
     def _finding(self, name: str) -> Finding | None:
         state, rubric, skill = self.round, self.wording.rubric, self.exercise.skill(name)
-        if state.results[name].status == "ungraded":
+        if state.results[name].status == "ungraded" or self._followed_through(name):
             return None
-        followed = self._followed_through(name)
-        if name in state.hints or (self._is_wrong(name) and not followed):
+        if name in state.hints or self._is_wrong(name):
             return self._failure(name)
         needs_the_rest = rubric is not None and _may_be_lucky(rubric, name)
         judged_with = state.results if needs_the_rest else self._group(name)

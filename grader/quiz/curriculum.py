@@ -1,11 +1,10 @@
 """What can be practised: topics, their exercises, and each exercise's skills."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import msgspec
-from msgspec.structs import fields
+from msgspec.structs import fields, replace
 
 from grader.errors import UserError
 from grader.problems import CODE, Problem
@@ -25,6 +24,7 @@ class Exercise:
     id: str  # TOPIC/PROBLEM
     entry: Entry
     spec: Spec
+    peers: "list[Exercise]" = field(default_factory=list, repr=False)  # its whole topic
 
     @property
     def type(self) -> str:
@@ -39,13 +39,13 @@ class Exercise:
         """Names the mathematics, so progress outlives a new id and is shared between specs."""
         options, problem = self.entry.options, self.entry.problem
         chosen: dict[str, Any] = {
-            field.name: repr(getattr(options, field.name))
-            for field in (fields(options) if options else ())
-            if getattr(options, field.name) != field.default
+            option.name: repr(getattr(options, option.name))
+            for option in (fields(options) if options else ())
+            if getattr(options, option.name) != option.default
         }
         if options is None:
-            chosen = msgspec.to_builtins(problem.given)
-        return f"{problem.type}:{fingerprint(chosen).hex()}"
+            chosen = problem.given
+        return f"{problem.type}:{fingerprint({'data': chosen, 'text': problem.text}).hex()}"
 
     @property
     def turn(self) -> str:
@@ -63,8 +63,21 @@ class Exercise:
         return {name: declared[name].summary for name in catalog.asked(problem)}
 
     @cached_property
-    def title(self) -> str:
+    def _heading(self) -> str:
         return self.entry.problem.title or self.word(self.variant("title")).title
+
+    @cached_property
+    def title(self) -> str:
+        """For menus, so no two in a topic are alike."""
+        others = (peer for peer in self.peers if peer is not self and peer.type == self.type)
+        is_shared = any(peer._heading == self._heading for peer in others)
+        return self._heading + f" ({self.entry.problem.id})" * is_shared
+
+    def with_drawn_data(self) -> "Exercise":
+        """The same questions about random data, in place of an author's own."""
+        problem = replace(self.entry.problem, given={}, title="", text="", tolerance=None)
+        options = self.spec.catalog.rubric_type(self.type).Options()
+        return Exercise(self.id, Entry(problem, options), self.spec)
 
     def skill(self, part: str) -> str:
         return f"{self.key}.{part}"
@@ -85,17 +98,19 @@ class Topic:
 
 def topic_of(name: str, spec: Spec, code: bool = True) -> Topic:
     """Every problem of the spec, pools included. Copies of one problem are one exercise."""
-    distinct: dict[tuple[str, tuple[str, ...], str], Exercise] = {}
+    distinct: dict[str, Exercise] = {}
+    peers: list[Exercise] = []
     for entry in spec.entries:
         problem = entry.problem
         if code or problem.type != CODE:
-            exercise = Exercise(f"{name}/{problem.id}", entry, spec)
-            distinct.setdefault((exercise.key, problem.ask, problem.text), exercise)
+            exercise = Exercise(f"{name}/{problem.id}", entry, spec, peers)
+            distinct.setdefault(exercise.turn, exercise)
     if not distinct:
         raise UserError("This set holds only code tasks. Practise them with `grade quiz`.")
-    return Topic(name, spec.conventions.title, tuple(distinct.values()))
+    peers += distinct.values()
+    return Topic(name, spec.conventions.title, tuple(peers))
 
 
 def course() -> list[Topic]:
     sets = built_in_sets()
-    return [topic_of(name, load_spec(sets[name]), code=False) for name in FAMILIES if name in sets]
+    return [topic_of(name, load_spec(sets[name]), code=False) for name in FAMILIES]

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 FORMAT = 1
 
@@ -40,7 +41,7 @@ class Weakness(Struct, kw_only=True):
         return f"{self.type}.{self.part}.{self.mistake}"
 
 
-class Learner(Struct, kw_only=True):
+class Learner(Struct, kw_only=True, forbid_unknown_fields=True):
     format: Literal[1] = 1
     clock: Count = 0  # problems attempted
     deals: Count = 0
@@ -90,9 +91,9 @@ def record(learner: Learner, outcome: Outcome) -> None:
                 _retest(learner, weakness, finding.right)
     for mistake in outcome.mistakes:
         earlier = learner.weaknesses.get(mistake.id)
-        mistake.made = earlier.made + 1 if earlier else 1
-        mistake.due = learner.clock + GAPS[0] + (mistake.made >= _REPEATS_BEFORE_A_REST)
-        learner.weaknesses[mistake.id] = mistake
+        made = earlier.made + 1 if earlier else 1
+        due = learner.clock + GAPS[0] + (made >= _REPEATS_BEFORE_A_REST)
+        learner.weaknesses[mistake.id] = replace(mistake, made=made, due=due)
 
 
 def _retest(learner: Learner, weakness: Weakness, right: bool) -> None:

@@ -51,6 +51,10 @@ class Progress:
     mastered: int  # of the skills
     skills: int
 
+    def mastered_parts(self, exercise: Exercise) -> set[str]:
+        rows = (row for each in self.topics for row in each.exercises if row.exercise is exercise)
+        return {skill.part for row in rows for skill in row.skills if skill.level == "mastered"}
+
 
 def progress(tutor: Tutor, learner: Learner, choice: str | None = None) -> Progress:
     exercises = list(tutor.exercises.values())

@@ -1,9 +1,10 @@
 """Chooses each learner's next problem. Nothing here reads, writes or prints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
-from grader.errors import UserError, suggest
+from grader.errors import UserError, nearest, suggest
 from grader.problems import Problem
 from grader.quiz.attempt import Attempt, Round
 from grader.quiz.curriculum import Exercise, Topic, course, topic_of
@@ -34,9 +35,27 @@ class Tutor:
         self.topics: list[Topic] = [topic_of("set", spec, code)] if spec else course()
         self.exercises = {each.id: each for topic in self.topics for each in topic.exercises}
 
-    def plan(self, learner: Learner, choice: str | None = None) -> Plan:
-        """A mistake that is due, else the first unfinished topic, else a review."""
+    def find(self, name: str) -> str:
+        """The choice that a learner means by the id of a topic or a problem, or by a title."""
+        exercises = list(reversed(self.exercises.values()))
+        known = {each.entry.problem.id: each.id for each in exercises}
+        known |= {topic.id: topic.id for topic in self.topics if len(self.topics) > 1}
+        spelt = {each.title: each.id for each in exercises} | {
+            each.id: each.id for each in exercises
+        }
+        spelt |= {topic.title: topic.id for topic in self.topics} | known
+        if match := nearest(name, spelt, cutoff=0.85):
+            return spelt[match]
+        raise UserError(f"There is no topic `{name[:100]}`. {suggest(name, reversed(known))}")
+
+    def plan(self, learner: Learner, choice: str | None = None, avoid: str | None = None) -> Plan:
+        """A mistake that is due, else the first unfinished topic, else a review.
+
+        The exercise to `avoid` is chosen only if there is no other.
+        """
         groups = self._groups(choice)
+        if any(others := [[each for each in group if each.id != avoid] for group in groups]):
+            groups = others
         exercises = [exercise for group in groups for exercise in group]
         waiting = sorted(learner.weaknesses.values(), key=lambda w: (w.passed, w.due))
         homes = [(w, home) for w in waiting if (home := self.home_of(w, exercises))]
@@ -55,19 +74,24 @@ class Tutor:
         return Plan(min(exercises, key=last_dealt), "A review of what you know.")
 
     def deal(
-        self, learner: Learner, seed: str, choice: str | None = None, *, stepwise: bool = True
+        self,
+        learner: Learner,
+        seed: str,
+        choice: str | None = None,
+        *,
+        avoid: str | None = None,
+        stepwise: bool = True,
     ) -> Round:
         """The next variant, which is noted in `learner`. Unless `stepwise`, it is one step."""
-        plan = self.plan(learner, choice)
+        plan = self.plan(learner, choice, avoid)
         exercise = plan.exercise
         learner.deals += 1
         learner.revisits_in_a_row = learner.revisits_in_a_row + 1 if plan.weakness else 0
         learner.last_dealt[exercise.turn] = learner.deals
         seen = learner.seen.setdefault(exercise.key, [])
-        problem = self._variant(plan, f"{seed}/{learner.deals}", seen)
-        fresh = exercise.is_drawn and _print(problem) not in seen
+        problem, fresh = _variant(plan, f"{seed}/{learner.deals}", seen)
         if fresh:
-            seen[:] = [*seen, _print(problem)][-_VARIANTS_REMEMBERED:]
+            seen[:] = [*seen, _hashed(problem)][-_VARIANTS_REMEMBERED:]
         tests: dict[str, list[str]] = {}
         for weakness in learner.weaknesses.values():
             if weakness.due <= learner.clock and _exposes(exercise, problem, weakness):
@@ -96,31 +120,40 @@ class Tutor:
         asking = (each for each in exercises if weakness.part in each.parts)
         return next((each for each in asking if each.key == weakness.exercise), None)
 
-    def _groups(self, choice: str | None) -> list[Sequence[Exercise]]:
+    def _groups(self, choice: str | None) -> list[list[Exercise]]:
         if choice in self.exercises:
             return [[self.exercises[choice]]]
         if topics := [topic for topic in self.topics if choice in (None, topic.id)]:
-            return [topic.exercises for topic in topics]
-        names = [*(topic.id for topic in self.topics), *self.exercises]
-        raise UserError(f"There is no topic `{choice}`. {suggest(str(choice), names)}")
+            return [list(topic.exercises) for topic in topics]
+        raise UserError(f"There is no topic `{choice}`.")
 
-    def _variant(self, plan: Plan, seed: str, seen: Sequence[str]) -> Problem:
-        """One that exposes the mistake if any does, and among those a fresh one if any is."""
-        exercise, weakness = plan.exercise, plan.weakness
-        if not exercise.is_drawn:
-            return exercise.variant(seed)
-        draws = _DRAWS_TO_EXPOSE_A_MISTAKE if weakness else _DRAWS_FOR_A_FRESH_VARIANT
 
-        def candidates() -> Iterator[tuple[bool, bool, Problem]]:
-            for draw in range(draws):
-                problem = exercise.variant(f"{seed}/{draw}")
-                telling = weakness is None or _exposes(exercise, problem, weakness)
-                fresh = _print(problem) not in seen
-                yield telling, fresh, problem
-                if telling and fresh:
-                    return
+def _variant(plan: Plan, seed: str, seen: Sequence[str]) -> tuple[Problem, bool]:
+    """The plan's variant, and whether it is fresh."""
+    exercise, weakness = plan.exercise, plan.weakness
+    if exercise.is_drawn:
+        _, fresh, problem = _best_draw(exercise, weakness, seed, seen)
+        return problem, fresh
+    if weakness:
+        with suppress(UserError, ValueError, TypeError):  # a type that cannot draw these parts
+            telling, fresh, problem = _best_draw(exercise.with_drawn_data(), weakness, seed, seen)
+            if telling:
+                return problem, fresh
+    return exercise.variant(seed), False
 
-        return max(candidates(), key=lambda candidate: candidate[:2])[2]
+
+def _best_draw(
+    exercise: Exercise, weakness: Weakness | None, seed: str, seen: Sequence[str]
+) -> tuple[bool, bool, Problem]:
+    """A variant that exposes the mistake if any does, and among those a fresh one if any is."""
+    drawn = []
+    for draw in range(_DRAWS_TO_EXPOSE_A_MISTAKE if weakness else _DRAWS_FOR_A_FRESH_VARIANT):
+        problem = exercise.variant(f"{seed}/{draw}")
+        telling = weakness is None or _exposes(exercise, problem, weakness)
+        drawn.append((telling, fresh := _hashed(problem) not in seen, problem))
+        if telling and fresh:
+            break
+    return max(drawn, key=lambda candidate: candidate[:2])
 
 
 def is_finished(learner: Learner, exercise: Exercise) -> bool:
@@ -129,7 +162,7 @@ def is_finished(learner: Learner, exercise: Exercise) -> bool:
     )
 
 
-def _print(problem: Problem) -> str:
+def _hashed(problem: Problem) -> str:
     return fingerprint(problem.given).hex()
 
 
