@@ -12,22 +12,26 @@ from grader.generators import base
 MOST_ROWS, MOST_COLUMNS = 5000, 30
 
 # The bounds on digits keep a number from costing minutes of exact arithmetic.
-_NUMBER = re.compile(r"[-+]?(\d{1,30}/\d{1,30}|(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d\d?)?)")
+_NUMBER = re.compile(r"[-+]?(\d{1,99}/\d{1,99}|(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d\d?)?)")
+_LARGEST = 10**30
 _MINUS_SIGNS = str.maketrans("−–－﹣", "----", " ")
 
 T = TypeVar("T")
 
 
 def number(written: object) -> Fraction:
-    if type(written) is int and abs(written) < 10**30:
+    if type(written) is int and abs(written) < _LARGEST:
         return Fraction(written)
     text = str(written).strip().replace(" / ", "/")
     if " " in text or not _NUMBER.fullmatch(text := text.translate(_MINUS_SIGNS)):
         raise ValueError(f"`{str(written)[:40]}` is not a number such as 3, -0.25 or 1/3")
     try:
-        return Fraction(text)
+        value = Fraction(text)
     except ZeroDivisionError:
         raise ValueError(f"`{written}` divides by zero") from None
+    if value and not _LARGEST > abs(value) >= Fraction(1, _LARGEST):
+        raise ValueError(f"`{written}` is outside the sizes allowed, 1e-30 to 1e30")
+    return value
 
 
 def _vector(entries: object) -> list[Fraction]:

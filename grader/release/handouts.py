@@ -38,7 +38,7 @@ class Handouts:
         assert problem_set.student is not None
         files = student_files(problem_set, self.catalog, self.layout) | {
             "students/problems.json": msgspec.json.encode(without_keys(problem_set, self.catalog)),
-            "solutions/problems.json": msgspec.json.encode(problem_set),
+            "solutions/problems.json": msgspec.json.encode(replace(problem_set, self_check="full")),
         }
         digests = {}
         for name, data in files.items():

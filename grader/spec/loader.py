@@ -176,7 +176,9 @@ class _Loader:
         self._check_parts(problem, rubric_type, (*place, "ask"))
         if given:
             with self._at(*place, "given"):
-                rubric_type(given, problem.ask, self.conventions).validate()
+                rubric = rubric_type(given, problem.ask, self.conventions)
+                base.require(not rubric.withheld, "the right answer is missing.")
+                rubric.validate()
         joint = "_" if problem.id[-1].isdigit() else ""
         ids = [f"{problem.id}{joint}{copy + 1}" for copy in range(keys.count)]
         where = str(document.error(place, ""))

@@ -1,0 +1,105 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from grader.catalog import built_in_types
+from grader.spec.loader import built_in_sets, load_spec
+from grader.tasks import NAMES
+
+ROOT = Path(__file__).resolve().parents[2]
+
+LECTURE_ANSWERS = """
+thirds_x = (1/3, −1/3)
+thirds_residual = (−1/3, −2/3, 1/3)
+thirds_objective = 2/3
+line_gram = [[5, 3], [3, 3]]
+line_rhs = (0, 6)
+line_gram_inverse = [[1/2, −1/2], [−1/2, 5/6]]
+line_x = (−3, 5)
+line_fit = (5, 2, −1)
+line_residual = (−1, 2, −1)
+diagonal_dimension = 1
+diagonal_orthonormal = (1, 1, 1)/√3
+pair_dimension = 2
+pair_basis = [[1, 1, 0], [0, 0, 1]]
+floor_dimension = 2
+floor_basis = [[1, 0, 0], [0, 1, 0]]
+identity_class = PD
+identity_shape = bowl
+negated_class = Negative definite
+negated_shape = cap
+mixed_class = indefinite
+mixed_shape = saddle
+mixed_witness = (1, 0)
+"""
+
+
+def test_the_lectures_own_answers_earn_full_marks(grade):
+    grade("generate", "worked-examples", "--count", 1, "--format", "none", "--out", "set")
+    Path("answers.txt").write_text(LECTURE_ANSWERS, encoding="utf-8")
+    grade("answers.txt", "--problems", "set/students/s001/problems.json", "--fail-under", 100)
+
+
+@pytest.mark.parametrize("name", built_in_sets())
+def test_the_solution_earns_everything_and_the_starter_nothing(grade, name):
+    grade("generate", name, "--count", 1, "--seed", 1, "--format", "none", "--out", "set")
+    grade("set/solutions/s001/submission.py", "--fail-under", 100)
+    starter = json.loads(grade("set/students/s001/submission.py", "--json").stdout)
+    assert {part["status"] for part in starter["parts"]} == {"missing"}
+    assert starter["notes"] == []
+
+
+def test_the_sets_cover_the_curriculum():
+    problems = [entry.problem for name in built_in_sets() for entry in load_spec(name).entries]
+    assert {problem.type for problem in problems} == {*built_in_types(), "code"}
+    assert {problem.given["function"] for problem in problems if problem.type == "code"} == {*NAMES}
+
+
+def test_check_passes_a_sound_spec_and_reports_on_it(grade):
+    output = grade("check", "projections", "--variants", 5).stdout
+    for fact in (
+        "full marks",
+        "5 distinct in 5",
+        "denominators up to",
+        "a guess",
+        "caught in 5 of 5",
+    ):
+        assert fact in output
+
+
+@pytest.mark.parametrize(
+    ("keys", "fault"),
+    [
+        ("tolerance: {atol: 100}", "so wide that 0 passes"),
+        ("tolerance: {atol: 100}, ask: [residual]", "`residual_sign` earns full marks"),
+        ("text: '{{ c }}'", "'c' is undefined"),
+        ("text: '{{ A.tofile(\"leak\") }}'", "unsafe"),
+        ("text: '$\\nosuchcommand$'", "nosuchcommand"),
+    ],
+)
+def test_check_exits_1_on_a_fault(grade, keys, fault):
+    Path("spec.yaml").write_text(f"problems: [{{id: ls, type: least_squares, {keys}}}]")
+    assert fault in grade("check", "spec.yaml", "--variants", 2, status=1).stdout
+
+
+def test_init_never_overwrites(grade):
+    grade("init")
+    Path("spec.yaml").write_text("mine")
+    assert "exists already" in grade("init", status=2).stderr
+    assert Path("spec.yaml").read_text() == "mine"
+
+
+def test_list_names_everything(grade):
+    output = grade("list").stdout
+    assert all(name in output for name in (*built_in_sets(), *built_in_types(), *NAMES))
+    assert "left_inverse" in grade("list", "least_squares").stdout
+    assert grade("list", "definiteness.yaml").stdout.startswith("# ")
+
+
+def test_the_example_holds_the_problems_of_its_spec(grade):
+    example = ROOT / "examples/homework"
+    Path("roster.csv").write_text("id,name\nada,Ada Example\n")
+    grade("generate", example / "spec.yaml", "--roster=roster.csv", "--format=none", "--out=set")
+    issued = Path("set/students/ada/problems.json").read_bytes()
+    assert json.loads(issued) == json.loads((example / "problems.json").read_bytes())
