@@ -102,8 +102,9 @@ class QuadraticForm(Rubric[generator.Given]):
             doubled = value_at(self._with_cross_terms(2), point)
             lesson = f"This counts each cross term twice. {_HALVING}"
             yield Mistake("cross_term_not_halved", doubled, lesson)
-            lesson = f"This is Q{x}. Take its inner product with {x} to get a number."
-            yield Mistake("product_unfinished", self.image, lesson)
+            if len(point) > 1:
+                lesson = f"This is Q{x}. Take its inner product with {x} to get a number."
+                yield Mistake("product_unfinished", self.image, lesson)
 
         def is_diagonal(Q: Floats) -> bool:
             return not (Q - np.diag(Q.diagonal())).any()
