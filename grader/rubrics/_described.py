@@ -1,0 +1,124 @@
+"""A described set as a sheet prints it, and as a test of vectors that a student typed."""
+
+import ast
+from fractions import Fraction
+
+import numpy as np
+
+from grader import formulas
+from grader.generators import exact
+from grader.generators import is_subspace as sets
+from grader.marking.tolerance import Floats, allowance
+from grader.problems import Tolerance
+from grader.rubrics._rounding import visible_rounding
+
+_RELATIONS = {
+    ast.Eq: "=",
+    ast.NotEq: r"\neq",
+    ast.Lt: "<",
+    ast.LtE: r"\le",
+    ast.Gt: ">",
+    ast.GtE: r"\ge",
+}
+_SUM, _PRODUCT, _ATOM = range(3)
+_FLOAT_NOISE, _LARGEST_TYPED_DENOMINATOR, _ORDINARY_SIZE = 1e-12, 10**4, 10.0
+
+
+def conditions_tex(node: ast.expr) -> list[str]:
+    """The description in TeX, cut before each outermost `and` or `or`, where a line may break."""
+    if isinstance(node, ast.Compare):
+        signs = [_RELATIONS[type(sign)] for sign in node.ops]
+        rest = zip(signs, map(_term, node.comparators), strict=True)
+        return [_term(node.left) + "".join(f" {sign} {side}" for sign, side in rest)]
+    assert isinstance(node, ast.BoolOp)
+    word = r"\text{and}\ \ " if isinstance(node.op, ast.And) else r"\text{or}\ \ "
+    parts = [r"\ \ ".join(conditions_tex(value)) for value in node.values]
+    return [
+        word * bool(index) + (f"({text})" if isinstance(value, ast.BoolOp) else f"{{{text}}}")
+        for index, (value, text) in enumerate(zip(node.values, parts, strict=True))
+    ]
+
+
+def _term(node: ast.expr, within: int = _SUM) -> str:
+    """In brackets, if it binds less tightly than the place that it stands `within`."""
+    match node:
+        case ast.Name(name):
+            return f"x_{{{int(name[1:])}}}"
+        case ast.UnaryOp(sign, operand):
+            text, binds = (
+                ("-" if isinstance(sign, ast.USub) else "+") + _term(operand, _PRODUCT),
+                _SUM,
+            )
+        case ast.BinOp(left, ast.Pow(), _):
+            text, binds = f"{_term(left, _ATOM)}^2", _PRODUCT
+        case ast.BinOp(left, ast.Div(), right):
+            text, binds = rf"\frac{{{_term(left)}}}{{{_term(right)}}}", _PRODUCT
+        case ast.BinOp(left, ast.Mult(), right):
+            first = _term(left, _SUM if _is_negated(left) else _PRODUCT)
+            second = _term(right, _PRODUCT)
+            text = first + ("" if second[0] in "x(" else r" \cdot ") + second
+            binds = _SUM if _is_negated(left) else _PRODUCT
+        case ast.BinOp(left, sign, right):
+            joint = " + " if isinstance(sign, ast.Add) else " - "
+            text, binds = _term(left) + joint + _term(right, _PRODUCT), _SUM
+        case _:
+            return formulas.decimal(ast.literal_eval(node))
+    return f"({text})" if binds < within else text
+
+
+def _is_negated(node: ast.expr) -> bool:
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+        node = node.left
+    return isinstance(node, ast.UnaryOp)
+
+
+def as_meant(vector: Floats) -> exact.Array:
+    """The exact numbers behind floats: 1/3 for 0.3333333333333333, and 0 for 4e-17 beside 1."""
+    noise = _FLOAT_NOISE * min(np.abs(vector).max(), 1.0)
+
+    def meant(entry: float) -> Fraction:
+        simple = Fraction(entry).limit_denominator(_LARGEST_TYPED_DENOMINATOR)
+        return simple if abs(simple - Fraction(entry)) <= noise else exact.number(entry)
+
+    return exact.array([meant(entry) for entry in vector.tolist()])
+
+
+def _within_reach(condition: sets.Condition, point: exact.Array, slack: Floats) -> bool:
+    """Whether moving each entry by its slack could meet the condition, to first order."""
+    slopes = 2 * condition.form(len(point))[:-1] @ np.append(point, 1)
+    return bool(abs(condition.value(list(point))) < np.abs(slopes) @ exact.array(slack))
+
+
+def nearly_contains(S: sets.DescribedSet, vector: Floats, tolerance: Tolerance | None) -> bool:
+    """Whether the vector is in the set, or rounding a member could have given it."""
+    point = as_meant(vector)
+    slack = visible_rounding(vector, tolerance)
+    # Against a constant, a huge vector must not gain the room of its own last digits.
+    capped = np.minimum(slack, allowance(_ORDINARY_SIZE, tolerance))
+
+    def nearly(condition: sets.Condition) -> bool:
+        room = capped if 0 in condition.degrees else slack
+        return condition.holds(list(point)) or (
+            condition.relation != ">" and _within_reach(condition, point, room)
+        )
+
+    return any(all(map(nearly, piece)) for piece in S.pieces)
+
+
+def surely_leaves(
+    S: sets.DescribedSet, members: Floats, result: Floats, tolerance: Tolerance | None
+) -> bool:
+    """Whether a combination of independent members is outside the set, however all was rounded."""
+    sizes = np.abs(members).max(axis=1, keepdims=True)
+    weights = np.linalg.pinv((members / sizes).T) @ result
+    inherited = np.array([visible_rounding(member, tolerance) for member in members])
+    slack = (
+        visible_rounding(result, tolerance)
+        + np.abs(weights) @ (inherited.reshape(members.shape) / sizes)
+        + 2 * np.abs(result - weights @ (members / sizes))
+    )
+    point = as_meant(result)
+    return bool(np.isfinite(slack).all()) and not any(
+        all(c.holds(list(point)) or _within_reach(c, point, slack) for c in piece)
+        for piece in S.pieces
+    )

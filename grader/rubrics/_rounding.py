@@ -1,0 +1,32 @@
+"""How much rounding an answer can hold, going by the digits that it shows."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from grader.marking.tolerance import Floats, allowance
+from grader.problems import Tolerance
+
+_SINGLE_PRECISION, _FLOAT_NOISE = 1e-6, 1e-12
+_LARGEST_RELATIVE_ROUNDING = 0.005
+_FIRST_WHOLE_NUMBER_THAT_MAY_BE_ROUNDED = 1000
+
+
+def visible_rounding(vector: Floats, tolerance: Tolerance | None) -> Floats:
+    """How far each entry may lie from what was meant. Small whole numbers are taken as exact.
+
+    The sheet's tolerance alone is too wide for showing that something is *not* zero: it would
+    doubt an answer that was computed to sixteen digits.
+    """
+    size = np.abs(vector)
+    largest = size.max(initial=0)
+    if largest < _FIRST_WHOLE_NUMBER_THAT_MAY_BE_ROUNDED and (vector == np.round(vector)).all():
+        return np.zeros_like(vector)
+    last_place = [
+        10.0 ** int(Decimal(repr(x)).normalize().as_tuple().exponent) for x in size.tolist()
+    ]
+    shown = np.maximum(last_place, _SINGLE_PRECISION * size) * (size > 0)
+    cap = max(_LARGEST_RELATIVE_ROUNDING, float(allowance(1.0, tolerance))) * largest
+    return np.asarray(
+        np.minimum(shown, allowance(size, tolerance)).clip(max=cap) + _FLOAT_NOISE * largest
+    )

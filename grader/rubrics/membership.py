@@ -1,0 +1,189 @@
+"""Whether a vector lies in a span, with a certificate either way."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.answers import Truth, Vector
+from grader.generators import exact
+from grader.generators import membership as generator
+from grader.marking import properties
+from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
+from grader.marking.slips import find_slip
+from grader.marking.tolerance import Floats
+from grader.notation import subscript
+from grader.pictures import Picture, SpanPlot
+from grader.rubrics._rounding import visible_rounding
+from grader.rubrics._systems import System
+
+_LARGEST_TIDY_ENTRY = 10**6
+
+
+class Membership(Rubric[generator.Given]):
+    name = "membership"
+    summary = "Decide whether a vector is in a span, and prove it either way."
+    Options, Given, draw = generator.Options, generator.Given, generator.draw
+    default_ask = ("member", "certificate")
+
+    @cached_property
+    def system(self) -> System:
+        return System(self.given.A, self.given.v, self.n, self.tolerance)
+
+    @cached_property
+    def rest(self) -> exact.Array:
+        """The part of v that is orthogonal to the span."""
+        return np.asarray(self.given.v - self.system.fit)
+
+    @property
+    def inside(self) -> bool:
+        return not self.rest.any()
+
+    @cached_property
+    def augmented(self) -> exact.Array:
+        return np.column_stack([self.given.A, self.given.v])
+
+    @cached_property
+    def clash(self) -> exact.Array | None:
+        """Whole weights on a few equations of Aw = v that add up to 0 = nonzero, if small."""
+        A, v = self.given.A, self.given.v
+        rows = exact.pivot_columns(self.augmented.T)
+        z = v * 0
+        z[rows] = exact.null_space(A[rows].T)[0]
+        return z if np.abs(z).max() < _LARGEST_TIDY_ENTRY else None
+
+    @cached_property
+    def z(self) -> exact.Array:
+        return self.rest if self.clash is None else self.clash
+
+    @property
+    def z_dot_v(self) -> Fraction:
+        return Fraction(exact.product(self.z, self.given.v).item())
+
+    @part("member", "whether v is in the span of the columns", VERDICT_WEIGHT)
+    def member(self) -> Part:
+        rule = (
+            f"v is in the span exactly when one choice of w satisfies every equation of "
+            f"{self.n.A}w = v. Reduce the rows of [{self.n.A} | v] to find out."
+        )
+        return Part(Truth(), self.inside, explain=lambda _: rule)
+
+    @part("certificate", "w with Aw = v, or else z with Aᵀz = 0 and zᵀv ≠ 0", 1.5)
+    def certificate(self) -> Part:
+        s = self.system
+
+        def examples() -> Iterator[exact.Array]:
+            if self.inside:
+                yield from (s.x + shift for shift in s.null_space)
+            else:
+                yield from (self.rest, self.z / -7)
+
+        return Part(
+            Vector(*sorted({s.rows, s.cols})),
+            s.x if self.inside else self.z,
+            self._mistakes,
+            verify=self._verify,
+            examples=examples,
+        )
+
+    def _mistakes(self) -> Iterator[Mistake]:
+        s, A = self.system, self.n.A
+        yield Mistake(
+            "rhs_as_solution",
+            s.rhs,
+            f"This is {A}ᵀv. Inner products with the columns are the weights only when the columns "
+            f"are orthonormal; solve {A}w = v.",
+        )
+        yield Mistake(
+            "vector_as_certificate",
+            s.b,
+            f"This is v itself. A certificate either weights the columns to give v, or is "
+            f"orthogonal to every column of {A}.",
+        )
+        if self.inside:
+            return
+        top = s.A[: s.cols]
+        if s.rows > s.cols and exact.det(top):
+            yield Mistake(
+                "first_equations_only",
+                exact.solve(top, s.b[: s.cols]),
+                f"These weights satisfy the first {s.cols} of the {s.rows} equations of {A}w = v. "
+                "Put them into the others too.",
+            )
+        yield Mistake(
+            "least_squares_weights",
+            s.x,
+            f"These are the least-squares weights, which exist for every v. Compare {A}w with v.",
+        )
+
+    def _verify(self, answer: Floats, others: Mapping[str, Any]) -> Flaw | None:
+        s = self.system
+        if self._are_weights(answer) if self.inside else self._separates(answer):
+            return None
+        # A square A leaves the length no say, so the student's verdict tells what was meant.
+        is_normal = len(answer) == s.rows and not s.unorthogonal_column(answer)
+        claims_member = others.get("member", self.inside and not is_normal)
+        as_weights = claims_member if s.rows == s.cols else len(answer) == s.cols
+        if not as_weights:
+            return self._why_not_separating(answer)
+        unique = self.inside and claims_member and s.independent
+        slip = find_slip(answer, exact.floats(s.x), self.tolerance) if unique else None
+        gap = np.abs(exact.product(s.A, exact.array(answer)) - s.b)
+        return slip or Flaw(
+            f"Taken as weights w, your numbers do not give v: {self.n.A}w differs from it in "
+            f"entry {gap.argmax() + 1}."
+        )
+
+    def _are_weights(self, w: Floats) -> bool:
+        s = self.system
+        return len(w) == s.cols and properties.solves(s.gram, w, s.x, self.tolerance)
+
+    def _separates(self, z: Floats) -> bool:
+        s = self.system
+        if len(z) != s.rows or not z.any():
+            return False
+        typed = exact.array(z)
+        if properties.is_whole(z) and not exact.product(s.A.T, typed).any():
+            return bool(typed @ s.b)
+        if s.unorthogonal_column(z):
+            return False
+        # Only the part of v outside the span counts: what z picks up of the rest is rounding.
+        rest, largest = exact.floats(self.rest / np.abs(self.rest).max()), np.abs(z).max()
+        room = visible_rounding(z, self.tolerance) / largest @ np.abs(rest)
+        return bool(abs(z / largest @ rest) > room)
+
+    def _why_not_separating(self, z: Floats) -> Flaw:
+        s, A = self.system, self.n.A
+        if not z.any():
+            return Flaw("The zero vector has zᵀv = 0, so it proves nothing.", "zero_vector")
+        if not (column := s.unorthogonal_column(z)):
+            return Flaw(
+                "Your z is orthogonal to the columns but, rounding aside, to v as well. It proves "
+                "that v is outside the span only if zᵀv ≠ 0.",
+                "orthogonal_to_both",
+            )
+        if s.rows == s.cols and properties.in_null_space(s.A, z, self.tolerance):
+            return Flaw(
+                f"Your z solves {A}z = 0, so it is orthogonal to the rows. It must be orthogonal "
+                f"to the columns: {A}ᵀz = 0.",
+                "rows_for_columns",
+            )
+        return Flaw(f"Taken as z, your vector is not orthogonal to column {column} of {A}.")
+
+    def pictures(self) -> list[Picture]:
+        s, n = self.system, self.n
+        pivots = exact.pivot_columns(s.gram)
+        if not (0 < len(pivots) < s.rows <= 3 and s.b.any()):
+            return []
+        flat = "line" if len(pivots) == 1 else "plane"
+        plot = SpanPlot(
+            exact.floats(s.A.T[pivots]).tolist(),
+            [n.a + subscript(i + 1) for i in pivots],
+            exact.floats(s.b).tolist(),
+            "v",
+            None if self.inside else exact.floats(s.fit).tolist(),
+        )
+        place = "lies in" if self.inside else "points out of"
+        return [Picture(plot, f"v {place} the {flat} that the columns span.", reveals_answer=True)]
