@@ -18,7 +18,7 @@ _FLOAT_NOISE = 1e-12
 def rounding(answer: Floats, key: exact.Array, tolerance: Tolerance | None) -> Floats:
     """How far rounding may have moved each entry of an answer whose size `key` sets."""
     scale = float(np.abs(exact.floats(key)).max(initial=0))
-    sizes = np.clip(np.abs(answer), min(scale, 1.0), max(scale, _ORDINARY_SIZE))
+    sizes = np.clip(np.abs(answer), min(scale or 1.0, 1.0), max(scale, _ORDINARY_SIZE))
     return allowance(sizes, tolerance)
 
 
@@ -26,8 +26,10 @@ def direction(vector: Floats, tolerance: Tolerance | None) -> tuple[Floats, Floa
     """A nonzero vector scaled to a largest entry of 1, and how far rounding may have moved it."""
     largest = np.abs(vector).max()
     cap = max(_LARGEST_RELATIVE_ROUNDING, float(allowance(1.0, tolerance)))
+    # The student chose the scale, so no entry of theirs is held to three significant digits.
+    slack = allowance(np.maximum(np.abs(vector), 0.01), tolerance)
     with np.errstate(over="ignore"):
-        return vector / largest, np.minimum(allowance(vector, tolerance) / largest, cap)
+        return vector / largest, np.minimum(slack / largest, cap)
 
 
 def solves(

@@ -36,6 +36,7 @@ def last(given, conventions=None, **answers):
         ),
         (DEPENDENT, {"x": "(2, 0)", "gram_inverse": "None", "left_inverse": "None"}),
         (DEPENDENT, {"x": "(-22.67, 12.33)"}),
+        (DEPENDENT | {"b": [1, -1, 1]}, {"x": "(4e-16, 1e-17)"}),
     ],
 )
 def test_right_answers(given, answers):
