@@ -171,7 +171,10 @@ class Attempt:
     ) -> Outcome:
         begins, self.round.begun = not self.round.begun, True
         return Outcome(
-            begins_problem=begins, findings=tuple(filter(None, findings)), mistakes=tuple(mistakes)
+            begins=self.exercise.turn if begins else None,
+            revisit=self.round.revisit,
+            findings=tuple(filter(None, findings)),
+            mistakes=tuple(mistakes),
         )
 
     def _failure(self, name: str) -> Finding:

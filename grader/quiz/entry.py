@@ -19,7 +19,7 @@ class Entry:
     def __init__(self, kind: Kind, decimal: Decimal) -> None:
         self._kind, self._decimal = kind, decimal
         self._lines: list[str] = []
-        self._depth = self._length = 0
+        self._depth = self._length = self._rows = 0
         self._lines_due: int | None = 1  # None: only an empty line can tell
 
     @property
@@ -39,14 +39,17 @@ class Entry:
         if not isinstance(self._kind, Numeric) or self._length > MAX_CHARACTERS:
             return True
         written = line.partition("#")[0].rstrip()
+        if not self._rows and (not written or written.endswith("=")):  # a comment or a label
+            return False
+        self._rows += 1
         self._depth += len(_OPENING.findall(written)) - len(_CLOSING.findall(written))
-        if len(self._lines) == 1 and self._depth <= 0:
+        if self._rows == 1 and self._depth <= 0:
             self._lines_due = self._count_lines(written.rstrip(";,"))
             if self._lines_due == 1 and written.endswith(("];", ");")):  # a habit from MATLAB
                 return True
         if self._depth > 0 or written.endswith(_UNFINISHED):
             return False
-        return self._lines_due is not None and len(self._lines) >= self._lines_due
+        return self._lines_due is not None and self._rows >= self._lines_due
 
     def _count_lines(self, first: str) -> int | None:
         """How many lines an answer has that begins so. A size that is secret is never used."""

@@ -6,18 +6,18 @@ The judge alone decides what a recipe's answer is called.
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from msgspec.structs import asdict
 
-from grader.answers import VectorSet
+from grader.answers import Kind, Matrix, Vector, VectorSet
 from grader.generators import exact
 from grader.marking.marks import as_answer, mark_answers
 from grader.marking.rubric import Rubric
 from grader.marking.tolerance import Floats, is_numeric, matches
 
-_LISTED = "listed"
 _MOST_ROWS = 30
 
 _Answers = dict[str, Any]
@@ -60,9 +60,11 @@ def _recipes(rubric: Rubric[Any], name: str, mistake: str) -> Iterator[tuple[str
     part = rubric.part(name)
     for slip in part.mistakes():
         if slip.name == mistake:
-            yield _LISTED, {name: as_answer(slip.value)}
-    if rubric.part(name).verify:
-        for recipe, value in _borrowed(rubric, name):
+            # Who takes semidefinite for positive definite may never do so on the negative side.
+            word = f" as {slip.value}" if isinstance(slip.value, str | bool) else ""
+            yield f"listed{word}", {name: as_answer(slip.value)}
+    if part.verify:
+        for recipe, value in chain(_borrowed(rubric, name), _stock_answers(part.kind)):
             yield recipe, {name: value}
     if not is_numeric(part.key) or not np.size(part.key):
         return
@@ -104,6 +106,23 @@ def _spoilt_sets(vectors: Floats) -> Iterator[tuple[str, Floats]]:
         yield "sheared", sheared / np.linalg.norm(sheared, axis=1, keepdims=True)
     yield "one extra", np.vstack([vectors, vectors.sum(axis=0)])
     yield "doubled", 2 * vectors
+    yield "first twice", vectors[[0, 0]]
+
+
+def _stock_answers(kind: Kind) -> Iterator[tuple[str, Any]]:
+    """What can be written down without a look at the problem."""
+    if kind.optional:
+        yield "none", None
+    if isinstance(kind, Vector):
+        for length in kind.lengths:
+            yield "zeros", np.zeros(length)
+            yield "ones", np.ones(length)
+    elif isinstance(kind, Matrix | VectorSet):
+        shape = (kind.rows, kind.cols) if isinstance(kind, Matrix) else (2, kind.length)
+        yield "zeros", np.zeros(shape)
+        yield "identity", np.eye(*shape)
+        yield "minus identity", -np.eye(*shape)
+        yield "triangle", np.triu(np.ones(shape))
 
 
 def _borrowed(rubric: Rubric[Any], name: str) -> Iterator[tuple[str, Any]]:

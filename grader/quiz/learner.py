@@ -11,7 +11,6 @@ FORMAT = 1
 MASTERY, WORKED_ANSWER, BARE_VERDICT = 24, 8, 3
 # The other problems to put before each revisit of a mistake. It is gone once all are passed.
 GAPS = (0, 2, 5)
-_REPEATS_BEFORE_A_REST = 3
 
 Count = Annotated[int, Meta(ge=0)]
 Level = Literal["new", "learning", "solved", "mastered"]
@@ -32,7 +31,6 @@ class Weakness(Struct, kw_only=True):
     mistake: str
     feedback: str
     recipe: str | None = None  # how to make it again on another variant; see `exposure`
-    made: Count = 1
     passed: Count = 0
     due: Count = 0
 
@@ -49,7 +47,7 @@ class Learner(Struct, kw_only=True, forbid_unknown_fields=True):
     mistakes_gone: Count = 0
     skills: dict[str, Skill] = {}
     weaknesses: dict[str, Weakness] = {}
-    last_dealt: dict[str, Count] = {}  # by exercise
+    last_turn: dict[str, Count] = {}  # by exercise: the deal on which it was attempted or skipped
     seen: dict[str, list[str]] = {}  # by exercise: fingerprints of its latest variants
 
     def level(self, skill_id: str) -> Level:
@@ -74,13 +72,18 @@ class Finding(Struct, frozen=True, kw_only=True):
 class Outcome(Struct, frozen=True, kw_only=True):
     """Everything that one action of the learner's adds to the record."""
 
-    begins_problem: bool = False
+    begins: str | None = None  # the exercise's turn, if this is the first action on a problem
+    revisit: bool = False
     findings: tuple[Finding, ...] = ()
     mistakes: tuple[Weakness, ...] = ()
 
 
 def record(learner: Learner, outcome: Outcome) -> None:
-    learner.clock += outcome.begins_problem
+    # A problem that is dealt and left untouched, as the last of a session is, keeps its turn.
+    if outcome.begins:
+        learner.clock += 1
+        learner.last_turn[outcome.begins] = learner.deals
+        learner.revisits_in_a_row = learner.revisits_in_a_row + 1 if outcome.revisit else 0
     for finding in outcome.findings:
         skill = learner.skills.setdefault(finding.skill, Skill())
         skill.tries += 1
@@ -90,10 +93,7 @@ def record(learner: Learner, outcome: Outcome) -> None:
             if weakness := learner.weaknesses.get(name):
                 _retest(learner, weakness, finding.right)
     for mistake in outcome.mistakes:
-        earlier = learner.weaknesses.get(mistake.id)
-        made = earlier.made + 1 if earlier else 1
-        due = learner.clock + GAPS[0] + (made >= _REPEATS_BEFORE_A_REST)
-        learner.weaknesses[mistake.id] = replace(mistake, made=made, due=due)
+        learner.weaknesses[mistake.id] = replace(mistake, due=learner.clock + GAPS[0])
 
 
 def _retest(learner: Learner, weakness: Weakness, right: bool) -> None:

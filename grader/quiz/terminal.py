@@ -80,7 +80,7 @@ class Quiz:
 
     def _save(self, outcome: Outcome) -> None:
         self.store.update(lambda learner: record(learner, outcome))
-        self._problems += outcome.begins_problem
+        self._problems += outcome.begins is not None
         self._parts += len(outcome.findings)
         self._right += sum(finding.right for finding in outcome.findings)
         self._warn()

@@ -64,14 +64,15 @@ class Tutor:
                 if weakness.due <= learner.clock:
                     return Plan(home, "This one checks on a mistake that you made.", weakness)
 
-        def last_dealt(exercise: Exercise) -> int:
-            return learner.last_dealt.get(exercise.turn, 0)
+        def last_turn(exercise: Exercise) -> int:
+            return learner.last_turn.get(exercise.turn, 0)
 
         for group in groups:
             if unfinished := [each for each in group if not is_finished(learner, each)]:
-                exercise = min(unfinished, key=last_dealt)
-                return Plan(exercise, "More practice." if last_dealt(exercise) else "New to you.")
-        return Plan(min(exercises, key=last_dealt), "A review of what you know.")
+                exercise = min(unfinished, key=last_turn)
+                is_new = all(exercise.skill(part) not in learner.skills for part in exercise.parts)
+                return Plan(exercise, "New to you." if is_new else "More practice.")
+        return Plan(min(exercises, key=last_turn), "A review of what you know.")
 
     def deal(
         self,
@@ -85,9 +86,9 @@ class Tutor:
         """The next variant, which is noted in `learner`. Unless `stepwise`, it is one step."""
         plan = self.plan(learner, choice, avoid)
         exercise = plan.exercise
+        if avoid in self.exercises:
+            learner.last_turn[self.exercises[avoid].turn] = learner.deals
         learner.deals += 1
-        learner.revisits_in_a_row = learner.revisits_in_a_row + 1 if plan.weakness else 0
-        learner.last_dealt[exercise.turn] = learner.deals
         seen = learner.seen.setdefault(exercise.key, [])
         problem, fresh = _variant(plan, f"{seed}/{learner.deals}", seen)
         if fresh:

@@ -108,7 +108,7 @@ def report(console: Console, progress: Progress) -> None:
             left = [skill.part for skill in row.skills if skill.mastery < 1]
             some = 0 < len(left) < len(row.skills)
             note = f"still to master: {', '.join(left)}" if some else row.level
-            console.say(f"{row.exercise.title} ({note})", _bar(row.mastery) + "  ")
+            console.say(f"{row.exercise.title} · {note}", _bar(row.mastery) + "  ")
         if new := sum(row.level == "new" for row in each.exercises):
             console.say(f"{count(new, 'exercise')} not begun", " " * (_BAR + 6), dim=True)
     if progress.revisits:
@@ -123,7 +123,7 @@ def standing(console: Console, progress: Progress) -> None:
     waiting = len(progress.revisits)
     revisits = f" {count(waiting, 'mistake')} to revisit." if waiting else ""
     console.say(f"Mastered: {progress.mastered} of {count(progress.skills, 'skill')}.{revisits}")
-    console.say(f"Next: {progress.next.exercise.title}.")
+    console.say(f"Next: {progress.next.exercise.title}")
 
 
 def _revisit(revisit: Revisit) -> str:
