@@ -46,7 +46,7 @@ def complete(table: Table) -> Completion | None:
     """The only completion of the smallest rank, or None if no proof was found."""
     entries = np.array(table, dtype=object)
     shown = np.array([[entry is not None for entry in row] for row in table])
-    values = np.where(shown, entries, Fraction(0))
+    values = exact.array(np.where(shown, entries, 0))
     for first in _pivots(values, shown)[:_MOST_BLOCKS_TRIED]:
         if completion := _grow(values, shown, *_block(values, shown, first)):
             return completion

@@ -1,5 +1,6 @@
 """Linear and quadratic functions, with each kind of stationary point, and none, equally often."""
 
+from fractions import Fraction
 from random import Random
 from typing import Annotated, Literal
 
@@ -93,7 +94,7 @@ def draw(options: Options, request: Draw) -> Given | None:
 
 
 def _vector(options: Options, rng: Random, bound: int, size: int) -> Array:
-    scale = 10 if options.difficulty == "computer" else 1
+    scale = 100 if options.difficulty == "computer" else 1
     return draws.nonzero(rng, bound * scale, size) / scale
 
 
@@ -121,7 +122,7 @@ def _quadratic(options: Options, request: Draw) -> Given | None:
     sizes = np.linalg.svd(whole, compute_uv=False)
     if draws.is_diagonal(whole) or sizes[rank - 1] * _LARGEST_CONDITION <= sizes[0]:
         return None
-    S = exact.array(whole) / (1 if by_hand else 10)
+    S = exact.array(whole) * (1 if by_hand else Fraction(rng.choice((7, 9, 11, 13)), 100))
     if kind == "none":
         c = _vector(options, rng, 8, size)
         if exact.solve(S, c) is not None:

@@ -19,6 +19,7 @@ MOST_ROWS, MOST_COLUMNS = 200, 15  # the sheet prints the whole table
 MOST_LINES_BY_HAND, HIGHEST_RANK_BY_HAND = 8, 3
 TOP_RATING = 10
 _SMALLEST_SINGULAR_VALUE = 0.3  # any less, and a lower rank would nearly fit
+_LARGEST_WEIGHT = 6  # any more, and the plainest factors would not survive rounding
 
 
 class Options(BaseOptions, frozen=True, kw_only=True):
@@ -97,6 +98,8 @@ def draw(options: Options, request: Draw) -> Given | None:
     completion = complete(table)
     if completion is None or len(completion.rows) != rank:
         return None
+    if np.abs(completion.T).max() > _LARGEST_WEIGHT:
+        return None
     if by_hand and exact.denominator(completion.T) > draws.LARGEST_SOLUTION_DENOMINATOR:
         return None
     return Given(X=tuple(table))
@@ -117,7 +120,7 @@ def _by_hand(rng: Random, rows: int, cols: int, rank: int) -> Array | None:
 
 
 def _blended(rng: Random, rows: int, cols: int, rank: int) -> Array:
-    """Each viewer shares out at most ten tenths among the profiles."""
+    """Each viewer shares out at most 100% among the profiles."""
     profiles = np.reshape(rng.choices(range(1, TOP_RATING + 1), k=rank * cols), (rank, cols))
-    cuts = [sorted([0, *rng.sample(range(1, 11), rank)]) for _ in range(rows)]
-    return exact.array(np.diff(cuts) @ profiles) / 10
+    cuts = [sorted([0, *rng.sample(range(1, 101), rank)]) for _ in range(rows)]
+    return exact.array(np.diff(cuts) @ profiles) / 100

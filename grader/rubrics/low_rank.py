@@ -174,7 +174,7 @@ class LowRank(Rubric[generator.Given]):
         def filled(T: Floats, W: Floats) -> Floats:
             if (len(T), W.shape[1]) != X.shape:
                 raise ValueError("the product has another size")
-            return exact.floats(T @ W)[hidden]
+            return exact.floats((T @ W)[hidden])
 
         def fits_nothing(T: Floats, W: Floats) -> bool:
             agrees = within(T @ W, self._ratings, self.tolerance)[~hidden]

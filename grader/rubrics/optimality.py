@@ -28,7 +28,8 @@ class Optimality(Rubric[generator.Given]):
     name = "optimality"
     summary = "Decide whether a candidate minimises ‖Ax − b‖², and improve on it if not."
     Options, Given, draw = generator.Options, generator.Given, generator.draw
-    # A minimiser's other answers are True, 0 and None. The first two parts are its evidence.
+    # For a minimiser the later parts are just 0, True and None, so each weighs as a verdict does.
+    # The first two are the evidence, and take the same work either way.
     default_ask = ("residual", "objective", "normal_residual", "optimal", "better")
 
     @cached_property
@@ -91,7 +92,7 @@ class Optimality(Rubric[generator.Given]):
         follows = [Follow(("residual",), lambda residual: residual @ residual)]
         return Part(Number(), self.value, mistakes, follows, explain=lambda _: rule)
 
-    @part("normal_residual", "Aᵀ(Ax − b)")
+    @part("normal_residual", "Aᵀ(Ax − b)", VERDICT_WEIGHT)
     def normal_residual(self) -> Part:
         n, A = self.n, self.given.A
         misfit = f"{n.A}{n.x} − {n.b}"
@@ -119,7 +120,7 @@ class Optimality(Rubric[generator.Given]):
         )
         return Part(Truth(), self.is_optimal, explain=lambda _: rule)
 
-    @part("excess", "‖A(x − x̂)‖², by which the candidate's objective exceeds the smallest")
+    @part("excess", "‖A(x − x̂)‖², the candidate's objective less the smallest", VERDICT_WEIGHT)
     def excess(self) -> Part:
         s, n = self.system, self.n
         difference = f"{n.x} − {n.xhat}"
@@ -153,7 +154,7 @@ class Optimality(Rubric[generator.Given]):
             return Flaw("Your point's objective equals the candidate's; it must be strictly lower.")
         return Flaw("Your point's objective is higher than the candidate's.")
 
-    @part("better", "any point with a strictly lower objective, or None")
+    @part("better", "any point with a strictly lower objective, or None", VERDICT_WEIGHT)
     def better(self) -> Part:
         s, n, x = self.system, self.n, self.given.x
         normal = f"{n.A}ᵀ({n.A}{n.x} − {n.b})"

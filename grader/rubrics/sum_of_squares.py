@@ -1,6 +1,6 @@
 """A sum of squares as ‖Ax − b‖²: the row view, the column view and the expansion."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -54,6 +54,10 @@ class SumOfSquares(Rubric[generator.Given]):
     def squares(self) -> list[list[generator.Term]]:
         return self.given.squares()
 
+    @property
+    def in_decimals(self) -> bool:
+        return "." in self.given.objective and "/" not in self.given.objective
+
     @cached_property
     def outer_products(self) -> list[exact.Array]:
         return [np.outer(row, row) for row in self.system.A]
@@ -77,6 +81,17 @@ class SumOfSquares(Rubric[generator.Given]):
             if within(A, arrangement @ self._rows, self.tolerance).mean() >= 0.5:
                 return arrangement
         return np.eye(self.system.rows)
+
+    def _from_rows(self, uses: tuple[str, ...], compute: Callable[..., Any]) -> Follow:
+        """Follow-through from an A that was read off this objective, and not some other one."""
+
+        def followed(A: Floats, *others: Floats) -> Any:
+            right = within(A, _arrangement(A, self._rows) @ self._rows, self.tolerance).all(axis=1)
+            if right.mean() < 0.5:
+                raise ValueError("most rows are foreign to this objective")
+            return compute(A, *others)
+
+        return Follow(uses, followed)
 
     def _compare(self, value: Floats, truth: Floats, reason: str) -> Flaw | None:
         if matches(value, truth, self.tolerance):
@@ -152,7 +167,7 @@ class SumOfSquares(Rubric[generator.Given]):
                 return Flaw(slip.feedback, slip.name, slip.credit)
             return flaw
 
-        follows = [Follow(("A",), lambda A: A @ point)]
+        follows = [self._from_rows(("A",), lambda A: A @ point)]
         return Part(Vector(s.rows), self.combined, lambda: [slip], follows, verify)
 
     @part("gram", "AᵀA, as the sum of the rows' outer products")
@@ -180,7 +195,7 @@ class SumOfSquares(Rubric[generator.Given]):
                 return f"{n.gram} is always symmetric, and yours is not."
             return "Entry (i, j) should add up, over the rows, entry i times entry j."
 
-        follows = [Follow(("A",), lambda A: A.T @ A)]
+        follows = [self._from_rows(("A",), lambda A: A.T @ A)]
         return Part(Matrix(s.cols, s.cols), s.gram, mistakes, follows, explain=explain)
 
     @part("rhs", "Aᵀb, as the sum of the rows times their targets")
@@ -196,7 +211,7 @@ class SumOfSquares(Rubric[generator.Given]):
                 yield Mistake("factor_two_kept", factor * s.rhs, feedback, 0.5)
 
         rule = f"This is not the sum of the rows of {n.A}, each times its entry of {n.b}."
-        follows = [Follow(("A", "b"), lambda A, b: A.T @ b)]
+        follows = [self._from_rows(("A", "b"), lambda A, b: A.T @ b)]
         return Part(Vector(s.cols), s.rhs, mistakes, follows, explain=lambda _: rule)
 
     @part("constant", "bᵀb")
@@ -217,6 +232,6 @@ class SumOfSquares(Rubric[generator.Given]):
     def x(self) -> Part:
         follows = [
             Follow(("gram", "rhs"), np.linalg.solve),
-            Follow(("A", "b"), lambda A, b: np.linalg.solve(A.T @ A, A.T @ b)),
+            self._from_rows(("A", "b"), lambda A, b: np.linalg.solve(A.T @ A, A.T @ b)),
         ]
         return self.system.minimiser(*(follows if self.system.independent else ()))

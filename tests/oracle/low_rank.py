@@ -34,7 +34,8 @@ def solve(given):
     T, W = completed(given)
     X = T * W
     # Some independent rows of X: unlike an echelon form, they are of the size of the ratings.
-    profiles = X[list(T.T.rref()[1]), :]
+    full = [i for i, row in enumerate(given["X"]) if None not in row]
+    profiles = X[[full[i] for i in T[full, :].T.rref()[1]], :]
     return {
         "rank": W.rows,
         "T": (X * profiles.T * (profiles * profiles.T).inv()).tolist(),

@@ -102,7 +102,7 @@ def test_verdicts_are_balanced_and_saying_yes_earns_little():
         marks = mark_answers(rubric, yes)
         weights = {name: rubric.declared[name].weight for name in marks}
         earned = sum(marks[name].share * weights[name] for name in marks)
-        assert earned < sum(weights.values()) / 2 if rubric.is_optimal else earned == 0
+        assert earned <= sum(weights.values()) / 3 * rubric.is_optimal
         assert draws.small(rubric.given.A, rubric.given.b, rubric.given.x)
         for guess in ("[0, 0]", "[1, 1]"):
             assert mark_answers(rubric, {"better": Typed(guess)})["better"].share == 0

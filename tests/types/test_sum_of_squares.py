@@ -102,6 +102,11 @@ def test_mistakes(answers, mistake):
     assert marks(answers)[list(answers)[-1]].mistake == mistake
 
 
+def test_a_neighbours_rows_earn_no_follow_through():
+    answers = {"A": "[1 3; 3 1; 1 1]", "b": "[4, 4, 4]", "gram": "[11 7; 7 11]"}
+    assert {result.share for result in marks(answers).values()} == {0}
+
+
 def test_negated_rows_without_their_targets_excuse_no_wrong_sign():
     assert passed({"A": "[-2 0; 1 -1; 0 -2]", "b": "oops", "rhs": "[-2, 2]"}) == {"A"}
 
