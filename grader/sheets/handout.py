@@ -18,6 +18,8 @@ from grader.wording import PartWording, Wording, ground_rules, word
 FORMATS = ("pdf", "html", "tex", "md", "ipynb")
 STARTER_WIDTH = 86
 
+_ARRAYS = (Matrix, Vector, VectorSet)
+
 # Heights in centimetres, to plan page breaks. The page is the lower of A4 and Letter.
 _PAGE, _HEADING, _LINE, _PICTURE = 23.0, 5.0, 0.5, 5.2
 
@@ -63,7 +65,10 @@ class Question:
     @property
     def has_many_answers(self) -> bool:
         rubric = self.wording.wording.rubric
-        return rubric is not None and rubric.part(self.wording.name).verify is not None
+        part = rubric.part(self.wording.name) if rubric else None
+        if part is None or part.verify is None or part.key is None:
+            return False
+        return isinstance(part.kind, _ARRAYS) or any(other != part.key for other in part.examples())
 
     @property
     def form_on_paper(self) -> str:
@@ -86,7 +91,7 @@ class Section:
             return []
         questions = []
         for place, part in enumerate(parts):
-            is_array = isinstance(rubric.part(part.name).kind, Matrix | Vector | VectorSet)
+            is_array = isinstance(rubric.part(part.name).kind, _ARRAYS)
             letter = chr(ord("a") + place % 26) * (place // 26 + 1) if len(parts) > 1 else ""
             questions.append(Question(letter, part, 2.6 if is_array else 1.2))
         return questions
@@ -111,10 +116,10 @@ class Section:
         pictures = len(self.pictures(solution=False)) * _PICTURE
         return sum(_height(text) + 1.5 * _LINE for text in texts) + pictures
 
-    def surely_fits_a_page(self, solution: bool) -> bool:
+    @property
+    def surely_fits_a_page(self) -> bool:
         """Spares Typst from measuring most problems, which takes as long as setting them."""
-        keys = (question.wording.key for question in self.questions if solution)
-        return self.height + sum(_height(key) - _LINE for key in keys) < 0.7 * _PAGE
+        return self.height < 0.7 * _PAGE
 
 
 @dataclass(frozen=True)

@@ -94,14 +94,20 @@ def split_at_gaps(row: Row) -> list[Row]:
     return [formula for formula in formulas if formula]
 
 
-def split_before(row: Row, kinds: tuple[str, ...], *, nested: bool = False) -> list[Row]:
-    """Cut a row before each operator of these kinds; between brackets too if `nested`."""
+def split_at(row: Row, kinds: tuple[str, ...], *, nested: bool = False) -> list[Row]:
+    """Cut a row before each operator, or after each "punct", of these kinds.
+
+    Between brackets it is cut only if `nested`.
+    """
     pieces: list[Row] = [[]]
     depth = 0
     for node in row:
         kind = kind_of(node)
-        if kind in kinds and pieces[-1] and (nested or depth <= 0):
+        cut = kind in kinds and (nested or depth <= 0)
+        if cut and kind != "punct":
             pieces.append([])
         pieces[-1].append(node)
+        if cut and kind == "punct":
+            pieces.append([])
         depth += _DEPTH.get(kind, 0)
-    return pieces
+    return [piece for piece in pieces if piece]

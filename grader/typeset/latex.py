@@ -56,7 +56,10 @@ def _element(element: Element) -> str:
         case "text":
             return latex_text(re.sub(r'"(?=\w)', "“", element.text).replace('"', "”"))
         case "math":
-            return f"\\({_row(element.formula)}\\)"
+            pieces = measure.pieces(element.formula, measure.UNBROKEN)
+            if any(map(measure.is_nearly_a_line, pieces)):
+                return "\n".join(map(_display, measure.lines(element.formula)))
+            return "\\(" + "\\allowbreak ".join(map(_row, pieces)) + "\\)"
         case "display":
             return "\n".join(map(_display, measure.lines(element.formula)))
         case "code_inline":
@@ -95,7 +98,7 @@ def _data(table: Element) -> str:
 
 
 def _display(row: Row) -> str:
-    if measure.width(row) > 0.85 * measure.LINE:
+    if measure.is_nearly_a_line(row):
         return f"\\[ \\fit{{$\\displaystyle {_row(row)}$}} \\]"
     return f"\\[ {_row(row)} \\]"
 

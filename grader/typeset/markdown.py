@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 # left is the same for most variants of a problem, so its parse can be reused.
 _CODE_OR_FORMULA = re.compile(
     r"""(?P<ticks>`+)(?!`)(?:.*?[^`])(?P=ticks)(?!`) | ^~~~.*?^~~~ | \\.
-    | \$\$(?P<display>(?:[^$\\]|\\.|\$(?!\$))++)\$\$
-    | \$(?![0-9](?:[^$\\]|\\.)*+(?<=[\s(])\$[^\s.,;:)])  # not a price, as in "$5 for $x$"
-      (?P<inline>(?:[^$\\\n]|\\.|\n(?!\s*\n))++)\$(?![0-9])
+    | \$\$(?P<display>(?>(?:[^$\\]|\\.|\$(?!\$))+))\$\$
+    | \$(?![0-9](?>(?:[^$\\]|\\.)*)(?<=[\s(])\$[^\s.,;:)])  # not a price, as in "$5 for $x$"
+      (?P<inline>(?>(?:[^$\\\n]|\\.|\n(?!\s*\n))+))\$(?![0-9])
     | (?P<unclosed>\$\$)""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )

@@ -12,16 +12,17 @@ from grader.typeset.formula import (
     Scripts,
     Space,
     Table,
+    split_at,
     split_at_gaps,
-    split_before,
 )
 
 LINE = 39.0  # ems: the text of a page, less the indent of a list
+UNBROKEN = 18.0  # a formula in a paragraph stays on one line up to this width
 
 _FIXED = {"bin": 1.22, "rel": 1.34, "open": 0.42, "close": 0.42, "punct": 0.45, "large": 1.6}
 _SCRIPT = 0.75
-# Before which operators a line may break, and whether between brackets, the best place first.
-_BREAKS = ((("rel",), False), (("bin",), False), (("rel", "bin"), True))
+# At which symbols a line may break, and whether between brackets, the best place first.
+_BREAKS = ((("rel",), False), (("bin",), False), (("punct",), True), (("rel", "bin"), True))
 
 
 def width(row: Row) -> float:
@@ -54,11 +55,27 @@ def _node_width(node: Node) -> float:
 
 def pieces(row: Row, limit: float, tried: int = 0) -> list[Row]:
     """A formula cut at the best places that leave each piece within `limit`, if any do."""
-    if tried == len(_BREAKS) or len(row) < 3 or width(row) <= limit:
+    if tried == len(_BREAKS) or width(row) <= limit:
         return [row]
     kinds, nested = _BREAKS[tried]
-    parts = split_before(row, kinds, nested=nested)
+    if nested:
+        row = [inner for node in row for inner in _opened(node, limit)]
+    parts = split_at(row, kinds, nested=nested)
     return [piece for part in parts for piece in pieces(part, limit, tried + 1)]
+
+
+def _opened(node: Node, limit: float) -> Row:
+    """A long `\\left( … \\right)` with plain brackets, between which a line can break."""
+    if not isinstance(node, Fenced) or width(node.body) <= limit or not (node.left and node.right):
+        return [node]
+    if any(isinstance(inner, Table) for inner in node.body):
+        return [node]
+    return [Atom("open", node.left), *node.body, Atom("close", node.right)]
+
+
+def is_nearly_a_line(row: Row) -> bool:
+    """Whether the typesetter should measure it, and shrink it if it is too wide."""
+    return width(row) > 0.7 * LINE
 
 
 def _fill(cut: list[Row], limit: float) -> list[Row]:

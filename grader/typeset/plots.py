@@ -87,13 +87,18 @@ def _cameras() -> Camera:
 
 
 def _best_camera(basis: Array, arrows: Array, normal: Array | None) -> Camera:
-    """The view in which no arrow is foreshortened or hides another, and a plane is not edge-on."""
+    """The view in which no arrow is foreshortened or hides an axis, and a plane is not edge-on."""
     cameras = _cameras()
     first, second = np.triu_indices(len(arrows), 1)
     lines = np.vstack([arrows, arrows[first] - arrows[second]])
     lengths = np.linalg.norm(lines, axis=1)
     lines = lines[lengths > 1e-9] / lengths[lengths > 1e-9, None]
     merit = np.abs(cameras @ lines.T).min(axis=1)
+    sizes = np.linalg.norm(arrows, axis=1, keepdims=True)
+    units = arrows / np.maximum(sizes, 1e-300)
+    sines = np.abs(((cameras @ units.T)[:, :, None].conj() * cameras[:, None, :]).imag)
+    off_axis = (np.abs(units) < 0.999) & (sizes > 0)
+    merit += sines[:, off_axis].min(axis=1, initial=0.25)
     seen = cameras @ basis.T
     if len(basis) == 2:
         openness = np.abs((seen[:, 0].conj() * seen[:, 1]).imag)
@@ -122,14 +127,17 @@ def _span(plot: SpanPlot) -> Drawing:
     extent = float(np.linalg.norm(tips, axis=1).max())
 
     along = (np.vstack([tips, anchor, np.zeros(size)]) - anchor) @ basis.T
-    margin = extent * (0.22 if named or vector is not None else 0.8)
+    is_bare = not named and vector is None
+    if is_bare:
+        along = np.outer([1, -1], np.full(len(basis), 0.8 * extent))
+    margin = extent * 0.22
     ends = zip(along.min(axis=0) - margin, along.max(axis=0) + margin, strict=True)
     corners = anchor + np.array(list(product(*ends))) @ basis
     outside = anchor if vector is None else vector - anchor
     normal = outside - outside @ basis.T @ basis
     height = float(np.linalg.norm(normal))
     unit_normal = normal / height if height > 1e-9 * extent else None
-    axes = np.eye(size) * extent * (0.8 if size == 3 else 0.6)
+    axes = np.eye(size) * extent * (1.7 if is_bare else 0.8 if size == 3 else 0.6)
     if size == 2:
         camera = np.array([1, 1j])
         everything = np.vstack([tips, corners, axes, -0.3 * axes])
@@ -142,6 +150,9 @@ def _span(plot: SpanPlot) -> Drawing:
         return complex(point @ camera)
 
     drawing = Drawing()
+    if len(basis) == 2 and is_bare:  # with no arrow in it, only a grid shows how a plane lies
+        grid = np.linspace(corners[[0, 1, 0, 2]], corners[[2, 3, 1, 3]], 5).reshape(-1, 2, size)
+        drawing.strokes += [Stroke(ends, BLUE, 0.2) for ends in (grid @ camera).tolist()]
     if len(basis) == 2:
         outline = [at(corners[corner]) for corner in (0, 1, 3, 2)]
         drawing.strokes.append(Stroke(outline, BLUE, 0.3, fill=BLUE, opacity=0.14))
@@ -172,7 +183,7 @@ def _span(plot: SpanPlot) -> Drawing:
         drawing.label_near(at(tip), text, colour)
     for axis, number in zip(axes, "₁₂₃", strict=False):
         # Beside A and b, the letter x already means the weights.
-        drawing.label_near(at(axis), f"e{number}" if labels else f"x{number}", GREY, 9)
+        drawing.label_near(at(axis), ("x" if is_bare else "e") + number, GREY, 9)
     return drawing
 
 
@@ -195,7 +206,7 @@ def _surface(plot: SurfacePlot) -> Drawing:
         u, v = np.meshgrid(np.linspace(-0.85, 0.85, 11), np.linspace(-0.85, 0.85, 8))
         z = values[0] * u**2 + values[1] * v**2
     mesh = np.stack([u, v, z], axis=-1)
-    plane = np.hstack([vectors, np.zeros((2, 1))]) * 1.45
+    plane = np.hstack([vectors, np.zeros((2, 1))]) * (2.1 if values[0] < 0 else 1.7)
     axes = np.vstack([plane, [0, 0, max(z.max(), 0.3) + 0.55]])
     turn = max((62, 118, 70, 110), key=lambda t: np.abs(plane @ _camera(t, 24).real).min())
     view = _camera(turn, 24)

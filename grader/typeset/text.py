@@ -20,8 +20,8 @@ from grader.typeset.formula import (
     Space,
     Table,
     kind_of,
+    split_at,
     split_at_gaps,
-    split_before,
 )
 from grader.typeset.markdown import Element, parse
 
@@ -198,7 +198,7 @@ def _display(row: Row, width: int) -> list[str]:
     pieces: list[_Box] = []
     for formula in split_at_gaps(row):
         whole = _row(formula)
-        cut = split_before(formula, ("rel", "bin")) if whole.width > width else []
+        cut = split_at(formula, ("rel", "bin")) if whole.width > width else []
         pieces += map(_row, cut) if cut else [whole]
     rows: list[list[_Box]] = [[]]
     for piece in pieces:

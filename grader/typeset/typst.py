@@ -21,7 +21,6 @@ from grader.typeset.formula import (
 from grader.typeset.markdown import Element, parse, printable
 
 _MARKUP = re.compile(r"[\\#$*_`<@\[\]~/]|-(?=[-?])|^\s*+[0-9]*+[-+=.]")
-_UNBROKEN = 18.0  # ems: a formula in a paragraph stays on one line up to this width
 _ALIGN = {"l": "left", "c": "center", "r": "right"}
 _CLASSES = {"open": "opening", "close": "closing", "bin": "binary", "rel": "relation"}
 _FONTS = {
@@ -118,9 +117,11 @@ def _data(table: Element) -> str:
 def _inline(row: Row) -> str:
     """Each piece is a box, or Typst would end a line after any operator."""
     written = []
-    for piece in measure.pieces(row, _UNBROKEN):
+    for piece in measure.pieces(row, measure.UNBROKEN):
         markup = f"${_row(piece, display=False)}$"
-        if "mat(" in markup:  # it would overlap the lines around it
+        if measure.is_nearly_a_line(piece):
+            markup = _display(piece) + ";"
+        elif "mat(" in markup:  # it would overlap the lines around it
             markup = f'#text(top-edge: "bounds", bottom-edge: "bounds", {markup});'
         elif any(kind_of(node) in ("bin", "rel") for node in piece):
             markup = f"#box({markup});"
@@ -136,7 +137,7 @@ def _display(row: Row) -> str:
         case _:
             math = _row(row, display=True)
     markup = f"$ {math} $"
-    return _SHRINK_TO_FIT.format(markup) if measure.width(row) > 0.9 * measure.LINE else markup
+    return _SHRINK_TO_FIT.format(markup) if measure.is_nearly_a_line(row) else markup
 
 
 def _row(row: Row, display: bool) -> str:

@@ -13,7 +13,10 @@ from tests.typeset.reading import needs_pdflatex, pages, pdflatex, squeezed, tre
 AWKWARD = r"<b>#1</b> $x$ 5% \input{a} {{7*7}} *a* _b_ `c` [d](e) @f // g & ~h #eval"
 WIDE = r"$$\begin{bmatrix}" + " & ".join(map(str, range(1001, 1026))) + r"\end{bmatrix}$$"
 LONG = "$$f = " + " + ".join(f"({n}x_1 - 3x_2)^2" for n in range(2, 14)) + "$$"
+LONG_LIST = r"It is $\left(" + ", ".join([r"\frac12", *["-1234.5678"] * 20]) + r"\right)$."
+WIDE_KEY = f"It is {WIDE[1:-1]}."
 LONG_STEP = r"$$\begin{aligned} f &= 1 \\ &" + LONG[4:-2] + r"\end{aligned}$$"
+TOO_LONG = [WIDE, WIDE_KEY, LONG, LONG_LIST, LONG_STEP]
 
 
 def latex_document(body):
@@ -115,7 +118,7 @@ def test_escaped_text_prints_unchanged(text):
     assert squeezed(pages(compile_pdf(to_typst(markdown), None))[0]) == squeezed(text)
 
 
-@pytest.mark.parametrize("markdown", [WIDE, LONG, LONG_STEP], ids=["matrix", "sum", "aligned"])
+@pytest.mark.parametrize("markdown", TOO_LONG, ids=range(len(TOO_LONG)))
 def test_no_formula_runs_off_a_pdf_page(markdown):
     page = PdfReader(io.BytesIO(compile_pdf(to_typst(markdown), None))).pages[0]
     starts = []
@@ -129,7 +132,7 @@ def test_no_formula_runs_off_a_pdf_page(markdown):
 
 @needs_pdflatex
 def test_no_formula_runs_off_a_latex_page(tmp_path):
-    body = to_latex("\n\n".join([WIDE, LONG, LONG_STEP, escape_markdown(AWKWARD)]))
+    body = to_latex("\n\n".join([*TOO_LONG, escape_markdown(AWKWARD)]))
     pdf, log = pdflatex(latex_document(body), tmp_path)
     assert "Overfull" not in log
     assert "1025" in pages(pdf)[0]
