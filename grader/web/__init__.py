@@ -1,0 +1,1 @@
+"""Practice and graded quizzes in the browser."""

@@ -1,0 +1,27 @@
+"""Puts the pages together."""
+
+from flask import Flask
+
+from grader.web import joining
+from grader.web.address import Address
+from grader.web.instructor import InstructorPages
+from grader.web.practice import Practice
+from grader.web.practice_pages import PracticePages
+from grader.web.quiz import Quiz
+from grader.web.site import Site
+from grader.web.student import StudentPages
+from grader.web.workers import Workers
+
+
+def quiz_app(quiz: Quiz, workers: Workers, address: Address) -> Flask:
+    site = Site(quiz.database, address)
+    site.app.register_blueprint(joining.routes(site, quiz))
+    site.app.register_blueprint(StudentPages(site, quiz).routes())
+    site.app.register_blueprint(InstructorPages(site, quiz, workers).routes())
+    return site.app
+
+
+def practice_app(practice: Practice, address: Address) -> Flask:
+    site = Site(practice.database, address)
+    site.app.register_blueprint(PracticePages(site, practice).routes())
+    return site.app

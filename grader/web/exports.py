@@ -1,0 +1,62 @@
+"""The files that an instructor takes away. The gradebook's are made as `grade batch` makes them."""
+
+import io
+import tempfile
+import zipfile
+from pathlib import Path
+
+import msgspec
+
+from grader.gradebook import GradebookOptions, csv_bytes, feedback_page, write_gradebook
+from grader.gradebook.records import Concern, StudentRecord
+from grader.release import Release
+from grader.roster import cells_of, folder_name
+from grader.web.grades import class_standings
+from grader.web.quiz import Quiz
+
+
+def links_csv(quiz: Quiz, base: str) -> bytes:
+    release = quiz.paper.release
+    rows = (
+        [id, name, next(iter(cells_of(release.columns[id], "email")), ""), quiz.links.url(id, base)]
+        for id, name in release.names.items()
+    )
+    return csv_bytes([["id", "name", "email", "link"], *rows])
+
+
+def concerns(quiz: Quiz) -> list[Concern]:
+    found = [
+        Concern(id, "This id has `extra_time`, but is not on the roster. Correct the spec.")
+        for id in quiz.paper.strangers
+    ]
+    if quiz.trouble:
+        found.append(Concern("release", f"Its latest change was not taken up. {quiz.trouble}"))
+    return found
+
+
+def feedback(record: StudentRecord, release: Release) -> str:
+    return feedback_page(record, release.students[record.id], release.catalog, solutions=False)
+
+
+def gradebook(quiz: Quiz, column: str | None = None, whole: bool = False) -> dict[str, bytes]:
+    """By relative path. The `whole` of it has each student's result and feedback too."""
+    release = quiz.paper.release
+    records = [standing.record() for standing in class_standings(quiz)]
+    with tempfile.TemporaryDirectory(prefix="orthograde-") as folder:
+        options = GradebookOptions(column=column)
+        written = write_gradebook(Path(folder), records, release, concerns(quiz), options)
+        files = {path.name: path.read_bytes() for path in written}
+    for record in records if whole else ():
+        name = folder_name(record.id)
+        files[f"feedback/{name}.html"] = feedback(record, release).encode()
+        if record.result:
+            files[f"results/{name}.json"] = msgspec.json.encode(record.result)
+    return files
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()

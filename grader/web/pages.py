@@ -1,0 +1,71 @@
+"""Fills the templates in templates/web/. A printed value stays text."""
+
+import math
+import re
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from typing import Any
+
+from flask import Response, g, request, url_for
+from jinja2 import Environment
+from markupsafe import Markup
+
+from grader import templating
+from grader.dates import say_duration
+from grader.result import format_points
+from grader.typeset import to_html
+from grader.web import entries
+
+
+def _moment(seconds: float) -> Markup:
+    """The page's script rewrites it in the reader's own time zone."""
+    moment = datetime.fromtimestamp(int(seconds), UTC)
+    written = f"{moment.day} {moment:%b %Y, %H:%M} UTC"
+    return Markup('<time datetime="{}">{}</time>').format(moment.isoformat(), written)
+
+
+def _prose(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(Markup.escape(text))))
+
+
+def _counted(count: float, noun: str) -> str:
+    return f"{format_points(count)} {noun}{'s' * (count != 1)}"
+
+
+@cache
+def _environment() -> Environment:
+    environment = templating.environment(None, autoescape=True).overlay()
+    environment.filters = environment.filters | {
+        "counted": _counted,
+        "duration": lambda seconds: say_duration(timedelta(seconds=seconds)),
+        "moment": _moment,
+        "percent": lambda share: f"{share:.0%}",
+        "points": format_points,
+        "prose": _prose,
+        "typeset": lambda markdown, inline=False: Markup(to_html(markdown, inline=inline)),
+    }
+    environment.tests = environment.tests | {"finite": math.isfinite}
+    environment.globals = {
+        **environment.globals,
+        "url": url_for,
+        "root": lambda: f"{request.script_root}/",
+        "csrf": lambda: g.get("csrf", ""),
+        "cell_name": entries.cell_name,
+        "blank_entry": entries.Entry(),
+        "most": {
+            "size": entries.MOST_IN_A_GRID,
+            "cell": entries.MOST_IN_A_CELL,
+        },
+    }
+    return environment
+
+
+def page(name: str, /, **context: Any) -> Response:
+    return Response(_environment().get_template(f"web/{name}.html.j2").render(context))
+
+
+def fragment(macro: str, *arguments: object) -> str:
+    """One macro of the answer form, for the page's script to put in place."""
+    return str(
+        getattr(_environment().get_template("web/answers.html.j2").module, macro)(*arguments)
+    )

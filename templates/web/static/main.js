@@ -1,0 +1,101 @@
+// Starts whatever the page has.
+
+import { startClock } from "./clock.js";
+import { AnswerForm } from "./form.js";
+import { keepLive } from "./live.js";
+import { ask, pause } from "./server.js";
+
+const each = (selector, action) => document.querySelectorAll(selector).forEach(action);
+const answerForm = document.querySelector("form.answers");
+const answers = answerForm && new AnswerForm(answerForm);
+
+const localTime = new Intl.DateTimeFormat(undefined, {
+  weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit", timeZoneName: "short",
+});
+each("time", (time) => (time.textContent = localTime.format(new Date(time.dateTime))));
+each("[data-clock]", (clock) => startClock(clock, answers));
+each("[data-filter]", keepLive);
+each("input.secret", (input) => input.addEventListener("focus", () => input.select()));
+
+// A keyboard can scroll only what it can reach.
+each(".display, .data, .prose pre, .prose p, .value", (box) => {
+  if (box.scrollWidth > box.clientWidth + 1) box.tabIndex = 0;
+});
+each(".rail [aria-current]", (link) => {
+  const rail = link.closest(".rail");
+  rail.scrollLeft = link.offsetLeft - rail.clientWidth / 2;
+});
+
+// After an action that loads the page anew, its outcome takes the focus.
+const wanted = sessionStorage.getItem("focus");
+sessionStorage.removeItem("focus");
+const outcome = wanted && (document.getElementById(wanted) ?? document.getElementById("outcome"));
+outcome?.focus?.({ preventScroll: true });
+outcome?.scrollIntoView?.({ block: outcome.matches(".hint") ? "center" : "start" });
+
+// Leaving by a link or a button saves the draft first.
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[href]:not([download], [href^='#'])");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (link.matches("[data-back]") && history.length > 1) {
+    event.preventDefault();
+    history.back();
+  } else if (answers?.unsaved) {
+    event.preventDefault();
+    await answers.flush();
+    location.assign(link.href);
+  }
+});
+
+each("form[method=post]:not(.answers, [data-join])", (form) => {
+  let sent = -Infinity;
+  form.addEventListener("submit", async (event) => {
+    if (answers?.unsaved) {
+      event.preventDefault();
+      if (await answers.flush()) form.requestSubmit(event.submitter);
+    } else if (performance.now() - sent < 3000) {
+      event.preventDefault(); // a double click
+    } else {
+      sent = performance.now();
+      if (event.submitter?.dataset.then) sessionStorage.setItem("focus", event.submitter.dataset.then);
+    }
+  });
+});
+
+each("[data-reload-in]", ({ dataset }) => {
+  // Spread out, so that a whole class does not ask in the same instant.
+  const seconds = Math.min(Number(dataset.reloadIn), 600) + 2 * Math.random();
+  setTimeout(() => location.reload(), 1000 * seconds);
+});
+
+each("[data-await]", async ({ dataset }) => {
+  for (let wait = 300; ; wait = Math.min(1.5 * wait, 5000)) {
+    await pause(wait);
+    const reply = await ask(dataset.await);
+    if (reply.ok && !reply.waiting && !answers?.unsaved) break;
+  }
+  if (answers?.edit) return; // do not take the page from under someone who is typing
+  sessionStorage.setItem("focus", "outcome");
+  location.reload();
+});
+
+each("[data-join]", (form) => {
+  async function join(link) {
+    const token = link.split("#").pop().match(/[0-9a-f]{32}/i)?.[0] ?? "";
+    const reply = await ask(form.action, { token });
+    if (reply.ok) return location.replace(reply.next);
+    Object.assign(form.querySelector("[data-alert]"), { textContent: reply.message, hidden: false });
+  }
+  function joinByAddress() {
+    const link = location.hash;
+    if (!link || link === "#main") return;
+    history.replaceState(null, "", location.pathname);
+    join(link);
+  }
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    join(form.querySelector("input").value);
+  });
+  addEventListener("hashchange", joinByAddress);
+  joinByAddress();
+});

@@ -1,0 +1,109 @@
+// The controls of one answer.
+
+import { Grid } from "./grid.js";
+import { ask } from "./server.js";
+
+export class Part {
+  constructor(root, onChange, onError) {
+    this.root = root;
+    this.name = root.dataset.part;
+    this.status = "blank";
+    this.text = root.querySelector("[data-text]");
+    this.none = root.querySelector("[data-none]");
+    this.reading = root.querySelector(".reading");
+    this.switcher = root.querySelector("[data-switch]");
+    this.onError = onError;
+    this.onChange = () => {
+      root.classList.add("edited");
+      onChange();
+    };
+    const gridded = root.querySelector(".gridded");
+    this.grid = gridded && new Grid(gridded, () => this.typed(), (text) => this.useText(text));
+    root.addEventListener("input", ({ target }) => {
+      if (target.type === "file") this.upload(target);
+      else if (target === this.none || target.type === "radio") this.onChange();
+      else this.typed();
+    });
+    this.switcher?.addEventListener("click", () => (this.inGrid ? this.useText(this.grid.text) : this.useGrid()));
+    root.querySelector(".code")?.addEventListener("keydown", keepIndentation);
+  }
+
+  get inGrid() {
+    return Boolean(this.grid) && !this.grid.root.hidden;
+  }
+
+  get entry() {
+    const entry = this.none?.checked ? { none: true } : {};
+    if (this.inGrid) return { ...entry, cells: this.grid.cells };
+    if (this.text) return { ...entry, text: this.text.value };
+    const picked = this.root.querySelectorAll(".options input:checked:not([data-none])");
+    return { ...entry, picked: [...picked].map((input) => input.value) };
+  }
+
+  // Writing an answer takes back "there is no such thing".
+  typed() {
+    if (this.none) this.none.checked = false;
+    this.onChange();
+  }
+
+  showGrid(shown) {
+    this.grid.root.hidden = !shown;
+    this.text.parentElement.hidden = shown;
+    this.switcher.textContent = shown ? "Type as text" : "Use the grid";
+    (shown ? this.grid.inputs[0][0] : this.text).focus();
+  }
+
+  useText(text) {
+    this.text.value = text;
+    this.showGrid(false);
+    if (text) this.typed();
+  }
+
+  useGrid() {
+    const text = this.text.value;
+    if (!text.trim()) this.grid.clear();
+    else if (text !== this.grid.text && !this.grid.fill(text)) {
+      this.onError("That text does not fit the grid. It can be handed in as it is; or clear it to use the grid.");
+      return;
+    }
+    this.showGrid(true);
+    this.onChange();
+  }
+
+  async upload(input) {
+    const [file] = input.files;
+    if (!file) return;
+    const reply = await ask(`${input.dataset.upload}?name=${encodeURIComponent(file.name)}`, file);
+    input.value = "";
+    if (!reply.ok) return this.onError(reply.message);
+    this.text.value = reply.text;
+    this.onChange();
+  }
+
+  // `html` comes from the server's templates, which escape what was typed.
+  show({ status, cell, html }) {
+    this.status = status;
+    this.cell = cell;
+    if (html !== this.html) this.reading.innerHTML = this.html = html;
+    this.grid?.flag(status === "unreadable" ? cell : null);
+    this.text?.setAttribute("aria-invalid", status === "unreadable");
+  }
+
+  get faulty() {
+    return this.status === "unreadable" || this.status === "unfinished";
+  }
+
+  focus() {
+    const [row, col] = this.cell ?? [0, 0];
+    (this.inGrid ? this.grid.inputs[row][col] : (this.text ?? this.root.querySelector("input"))).focus();
+  }
+}
+
+// Tab is left alone, so that a keyboard can always leave the editor.
+function keepIndentation(event) {
+  if (event.key !== "Enter" || event.ctrlKey || event.metaKey || event.isComposing) return;
+  const editor = event.target;
+  const line = editor.value.slice(0, editor.selectionStart).split("\n").pop();
+  const indent = line.match(/^[ \t]*/)[0] + (line.trimEnd().endsWith(":") ? "    " : "");
+  if (document.execCommand("insertText", false, `\n${indent}`)) event.preventDefault();
+}
