@@ -93,9 +93,7 @@ class Basis(Rubric[generator.Given]):
         for index, (vector, whole) in enumerate(zip(self.subspace.basis, frame, strict=True)):
             *shares, own = (vector @ u / (u @ u) for u in frame[: index + 1])
             weights = [Fraction(1), *(-share for share in shares)]
-            steps.append(
-                GramSchmidtStep(weights, whole * own, whole, exact.sqrt(whole.dot(whole)))
-            )
+            steps.append(GramSchmidtStep(weights, whole * own, whole, exact.sqrt(whole.dot(whole))))
         return steps
 
     @part("dimension", "the dimension of the subspace", VERDICT_WEIGHT)

@@ -153,11 +153,17 @@ class IsSubspace(Rubric[generator.Given]):
             return None
         return Flaw("These are too few: S holds a vector outside their span.", "too_few_vectors")
 
+    @property
+    def none_needs_evidence(self) -> bool:
+        """Only if the evidence is asked first: a quiz marks each part before it shows the next."""
+        order = [name for name in self.ask if name != "subspace"]
+        return len(order) > 1 and order[0] == "spanning"
+
     def _why_not_none(self, others: Mapping[str, Any]) -> Flaw | None:
         """Saying that nothing fails takes no work, so it must come with some."""
         if self.S.breaches:
             return Flaw("Try each axiom on a few vectors of S, with negative multiples too.")
-        if "spanning" not in self.ask or not self.span.dimension:
+        if not self.none_needs_evidence or not self.span.dimension:
             return None
         vectors = [vector for vector in others.get("spanning", ()) if vector.any()]
         shown = any(map(self._contains, vectors[: self.given.space]))

@@ -197,14 +197,15 @@ def test_verdicts_that_go_by_the_look_are_named():
     assert in_plane("x1^2 <= 0", subspace="False")["subspace"].mistake == "judged_by_look"
 
 
-def test_none_needs_evidence_only_where_evidence_is_asked():
+def test_none_needs_evidence_only_where_evidence_is_asked_first():
+    def shares(**answers):
+        return [result.share for result in in_plane("x1 = x2", **answers).values()]
+
     nothing = {"axiom": "None", "counterexample": "None"}
-    shares = [m.share for m in in_plane("x1 = x2", **nothing).values()]
-    assert shares == [1, 1]
-    shares = [m.share for m in in_plane("x1 = x2", **nothing, spanning="[[1, 1], [1, 0]]").values()]
-    assert shares == [1, 1, 0]
-    marks = in_plane("x1 = x2", **nothing, spanning="[[1, 0]]")
-    assert {marks[name].mistake for name in nothing} == {"no_evidence"}
+    assert shares(**nothing) == [1, 1]
+    assert shares(**nothing, spanning="[[1, 0]]") == [1, 1, 0]
+    assert shares(spanning="[[1, 1], [1, 0]]", **nothing) == [0, 1, 1]
+    assert shares(spanning="[[1, 0]]", **nothing) == [0, 0, 0]
 
 
 def test_yes_to_everything_earns_only_the_verdict():
