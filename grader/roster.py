@@ -45,7 +45,7 @@ class Student(NamedTuple):
     id: str
     name: str
     # The roster row. A column that does not say who the student is, such as an earlier grade,
-    # keeps its header and loses its cell.
+    # keeps its header and loses its cell. That of a Canvas assignment holds its points possible.
     columns: dict[str, str]
 
 
@@ -100,11 +100,13 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
     platform = platform_of(header)
     if platform == "brightspace":
         body = [Row(number, [_without_hash(cell) for cell in cells]) for number, cells in body]
-    body = [
-        row
+    filler = {
+        row.number: row
         for index, row in enumerate(body)
-        if not _is_filler(dict(zip(header, row.cells, strict=True)), index, platform)
-    ]
+        if _is_filler(dict(zip(header, row.cells, strict=True)), index, platform)
+    }
+    maxima = _points_possible(header, filler.values()) if platform == "canvas" else {}
+    body = [row for row in body if row.number not in filler]
     if not body:
         raise UserError(f"{path} lists no students.")
     if id_column:
@@ -119,7 +121,7 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
         columns: dict[str, str] = {}
         for title, cell, keep in zip(header, cells, kept, strict=True):
             if title and not columns.get(title):
-                columns[title] = cell if keep else ""
+                columns[title] = cell if keep else maxima.get(title, "")
         students.append(Student(cells[id_index], name_in(columns), columns))
     return students
 
@@ -171,6 +173,17 @@ def _is_filler(row: Mapping[str, str], index: int, platform: Platform | None) ->
         return name in ("", "pointspossible") or (index < 2 and under_grades)
     enrolled = any(cell and header_key(title) == "sisuserid" for title, cell in row.items())
     return name in ("studenttest", "teststudent") and not enrolled
+
+
+def _points_possible(header: list[str], filler: Iterable[Row]) -> dict[str, str]:
+    """What each of Canvas's assignments is worth, from the row above the students."""
+    return {
+        title: cell
+        for _, cells in filler
+        if not any(cells[index] for index in _identifying(header))
+        for title, cell in zip(header, cells, strict=True)
+        if re.search(r"\(\d+\)$", title) and cell[:1].isdigit()
+    }
 
 
 def _choose_id(header: list[str], body: list[Row], platform: Platform | None, path: Path) -> int:

@@ -30,7 +30,7 @@ def run_on_cluster(setup: Setup, jobs: Iterable[Job], address: str) -> Generator
     except ImportError as error:
         raise UserError("--scheduler needs Dask: pip install 'orthograde[cluster]'.") from error
     dask: Any = distributed
-    logging.getLogger("distributed").setLevel(logging.ERROR)
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks of its own
     try:
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -48,7 +48,7 @@ def run_on_cluster(setup: Setup, jobs: Iterable[Job], address: str) -> Generator
                 flight.submit(job)
             while flight.pending:
                 yield flight.next_done()
-        except (CancelledError, dask.comm.CommClosedError, dask.client.ClosedClientError) as error:
+        except (CancelledError, OSError, dask.client.ClosedClientError) as error:
             raise UserError(f"The scheduler at {address} was lost. {RESUME}") from error
         finally:
             if client.status == "running":

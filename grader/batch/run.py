@@ -35,6 +35,7 @@ class Options:
     scheduler: str | None = None
     worksheet: Path | None = None
     column: str | None = None
+    out_of: float | None = None
     solutions: bool = False
     trust: bool = False
     regrade: bool = False
@@ -47,6 +48,7 @@ class Summary:
     concerns: list[Concern] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     unconfined: str | None = None
+    written: list[Path] = field(default_factory=list)
     edited: list[Path] = field(default_factory=list)  # files changed by hand, and so set aside
 
 
@@ -171,9 +173,10 @@ class _Run:
             if student not in self._release.students:
                 folder.remove_student(out, student)
                 del state.records[student]
-        summary.concerns = [*self._class_concerns(planner), *intake.concerns, *planner.concerns]
+        concerns = [*self._class_concerns(planner), *intake.concerns, *planner.concerns]
         settings = gradebook.GradebookOptions(
             column=options.column,
+            out_of=options.out_of,
             platform=intake.origin,
             platform_ids=planner.accounts,
             worksheet=intake.worksheet.rows if intake.worksheet else [],
@@ -181,10 +184,11 @@ class _Run:
         )
         with folder.keeping_edits(out, state) as summary.edited:
             records = _Records(self._release, state)
-            written = gradebook.write_gradebook(
-                out, records, self._release, summary.concerns, settings
+            summary.written = gradebook.write_gradebook(
+                out, records, self._release, concerns, settings, warn=summary.concerns.append
             )
-            for stale in {out / name for name in gradebook.FILES} - set(written):
+            summary.concerns += concerns
+            for stale in {out / name for name in gradebook.FILES} - set(summary.written):
                 stale.unlink(missing_ok=True)
             self._log_changes()
         return summary

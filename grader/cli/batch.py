@@ -1,5 +1,6 @@
 """`grade batch SUBMISSIONS`"""
 
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -41,6 +42,12 @@ Examples:
     help="Moodle's grading worksheet for this assignment.",
 )
 @click.option("--column", help="The assignment's column in the platform's gradebook.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="POINTS",
+    help="The assignment's maximum on the platform, if the roster does not say.",
+)
 @click.option("--solutions", is_flag=True, help="Add the worked solutions to the feedback.")
 @click.option("--regrade", is_flag=True, help="Grade unchanged submissions again too.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on the Dask cluster at this address.")
@@ -52,6 +59,7 @@ def command(
     jobs: int | None,
     worksheet: Path | None,
     column: str | None,
+    out_of: float | None,
     solutions: bool,
     regrade: bool,
     scheduler: str | None,
@@ -64,6 +72,8 @@ def command(
     """
     if jobs and scheduler:
         raise click.UsageError("With --scheduler, the cluster's workers take the place of --jobs.")
+    if out_of is not None and math.isnan(out_of):
+        raise click.BadParameter("give a number of points.", param_hint="--out-of")
     # The matrices are small and every core has a process, so BLAS's own threads only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from grader.batch.run import Options, grade_class
@@ -73,6 +83,7 @@ def command(
         scheduler=scheduler,
         worksheet=worksheet,
         column=column,
+        out_of=out_of,
         solutions=solutions,
         trust=trust,
         regrade=regrade,
@@ -112,4 +123,5 @@ def _outcome(summary: "Summary", out: Path) -> Iterator[str]:
             yield f"  {change.id}: {change.before} → {change.after}"
         yield f"Changes:   {out / 'changes.csv'}"
     yield f"Gradebook: {out / 'grades.csv'}"
+    yield from (f"To upload: {path}" for path in summary.written if path.stem.startswith("import"))
     yield f"Report:    {out / 'report.html'}"

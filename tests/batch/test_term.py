@@ -35,9 +35,8 @@ def test_overrides(course, files, rows, standing):
 
 def test_an_override_outlasts_regrades_and_its_file_is_never_written(course):
     course.grade({"ada.py": LINE})
-    typed = "Overrides, week 3\r\n\r\nWhy;Who;Student;Part;Score;On\r\nfür Mühe;TA;ada;;9,5;Friday\r\n".encode(
-        "cp1252"
-    )
+    lines = ["Week 3", "", "Why;Who;Student;Part;Score;On", "für Mühe;TA;ada;;9,5;Friday"]
+    typed = "\r\n".join(lines).encode("cp1252")
     write_files(course.out, {"overrides.csv": typed})
     assert course.grade(None, "--regrade")["ada"] == 9.5
     assert "overridden" not in course.last.stderr
@@ -127,7 +126,8 @@ def test_canvas_says_that_work_is_late_but_not_how_late(tmp_path):
 def test_moodle_times_come_from_the_worksheet(course):
     course.decide(policy=DAILY)
     worksheet = (
-        "Identifier,Full name,Grade,Maximum Grade,Last modified (submission),Last modified (grade)\n"
+        "Identifier,Full name,Grade,Maximum Grade,"
+        "Last modified (submission),Last modified (grade)\n"
         'Participant 7,Bo Li,,10,"Tuesday, 2 March 2027, 12:05 AM",-\n'
     )
     files = {"Bo Li_7_assignsubmission_file/hw.txt": RIGHT, "Grades.csv": worksheet}

@@ -10,7 +10,7 @@ Student,ID,SIS User ID,SIS Login ID,Section,HW1 (123),Current Score
 ,,,,,Manual Posting,
     Points Possible,,,,,10.00,(read only)
 "Roe, Ann",41,0123,aroe,S1,7.25,72.5
-"Student, Test",99,,3f2a9c,S1,,
+"Student, Test",99,,3f2a9c,S1,3.00,
 """
 
 
@@ -64,7 +64,7 @@ def test_earlier_grades_are_dropped_and_their_headers_kept(read):
         "SIS User ID": "0123",
         "SIS Login ID": "aroe",
         "Section": "S1",
-        "HW1 (123)": "",
+        "HW1 (123)": "10.00",
         "Current Score": "",
     }
 
