@@ -2,18 +2,22 @@
 title: Quadratic forms and definiteness
 problems:
   - id: form
+    title: The matrix of a form
     type: quadratic_form
     difficulty: easy
     ask: [Q, value]
 
   - id: graph
+    title: The shape of a form
     type: definiteness
     ask: [minors, class, shape]
 
   - id: matrix
+    title: Definite, or a witness
     type: definiteness
 
   - id: polynomial
+    title: Classifying a polynomial
     type: quadratic_form
 
   - id: tests
@@ -42,10 +46,12 @@ problems:
     type: pd_parameter
 
   - id: order
+    title: Comparing two matrices
     type: pd_properties
     claims: [order]
 
   - id: claim
+    title: A claim to prove or refute
     type: pd_properties
 
   - id: code

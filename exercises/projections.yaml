@@ -2,11 +2,13 @@
 title: Projections
 problems:
   - id: line
+    title: Projection in the plane
     type: projection
     rows: 2
     cols: 1
     ask: [coefficients, projection, perpendicular, distance]
   - id: line_matrix
+    title: The matrix that projects onto a line
     type: projection
     rows: 3
     cols: 1

@@ -84,6 +84,10 @@ class Catalog:
 
     def __init__(self, plugins: Mapping[str, str] | None = None) -> None:
         self.plugins = dict(plugins or {})
+        self._recent: dict[str, tuple[Problem, Conventions, Rubric[Any]]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Catalog, (self.plugins,)
 
     def _extra_modules(self) -> Iterator[ModuleType]:
         yield from (_run_plugin(name, source) for name, source in self.plugins.items())
@@ -139,8 +143,12 @@ class Catalog:
         raise UserError(f"There is no code task `{name}`. {suggest(name, self.task_names())}")
 
     def rubric(self, problem: Problem, conventions: Conventions) -> "Rubric[Any]":
+        """The judge and then the wording ask for the same one, so the latest is kept."""
         from grader import givens
 
+        recent = self._recent.get(problem.id)
+        if recent and recent[0] is problem and recent[1] is conventions:
+            return recent[2]
         rubric_type = self.rubric_type(problem.type)
         try:
             given = givens.decode(problem.given, rubric_type.Given)
@@ -148,6 +156,7 @@ class Catalog:
             rubric.validate()
         except (msgspec.ValidationError, ValueError) as error:
             raise UserError(f"Problem `{problem.id}` is not valid: {error}.") from error
+        self._recent[problem.id] = problem, conventions, rubric
         return rubric
 
     def task(self, problem: Problem) -> tuple[CodeTask, TaskOptions]:

@@ -74,10 +74,7 @@ class Formulas:
 
     def paren(self, value: Any) -> str:
         """A number as a factor or a base: in brackets if it is negative or a fraction."""
-        text = self.tex(value)
-        if "frac" in text:
-            return rf"\left({text}\right)"
-        return f"({text})" if text.startswith("-") else text
+        return _bracketed(self.tex(value))
 
     def linear(self, coefficients: Iterable[Any], symbols: Iterable[str], constant: Any = 0) -> str:
         """A sum such as 2x_1 - x_2 + 3, without zero terms or factors of 1."""
@@ -91,11 +88,15 @@ class Formulas:
 
     def dot(self, left: Sequence[Any], right: Sequence[Any]) -> str:
         """An inner product written out term by term."""
-        pairs = zip(left, right, strict=True)
-        return self._sum([rf"{self.paren(a)} \cdot {self.paren(b)}" for a, b in pairs])
+        pairs = zip(self._factors(left), self._factors(right), strict=True)
+        return self._sum([rf"{a} \cdot {b}" for a, b in pairs])
 
     def squares(self, vector: Iterable[Any]) -> str:
-        return self._sum([f"{self.paren(entry)}^2" for entry in vector])
+        return self._sum([f"{factor}^2" for factor in self._factors(vector)])
+
+    def _factors(self, vector: Iterable[Any]) -> list[str]:
+        """All as decimals or all as fractions, as the vector itself is shown."""
+        return [_bracketed(text) for text in self._scalars(list(vector))]
 
     @staticmethod
     def _sum(terms: list[str]) -> str:
@@ -111,11 +112,12 @@ class Formulas:
     @staticmethod
     def _as_decimals(entries: Any) -> bool:
         """Measured data reads better as decimals, and hand work as fractions."""
-        return (
-            all(isinstance(entry, Fraction | int) for entry in entries)
-            and exact.denominator(entries) > _LARGEST_PLAIN_DENOMINATOR
-            and (decimals_needed(Fraction(1, exact.denominator(entries))) or 99) <= 6
-        )
+        if not all(isinstance(entry, Fraction | int) for entry in entries):
+            return False
+        common = exact.denominator(entries)
+        largest_numerator = max((abs(entry.numerator) for entry in entries), default=0)
+        unwieldy = common > _LARGEST_PLAIN_DENOMINATOR or largest_numerator > 999
+        return unwieldy and 10**6 % common == 0
 
     def _scalars(self, entries: list[Any]) -> list[str]:
         if self._as_decimals(entries):
@@ -138,6 +140,12 @@ class Formulas:
         numerator = root if root and abs(top) == 1 else f"{abs(top)}{root}"
         sign = "-" if top < 0 else ""
         return sign + (numerator if bottom == 1 else rf"\frac{{{numerator}}}{{{bottom}}}")
+
+
+def _bracketed(text: str) -> str:
+    if "frac" in text:
+        return rf"\left({text}\right)"
+    return f"({text})" if text.startswith("-") else text
 
 
 def variables(letter: str, count: int) -> list[str]:

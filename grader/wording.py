@@ -149,7 +149,7 @@ class Wording:
         paragraphs = [self._own_statement() if self.problem.text else self.block("statement")]
         if self.data:
             names = ", ".join(f"`{name}`" for name in self.data)
-            paragraphs.append(f"The full data is in {names}, which your starter file loads.")
+            paragraphs.append(f"The full data is in {names}.")
         if self.rubric and self.problem.tolerance:
             paragraphs.append(f"*In this problem:* {tolerance.describe(self.problem.tolerance)}")
         return "\n\n".join(paragraphs)

@@ -70,7 +70,7 @@ class Sitting:
     def statement(self) -> None:
         wording = self.attempt.wording
         self.console.line()
-        self.console.markdown(wording.statement.replace(", which your starter file loads", ""))
+        self.console.markdown(wording.statement)
         for path in self.workbench.write_data(wording.data):
             self.console.line(f"  {path}")
         if wording.signature:

@@ -13,8 +13,13 @@ _THOUSANDS = {
 }
 
 
-def read_columns(path: Path, columns: tuple[str, ...], decimal: str | None) -> list[list[str]]:
-    """The chosen columns' numbers, row by row. A title and a header above them are passed over."""
+def read_columns(
+    path: Path, columns: tuple[str, ...], decimal: str | None, gaps: bool = False
+) -> list[list[str | None]]:
+    """The chosen columns' numbers, row by row. A title and a header above them are passed over.
+
+    With `gaps`, an empty cell or a `?` is None.
+    """
     from grader.tables import read_rows
 
     rows = [(number, cells) for number, cells in read_rows(path) if any(cells)]
@@ -28,7 +33,12 @@ def read_columns(path: Path, columns: tuple[str, ...], decimal: str | None) -> l
     chosen = [_column(name, header, used, path) for name in columns] or used
     decimal = decimal or _decimal_mark([cells[i] for _, cells in body for i in chosen])
     return [
-        [_number(cells[i], decimal, f"{path}, row {number}, column {i + 1}") for i in chosen]
+        [
+            None
+            if gaps and cells[i] in ("", "?", "~")
+            else _number(cells[i], decimal, f"{path}, row {number}, column {i + 1}")
+            for i in chosen
+        ]
         for number, cells in body
     ]
 

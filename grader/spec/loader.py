@@ -197,11 +197,11 @@ class _Loader:
                 value = {"file": value}
             if isinstance(value, dict) and {"file", "columns"} & value.keys():
                 source = self.document.convert(value, DataFile, (*place, key))
-                with self._at(*place, key):
-                    rows = read_columns(
-                        self.folder / source.file, source.columns, self.keys.decimal
-                    )
                 is_vector = field.type in (base.Vector, base.Vector | None)
+                gaps = not is_vector and field.type not in (base.Matrix, base.Matrix | None)
+                path = self.folder / source.file
+                with self._at(*place, key):
+                    rows = read_columns(path, source.columns, self.keys.decimal, gaps)
                 lone = is_vector and 1 in (len(rows), len(rows[0]))
                 plain[key] = [cell for row in rows for cell in row] if lone else rows
         return self.document.convert(plain, rubric_type.Given, place)

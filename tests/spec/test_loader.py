@@ -123,6 +123,12 @@ def test_a_doubtful_cell_is_named(tmp_path, table, message):
         parse_spec(HEAD + "    given: {A: [[1], [2]], b: b.csv}", folder=tmp_path)
 
 
+def test_hidden_ratings_are_empty_cells(tmp_path):
+    (tmp_path / "x.csv").write_text("a,b,c\n1,2,\n2,?,6\n3,6,9\n")
+    spec = parse_spec("problems: [{id: r, type: low_rank, given: {X: x.csv}}]", folder=tmp_path)
+    assert spec.entries[0].problem.given["X"] == [[1, 2, None], [2, None, 6], [3, 6, 9]]
+
+
 def test_an_unknown_set_gets_the_nearest_name():
     with pytest.raises(UserError, match="Did you mean `least-squares`"):
         load_spec("least_squares")
