@@ -11,6 +11,7 @@ from grader.marking.tolerance import Floats, allowance
 from grader.problems import Tolerance
 
 _LARGEST_RELATIVE_ROUNDING = 0.005
+_RELATIVE_ROUNDING_AT_THREE_DECIMALS = 0.02  # (0.029, 0.057) is a fair way to write (1, 2)/35
 _ORDINARY_SIZE = 10.0
 _FLOAT_NOISE = 1e-12
 
@@ -26,6 +27,8 @@ def direction(vector: Floats, tolerance: Tolerance | None) -> tuple[Floats, Floa
     """A nonzero vector scaled to a largest entry of 1, and how far rounding may have moved it."""
     largest = np.abs(vector).max()
     cap = max(_LARGEST_RELATIVE_ROUNDING, float(allowance(1.0, tolerance)))
+    if 0.01 <= largest < 1 and (vector == np.round(vector, 3)).all():
+        cap = max(cap, _RELATIVE_ROUNDING_AT_THREE_DECIMALS)
     # The student chose the scale, so no entry of theirs is held to three significant digits.
     slack = allowance(np.maximum(np.abs(vector), 0.01), tolerance)
     with np.errstate(over="ignore"):

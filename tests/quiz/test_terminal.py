@@ -38,7 +38,7 @@ def test_it_starts_with_no_set_up(tmp_path, monkeypatch):
     result = CliRunner().invoke(grade, ["quiz"], input="topic\nprojections\nsolution\n")
     assert result.exit_code == 0
     assert re.search(
-        "A>.*Subspaces.*Projection onto.*Worked solution.*Summary", result.output, re.S
+        "A>.*Subspaces.*Projection in the plane.*Worked solution.*Summary", result.output, re.S
     )
     (saved,) = tmp_path.rglob("progress.json")
     assert store.load(saved).clock == 1
