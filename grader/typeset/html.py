@@ -158,6 +158,9 @@ def _node(node: Node) -> str:
             return f"<{tag}>{_node(base)}{scripts}</{tag}>"
         case Decorated(command, body):
             return _decorated(command, _row(body))
+        case Fenced(left, body, right) if all(isinstance(n, Atom | Space) for n in _bases(body)):
+            # Chromium pads a bracket that may stretch, even where it does not.
+            return _row([Atom("open", left), *body, Atom("close", right)])
         case Fenced(left, body, right):
             drawn = (
                 _DRAWN.get(left + right) if len(body) == 1 and isinstance(body[0], Table) else ""
@@ -172,6 +175,10 @@ def _node(node: Node) -> str:
             return f"<mrow{marked}>{opening}{_nodes(body)}{closing}</mrow>"
         case Table():
             return _table(node)
+
+
+def _bases(row: Row) -> Row:
+    return [node.base if isinstance(node, Scripts) else node for node in row]
 
 
 def _decorated(command: str, body: str) -> str:

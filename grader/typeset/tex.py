@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from grader.errors import UserError, nearest
 from grader.typeset import symbols
+from grader.typeset.atoms import atom_of, settle_kinds
 from grader.typeset.formula import (
     Atom,
     Decorated,
@@ -25,7 +26,6 @@ MAX_DEPTH = 30
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|[0-9]+(?:\.[0-9]+)?|\S|$)", re.DOTALL)
 _ROW_GAP = re.compile(r"\[-?[0-9.]+ ?(?:pt|em|ex|mm|cm)\]")
 _ENDS = {"", "}", "&", "\\\\", "\\end", "\\right"}
-_SYNTAX = {"", *"{}&^_'~%#$\\"}
 _FRACTIONS = {"frac": "frac", "tfrac": "tfrac", "dfrac": "dfrac", "cfrac": "dfrac"}
 _DECORATIONS = {*symbols.ACCENTS, "overline", "underline", "overbrace", "underbrace"}
 _DECORATIONS |= {"boxed", "phantom"}
@@ -50,7 +50,6 @@ _ENVIRONMENTS = {  # the kind of table, and its delimiters
     **dict.fromkeys(("aligned", "align", "split"), ("aligned", "", "")),
     **dict.fromkeys(("gathered", "gather", "equation"), ("gathered", "", "")),
 }
-_BEFORE_AN_OPERAND = {"bin", "rel", "open", "punct", "large", "name", "limit"}
 
 
 @lru_cache(maxsize=2048)
@@ -97,7 +96,7 @@ class _Parser:
     def row(self, *, until: str = "", continues: bool = False) -> Row:
         nodes: Row = []
         while self.token not in _ENDS and self.token != until:
-            if atom := _atom(self.token, self.font):
+            if atom := atom_of(self.token, self.font):
                 nodes.append(atom)
                 self.take()
             elif self.token in ("^", "_", "'"):
@@ -106,7 +105,7 @@ class _Parser:
                 self.take()
             else:
                 nodes.append(self.node())
-        _settle_kinds(nodes, continues)
+        settle_kinds(nodes, continues)
         return nodes
 
     def argument(self) -> Row:
@@ -118,7 +117,7 @@ class _Parser:
         node = self.node()
         row: Row = node.body if isinstance(node, Group) else [node]
         if len(row) == 1:
-            _settle_kinds(row, continues=False)
+            settle_kinds(row, continues=False)
         return row
 
     def scripts(self, base: Node) -> Scripts:
@@ -149,7 +148,7 @@ class _Parser:
 
     def node(self) -> Node:
         token = self.take()
-        if atom := _atom(token, self.font):
+        if atom := atom_of(token, self.font):
             return atom
         if token in symbols.SPACES:
             return Space(symbols.SPACES[token])
@@ -294,44 +293,3 @@ def _is_numeric(cell: Row) -> bool:
         or (isinstance(node, Atom) and node.kind != "letter")
         for node in cell
     )
-
-
-@lru_cache(maxsize=4096)
-def _atom(token: str, font: str) -> Atom | None:
-    """The symbol that a token stands for, if it stands for one."""
-    if token in _SYNTAX:
-        return None
-    if token[0] in "0123456789":
-        return Atom("number", token, font)
-    if known := symbols.COMMANDS.get(token) or symbols.CHARACTERS.get(token):
-        return Atom(*known, font if known[1].isalpha() else "")
-    return None if token[0] == "\\" else Atom("letter" if token.isalpha() else "ord", token, font)
-
-
-def _settle_kinds(row: Row, continues: bool) -> None:
-    """Tell a sign from an operator, and an opening bar from a closing one, by what precedes it."""
-    previous = "ord" if continues else "open"
-    open_bars: list[str] = []
-    for place, node in enumerate(row):
-        atom = node.base if isinstance(node, Scripts) else node
-        if not isinstance(atom, Atom):
-            previous = previous if isinstance(node, Space) else "ord"
-            continue
-        kind, text, font = atom
-        if kind == "bin" and previous in _BEFORE_AN_OPERAND:
-            kind = "ord"
-        elif kind == "bar":
-            if open_bars[-1:] == [text] and previous not in _BEFORE_AN_OPERAND:
-                kind = "close"
-                open_bars.pop()
-            else:
-                kind = "open"
-                open_bars.append(text)
-        elif text == "…" and previous in ("bin", "rel") and place + 1 < len(row):
-            text = "⋯"
-        if kind != atom.kind or text != atom.text:
-            if isinstance(node, Scripts):
-                node.base = Atom(kind, text, font)
-            else:
-                row[place] = Atom(kind, text, font)
-        previous = kind

@@ -87,7 +87,7 @@ def _row(row: Row) -> _Box:
                 boxes.append(_Box([" "]))
         elif boxes and len(box.lines) > 1 and previous in ("letter", "number"):
             boxes.append(_Box([" "]))
-        if isinstance(node, Fraction) and len(row) > 1 and _touches_a_factor(row, place):
+        if isinstance(node, Fraction | Root) and _touches_a_factor(row, place):
             box = _beside([_Box(["("]), box, _Box([")"])])
         boxes.append(box)
         previous = kind
@@ -95,22 +95,24 @@ def _row(row: Row) -> _Box:
 
 
 def _touches_a_factor(row: Row, place: int) -> bool:
-    """Whether the a/b at this place needs brackets, as in (1/2)x."""
-    if place and kind_of(row[place - 1]) in ("letter", "number", "close"):
-        return True
+    """Whether the fraction or root at this place needs brackets, as in (1/2)x and (√3)x."""
+    before = row[place - 1] if place else None
+    if before and isinstance(row[place], Fraction):
+        is_divided = isinstance(before, Atom) and before.text in ("/", "÷")
+        if is_divided or kind_of(before) in ("letter", "number", "close"):
+            return True
     for node in row[place + 1 : place + 3]:
         if not isinstance(node, Space) or node.ems >= 1:
             apart = ("bin", "rel", "close", "punct", "space", "text")
-            return kind_of(node) not in apart and node != Atom("ord", ".")
+            return kind_of(node) not in apart and node not in (Atom("ord", "."), Atom("ord", "/"))
     return False
 
 
 def _operand(row: Row) -> _Box:
     """A row that reads as one thing, in brackets if it needs them."""
     box = _row(row)
-    if (len(row) == 1 and not isinstance(row[0], Fraction | Group)) or re.fullmatch(
-        r"−?[0-9.]+|[0-9]*√[0-9]+|‖[^‖]*‖²?", box.lines[0]
-    ):
+    is_single = len(row) == 1 and not isinstance(row[0], Fraction | Group)
+    if is_single or re.fullmatch(r"−?[0-9.]+|‖[^‖]*‖²?", box.lines[0]):
         return box
     return _beside([_Box(["("]), box, _Box([")"])])
 
@@ -135,7 +137,10 @@ def _node(node: Node) -> _Box:
         case Group(body):
             return _row(body)
         case Fraction(top, bottom):
-            return _beside([_operand(top), _Box(["/"]), _operand(bottom)])
+            is_sum = any(kind_of(part) in ("bin", "rel", "large", "name") for part in top)
+            is_nested = any(isinstance(part, Fraction | Group) for part in top)
+            numerator = _operand(top) if is_sum or is_nested else _row(top)
+            return _beside([numerator, _Box(["/"]), _operand(bottom)])
         case Root(body, index):
             return _beside([_Box([_script(index, symbols.SUPERSCRIPTS, "") + "√"]), _operand(body)])
         case Scripts(base, below, above):

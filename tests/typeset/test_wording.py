@@ -34,6 +34,7 @@ def latex_document(body):
             r"$\frac{1}{\frac{2}{3}}$, $\sqrt{x+1}$, $\frac{2\sqrt{3}}{3}$",
             "1/(2/3), √(x + 1), 2√3/3",
         ),
+        (r"$\frac{1}{2\sqrt3}$, $\sqrt{3}x$, $1 \div \frac12$", "1/(2√3), (√3)x, 1 ÷ (1/2)"),
         (r"$x^23$, $x_{10}$, $x^{q+1}$, $(A^\top A)^{-1}$", "x²3, x₁₀, x^(q+1), (AᵀA)⁻¹"),
         (r"$\{x \in \mathbb{R}^3 \mid x_1 \not= 1{,}5\}$", "{x ∈ ℝ³ ∣ x₁ ≠ 1,5}"),
         (r"$\operatorname{rank}(A) = \det Q \text{ if } y$", "rank(A) = det Q if y"),
