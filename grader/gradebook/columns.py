@@ -23,16 +23,19 @@ class Column(NamedTuple):
 
 
 def read_points(text: str) -> float | None:
-    """A maximum in any locale: its last mark is the decimal one, unless three digits follow."""
-    found = re.fullmatch(r"(\d[\d.,\s']*?)(?:[.,](\d{1,2}|\d{4,}|(?<=\.)\d{3}))?", text.strip())
+    """A number in any locale, whose last point or comma is the decimal mark."""
+    found = re.fullmatch(r"(\d[\d.,\s']*?)(?:[.,](\d+))?", text.strip())
     return float(f"{re.sub(r'[^0-9]', '', found[1])}.{found[2] or 0}") if found else None
 
 
 def _parse(platform: Platform, header: str, cell: str = "") -> Column | None:
+    """In a roster from Canvas, the `cell` holds the column's points."""
     pattern = _HEADERS.get(platform)
     if pattern is None or not (found := pattern.fullmatch(header)):
         return None
-    return Column(header, found["title"], read_points(found.groupdict().get("points") or cell))
+    points = found.groupdict().get("points") or cell
+    may_be_thousands = re.fullmatch(r"\d+(,\d{3}|\.\d00)", points)
+    return Column(header, found["title"], None if may_be_thousands else read_points(points))
 
 
 def _spelling(title: str) -> str:

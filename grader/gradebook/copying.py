@@ -14,8 +14,10 @@ from grader.marking.tolerance import Floats, allowance
 from grader.problems import Problem
 from grader.release import Release
 
-# How many false leads a whole class may be expected to hold, by a cautious estimate.
-_FALSE_LEADS = 0.02
+# A lead stands if the class would hold fewer like it by chance. The estimate errs on the high side.
+_FALSE_LEADS = 0.5
+# However small the class, a lead must be rarer than this, and one of a single answer far rarer.
+_RARE, _RARE_FOR_ONE_ANSWER = 1e-4, 1e-6
 # An answer that more variants share supports a lead but starts none, which keeps the work linear.
 _MOST_OWNERS = 30
 _LARGEST_DENOMINATOR = 30
@@ -187,6 +189,8 @@ class Answers:
             return None
         best = min(sorted(rare), key=chance)
         shared = [fit for fit in fits if best in fit.owners]
+        if chance(best) >= (_RARE if len(shared) > 1 else _RARE_FOR_ONE_ANSWER):
+            return None
         sources = [other for other in sorted(rare) if all(other in fit.owners for fit in shared)]
         return Lead(
             self._students[student],

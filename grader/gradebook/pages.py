@@ -12,6 +12,7 @@ from grader import templating
 from grader.result import format_points
 
 _CODE = re.compile(r"`([^`\n]+)`")
+_INITIALISM = re.compile(r"\b(rhs|rms|rref|svd|qr|pd|psd)\b")
 
 
 def some(names: Sequence[str], most: int = 12) -> str:
@@ -29,6 +30,11 @@ def _percent(share: float) -> str:
     """Only all is 100%, and only none is 0%."""
     rounded = round(100 * share)
     return f"{min(max(rounded, 1), 99) if 1e-9 < share < 1 - 1e-9 else rounded}%"
+
+
+def _mistake(name: str) -> str:
+    words = _INITIALISM.sub(lambda found: found[0].upper(), name.replace("_", " "))
+    return words[:1].upper() + words[1:]
 
 
 def _counted(number: int, noun: str) -> str:
@@ -49,7 +55,7 @@ def _environment() -> Environment:
         "percent": _percent,
         "counted": _counted,
         "some": some,
-        "mistake": lambda name: name[:1].upper() + name[1:].replace("_", " "),
+        "mistake": _mistake,
         "rows": lambda answer: answer.replace("], [", "],\n ["),
     }
     return environment

@@ -24,6 +24,10 @@ FILES = {
     "brightspace": "import-brightspace.csv",
 }
 
+Row = list[Cell]
+
+_DECIMALS = 4
+_NO_KEY = "the id is absent, or a spreadsheet would run it as a formula"
 _PLATFORMS: tuple[Platform, ...] = ("canvas", "moodle", "blackboard", "brightspace")
 _CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 
@@ -31,7 +35,7 @@ _CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Scor
 @dataclass
 class Upload:
     file: str
-    rows: list[list[Cell]] = field(default_factory=list)  # the header first; none if it failed
+    rows: list[Row] = field(default_factory=list)  # the header first; none if it failed
     advice: list[str] = field(default_factory=list)  # how to import it, and what it assumes
     trouble: list[str] = field(default_factory=list)
 
@@ -57,6 +61,7 @@ class Uploads:
     def __init__(self, lines: Sequence[Line], title: str, options: GradebookOptions) -> None:
         self._lines, self._title, self._options = lines, title, options
         self._graded = [line for line in lines if line.status == "graded"]
+        self._excused = [line for line in lines if line.status == "excused"]
         self._row = lines[-1].columns if lines else {}
         self._ours = max((line.max_score for line in lines), default=0.0)
         self._roster = platform_of(self._row)
@@ -85,9 +90,9 @@ class Uploads:
     def _column(self, platform: Platform) -> Column:
         return find_column(platform, self._row, self._options.column, self._title)
 
-    def _out_of(self, upload: Upload, theirs: float | None) -> float:
+    def _out_of(self, upload: Upload, theirs: float | None, overridable: bool = True) -> float:
         """The maximum to scale to."""
-        stated = self._options.out_of or theirs
+        stated = (self._options.out_of if overridable else None) or theirs
         out_of = stated or self._ours
         scores = f"Scores are out of {format_points(out_of)}"
         if not stated:
@@ -97,17 +102,25 @@ class Uploads:
         upload.advice.append(f"{scores}.")
         return out_of
 
-    def _accounts(self, platform: Platform, line: Line) -> str:
+    def _account(self, platform: Platform, line: Line) -> str:
         from_there = self._options.platform == platform
         return self._options.platform_ids.get(line.id, "") if from_there else ""
 
-    def _left_out(self, upload: Upload, students: list[str], why: str) -> None:
-        if students:
-            upload.trouble.append(f"Enter the scores of {some(students)} by hand: {why}.")
+    def _fill(self, upload: Upload, row_of: Callable[[Line], Row | None], why_not: str) -> None:
+        """Add the graded students' rows, and say whose are absent."""
+        absent = []
+        for line in self._graded:
+            if row := row_of(line):
+                upload.rows.append(row)
+            else:
+                absent.append(line.id)
+        if absent:
+            upload.trouble.append(f"Enter the scores of {some(absent)} by hand: {why_not}.")
 
     def _excuse_by_hand(self, upload: Upload) -> None:
-        if excused := [line.id for line in self._lines if line.status == "excused"]:
-            upload.advice.append(f"The file cannot excuse anyone. Do that for {some(excused)}.")
+        if self._excused:
+            excused = some([line.id for line in self._excused])
+            upload.advice.append(f"The file cannot excuse anyone. Do that for {excused}.")
 
     def _canvas(self, upload: Upload) -> None:
         column = self._column("canvas")
@@ -126,25 +139,22 @@ class Uploads:
 
         upload.rows = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column.header]]
         namesakes = Counter(line.name for line in self._lines)
-        unmatched = []
-        for line in self._lines:
-            if line.status not in ("graded", "excused"):
-                continue
+
+        def row_of(line: Line) -> Row | None:
             keys = list(map(_usable, self._canvas_keys(line)))
-            if not any(keys):
-                unmatched.append(line.id)
-                continue
             # Canvas falls back on the name, and takes a row so named for the assignment's points.
             name = line.name.replace("Points Possible", "points possible")
             if namesakes[line.name] > 1 and not keys[0]:
                 name = f"{name} ({line.id})"
-            score = number_text(line.scaled(out_of), 4) + ("" if as_points else "%")
-            section = _cell(line, "section")
-            upload.rows.append([name, *keys, section, "EX" if line.score is None else score])
-        self._left_out(upload, unmatched, "a spreadsheet would run their ids as formulas")
+            score = number_text(line.scaled(out_of), _DECIMALS) + ("" if as_points else "%")
+            grade = "EX" if line.status == "excused" else score
+            return [name, *keys, _cell(line, "section"), grade] if any(keys) else None
+
+        self._fill(upload, row_of, _NO_KEY)
+        upload.rows += filter(None, map(row_of, self._excused))
 
     def _canvas_keys(self, line: Line) -> list[str]:
-        account = self._accounts("canvas", line)
+        account = self._account("canvas", line)
         if self._roster == "canvas":
             keys = [
                 _cell(line, "id") or account,
@@ -177,16 +187,15 @@ class Uploads:
         scales = list(dict.fromkeys(scales))
         if len(scales) > 1:
             upload.advice.append("Take the one with the item's maximum, or give `--out-of`.")
-        scores = [f"{title} (out of {format_points(scale)})" for scale in scales]
-        upload.rows = [[*(keys or ["id"]), *scores]]
-        unmatched = []
-        for line in self._graded:
-            cells = [line.columns[head] for head in keys] or [line.id]
-            if all(map(_usable, cells)):
-                upload.rows.append([*cells, *(round(line.scaled(scale), 4) for scale in scales)])
-            else:
-                unmatched.append(line.id)
-        self._left_out(upload, unmatched, "a spreadsheet would run their ids as formulas")
+        heads = [f"{title} (out of {format_points(scale)})" for scale in scales]
+        upload.rows = [[*(keys or ["id"]), *heads]]
+
+        def row_of(line: Line) -> Row | None:
+            ids = [line.columns[head] for head in keys] or [line.id]
+            scores = (round(line.scaled(scale), _DECIMALS) for scale in scales)
+            return [*ids, *scores] if all(map(_usable, ids)) else None
+
+        self._fill(upload, row_of, _NO_KEY)
         self._excuse_by_hand(upload)
 
     def _worksheet(self, upload: Upload) -> None:
@@ -196,26 +205,18 @@ class Uploads:
             "In Moodle's assignment: Upload grading worksheet. Moodle skips a student who was "
             "graded there after the worksheet was downloaded."
         )
-        out_of = layout.maximum
-        scaled = f", scaled from {format_points(self._ours)}" * (abs(out_of - self._ours) > 1e-6)
-        upload.advice.append(f"Scores are out of {format_points(out_of)}{scaled}.")
+        out_of = self._out_of(upload, layout.maximum, overridable=False)
         upload.rows = [[header[index] for index in layout.kept]]
-        graded = {line.id: line for line in self._graded}
-        written, above = set(), []
-        for row in body:
-            line = graded.get(self._options.worksheet_students.get(row[0], ""))
-            if line is None:
-                continue
-            written.add(line.id)
-            score = round(line.scaled(out_of), 4)
-            if score > out_of:
-                above.append(line.id)
-            upload.rows.append(layout.filled(row, min(score, out_of)))
-        absent = [student for student in graded if student not in written]
-        self._left_out(upload, absent, "no row of the worksheet is known to be theirs")
-        if above:
+        rows = {self._options.worksheet_students.get(row[0]): row for row in body}
+
+        def row_of(line: Line) -> Row | None:
+            score = min(line.scaled(out_of), out_of)
+            return layout.filled(rows[line.id], score) if line.id in rows else None
+
+        self._fill(upload, row_of, "no row of the worksheet is known to be theirs")
+        if above := [line.id for line in self._graded if line.scaled(out_of) > out_of + 1e-6]:
             upload.trouble.append(
-                f"Moodle takes no more than the maximum, so {some(above)} get that."
+                f"Moodle allows no more than the maximum: {some(above)} get that."
             )
         self._excuse_by_hand(upload)
 
@@ -230,14 +231,13 @@ class Uploads:
             )
         out_of = self._out_of(upload, column.points)
         upload.rows = [["Username", column.header]]
-        unmatched = []
-        for line in self._graded:
-            logins = [self._accounts("blackboard", line), *cells_of(line.columns, "login"), line.id]
-            if username := _usable(next(filter(None, logins))):
-                upload.rows.append([username, round(line.scaled(out_of), 4)])
-            else:
-                unmatched.append(line.id)
-        self._left_out(upload, unmatched, "a spreadsheet would run their ids as formulas")
+
+        def row_of(line: Line) -> Row | None:
+            logins = [self._account("blackboard", line), *cells_of(line.columns, "login"), line.id]
+            username = _usable(next(filter(None, logins)))
+            return [username, round(line.scaled(out_of), _DECIMALS)] if username else None
+
+        self._fill(upload, row_of, _NO_KEY)
         self._excuse_by_hand(upload)
 
     def _brightspace(self, upload: Upload) -> None:
@@ -253,12 +253,10 @@ class Uploads:
         numbers = all(line.id.isdigit() for line in self._lines)
         heads = list(keys) or ["OrgDefinedId" if numbers else "Username"]
         upload.rows = [[*heads, f"{column.title} Points Grade", "End-of-Line Indicator"]]
-        unmatched = []
-        for line in self._graded:
-            cells = [_usable(cell) for cell in [_cell(line, k) for k in keys.values()] or [line.id]]
-            if any(cells):
-                upload.rows.append([*cells, round(line.scaled(out_of), 4), "#"])
-            else:
-                unmatched.append(line.id)
-        self._left_out(upload, unmatched, "their ids are absent, or would run as formulas")
+
+        def row_of(line: Line) -> Row | None:
+            ids = list(map(_usable, [_cell(line, key) for key in keys.values()] or [line.id]))
+            return [*ids, round(line.scaled(out_of), _DECIMALS), "#"] if any(ids) else None
+
+        self._fill(upload, row_of, _NO_KEY)
         self._excuse_by_hand(upload)

@@ -55,5 +55,5 @@ def read_layout(header: Sequence[str], body: Sequence[Sequence[str]]) -> Layout:
     ]
     if not times:
         raise UserError("The worksheet lacks `Last modified (grade)`. Download it again.")
-    mark = "," if re.search(r",\d\d?$", body[0][most]) else "."
+    mark = "," if "," in body[0][most] else "."
     return Layout(sorted({0, 1, grade, most, *times}), grade, maximum, mark)

@@ -1,0 +1,116 @@
+import random
+
+import pytest
+
+from grader.gradebook.records import Concern
+from grader.release import Release
+from tests.batch.course import LINE, MEAN, RIGHT, Course
+from tests.gradebook.books import Book, Page
+from tests.gradebook.invented import answers
+
+VARIED = """\
+problems:
+  - {id: ls, type: least_squares, ask: [consistent, gram, rhs, x, residual]}
+  - {id: proj, type: projection}
+"""
+
+
+def roster(count):
+    return "id,name\n" + "".join(f"s{n},Name {n}\n" for n in range(count))
+
+
+def report(course):
+    return Page((course.out / "report.html").read_text(encoding="utf-8"))
+
+
+def test_what_needs_a_person_comes_first(tmp_path):
+    page = (
+        Book(tmp_path).write(1, "review", "unreadable", concerns=[Concern("x.py", "Whose?")]).report
+    )
+    places = [
+        page.text.index(t) for t in ("It is review.", "It is unreadable.", "Whose?", "Median")
+    ]
+    assert places == sorted(places)
+    assert "script" not in page.tags
+    assert not any("//" in link for link in page.links)
+
+
+def test_the_figures_leave_out_students_without_a_score(tmp_path):
+    book = Book(tmp_path, roster(7)).write(0, 0.3, 0.7, 1, 1, "missing", "excused")
+    text = book.report.text
+    # 0, 3, 7, 10 and 10 have mean 6 and variance 78/4.
+    for figure in ("Median7 / 10", "Mean6 60%", "deviation4.42", "half3–10", "marks2 of 5"):
+        assert figure in text
+    assert "lowest: 1, 0, 0, 1, 0, 0, 0, 1, 0, 2" in (tmp_path / "report.html").read_text("utf-8")
+    assert "not given: it needs 10 or more graded students" in text
+    assert "Nothing is waiting for you." in text
+
+
+@pytest.mark.parametrize("standing", ["missing", 0, 1])
+def test_a_class_of_one_has_a_report(tmp_path, standing):
+    text = Book(tmp_path, roster(1)).write(standing).report.text
+    assert "1 student " in text
+    assert "nan" not in text.split()
+
+
+def test_a_set_worth_nothing_has_a_report(tmp_path):
+    spec = "problems:\n  - {id: f, type: code, function: rank, points: 0}\n"
+    assert "12 graded" in Book(tmp_path, roster(12), spec).write(*[1, 0] * 6).report.text
+
+
+def test_a_failed_part_and_the_commonest_mistakes_are_named(tmp_path):
+    course = Course(tmp_path, roster(8))
+    wrong = [LINE + "mean_x = [9]\n"] * 5 + ["line_x = [-3, -5]\n" + MEAN] * 2  # Aᵀb; one sign
+    course.grade({f"s{n}.txt": text for n, text in enumerate([*wrong, RIGHT])})
+    text = report(course).text
+    assert "Most of the class failed mean_x" in text
+    assert "5 of 8 students earned less than half." in text
+    assert "5 answered [9]" in text
+    assert "failed line_x" not in text
+    lessons = text[text.index("What to teach again") :]
+    assert lessons.index("5 students 62%") < lessons.index("2 students 25%")
+    assert "One sign. Entry 2 has the wrong sign" in lessons
+
+
+def test_half_of_the_class_is_not_most(tmp_path):
+    assert "Most of" not in Book(tmp_path, roster(8)).write(*[0, 0.5] * 4).report.text
+
+
+def test_one_cause_is_stated_once_and_a_long_list_is_cut(tmp_path):
+    concerns = [Concern(f"file{n}", f"Cause {n}.") for n in range(1500)]
+    text = Book(tmp_path, roster(40)).write(*["review"] * 40, concerns=concerns).report.text
+    assert text[: text.index("Upload the grades")].count("It is review.") == 1
+    assert "The last 501 are not shown. All are in grades.xlsx." in text
+
+
+def test_copied_answers_are_shown_and_honest_slips_are_not(tmp_path):
+    course = Course(tmp_path, roster(40), VARIED)
+    release, rng = Release.load(course.release), random.Random(1)
+    files = {f"s{n}.txt": answers(release, f"s{n}", rng, skill=0.5) + "\nx = 1" for n in range(39)}
+    honest = course.grade(files)
+    assert "No wrong answer fits another student’s variant" in report(course).text
+
+    def part_of(student, *names):
+        lines = answers(release, student, rng, skill=1).splitlines(keepends=True)
+        return "".join(line for line in lines if line.startswith(names))
+
+    files["s1.txt"] = part_of("s20", "ls", "proj")
+    files["s2.txt"] = part_of("s2", "proj") + part_of("s39", "ls")  # s39 handed in nothing
+    files["s3.txt"] = part_of("s21", "ls_consistent", "ls_gram")
+    scores = course.grade(files)
+    text = report(course).text
+    leads = text[text.index("Wrong answers that fit") : text.index("Median")]
+    assert leads.count("would be right for") == 2
+    assert leads.index("(s1)") < leads.index("(s20)") < leads.index("(s2)") < leads.index("(s39)")
+    assert scores["s20"] == honest["s20"]
+    assert scores["s2"] == course.result("s2")["score"] > 0
+    assert "s20" not in Page((course.out / "feedback/s1.html").read_text("utf-8")).text
+
+
+def test_one_small_vector_is_no_evidence_even_between_two_students(tmp_path):
+    course = Course(
+        tmp_path, roster(2), "problems:\n  - {id: ls, type: least_squares, ask: [rhs]}\n"
+    )
+    key = answers(Release.load(course.release), "s0", random.Random(0), skill=1)
+    assert course.grade({"s0.txt": key, "s1.txt": key}) == {"s0": 1, "s1": 0}
+    assert "No wrong answer fits" in report(course).text
