@@ -1,7 +1,7 @@
 """Where Q₀ + tQ₁ is positive definite: an open interval between roots of its determinant."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import pairwise
@@ -13,33 +13,10 @@ from ._symmetric import leading_minors
 from .exact import Array, Surd
 
 Polynomial = list[Fraction]  # the coefficients, the highest power first
+Root = Fraction | Surd | float  # a float only approximates the root
 
 _BITS_OF_A_BOUND = 70
 _LARGEST_DENOMINATOR_RECOGNISED = 10**6
-
-
-@dataclass(frozen=True)
-class Root:
-    """centre + offset. A float centre only approximates the root."""
-
-    centre: Fraction | float
-    offset: Surd | None = None
-
-    def __float__(self) -> float:
-        centre, offset = self.centre, self.offset
-        if offset is None:
-            return float(centre)
-        if centre * offset.coefficient >= 0:
-            return float(centre) + float(offset)
-        # Through the conjugate, as the sum itself would cancel digits.
-        product = centre**2 - offset.coefficient**2 * offset.radicand
-        return float(product) / (float(centre) - float(offset))
-
-    @property
-    def key(self) -> Fraction | Surd | float:
-        if self.offset is None:
-            return self.centre
-        return float(self) if self.centre else self.offset
 
 
 def evaluate(polynomial: Polynomial, t: Fraction) -> Fraction:
@@ -54,13 +31,13 @@ def exact_roots(polynomial: Polynomial) -> list[Root] | None:
     if len(polynomial) > 3:
         return None
     if len(polynomial) < 3:
-        return [Root(-polynomial[1] / polynomial[0])] if len(polynomial) == 2 else []
+        return [-polynomial[1] / polynomial[0]] if len(polynomial) == 2 else []
     a, b, c = polynomial
     centre, square = -b / (2 * a), (b * b - 4 * a * c) / (4 * a * a)
     if square <= 0:
-        return [] if square else [Root(centre)]
+        return [] if square else [centre]
     offsets = [exact.sqrt(square, Fraction(sign)) for sign in (-1, 1)]
-    return [Root(centre, o) if isinstance(o, Surd) else Root(centre + o) for o in offsets]
+    return [replace(o, rational=centre) if isinstance(o, Surd) else centre + o for o in offsets]
 
 
 @cache
@@ -138,4 +115,4 @@ class Pencil:
         is_root = math.isclose(simple, near, rel_tol=1e-15) and not evaluate(
             self.minors[-1], simple
         )
-        return Root(simple if is_root else float(near))
+        return simple if is_root else float(near)

@@ -208,19 +208,27 @@ def definiteness(symmetric: Array) -> Definiteness:
 
 @dataclass(frozen=True)
 class Surd:
-    """coefficient · √radicand."""
+    """rational + coefficient · √radicand."""
 
     coefficient: Fraction
     radicand: int
+    rational: Fraction = Fraction(0)
 
     def __float__(self) -> float:
-        size = math.sqrt(self.coefficient**2 * self.radicand)
-        return -size if self.coefficient < 0 else size
+        square = self.coefficient**2 * self.radicand
+        root = -math.sqrt(square) if self.coefficient < 0 else math.sqrt(square)
+        if self.rational * self.coefficient >= 0:
+            return float(self.rational) + root
+        # Through the conjugate, as the sum itself would cancel digits.
+        return float(self.rational**2 - square) / (float(self.rational) - root)
 
     def __str__(self) -> str:
         top, bottom = self.coefficient.as_integer_ratio()
-        factor = {1: "", -1: "-"}.get(top, f"{top}*")
-        return f"{factor}sqrt({self.radicand})" + (f"/{bottom}" if bottom > 1 else "")
+        factor = "" if abs(top) == 1 else f"{abs(top)}*"
+        root = f"{factor}sqrt({self.radicand})" + (f"/{bottom}" if bottom > 1 else "")
+        if self.rational:
+            return f"{self.rational} {'-' if top < 0 else '+'} {root}"
+        return f"-{root}" if top < 0 else root
 
 
 def sqrt(square: Fraction, times: Fraction = Fraction(1)) -> Fraction | Surd:

@@ -42,8 +42,8 @@ class Given(BaseGiven, frozen=True, kw_only=True, dict=True):
         ]
         | None
     ) = None
-    Q0: Matrix | None = None
-    Q1: Matrix | None = None
+    Q0: Annotated[Matrix, Meta(description="Q(0), which is symmetric.")] | None = None
+    Q1: Annotated[Matrix, Meta(description="The symmetric matrix that t multiplies.")] | None = None
 
     def __post_init__(self) -> None:
         pencil = self.pencil
@@ -115,7 +115,7 @@ def draw(options: Options, request: Draw) -> Given | None:
         return Given(Q0=pencil.constant, Q1=slope)
     if not draws.small(pencil.constant) or draws.is_diagonal(pencil.constant + 99 * slope):
         return None
-    ends = [end for end in pencil.bounds if end]
+    ends = [end for end in pencil.bounds if end is not None]
     if len(ends) != (1 if open_towards else 2) or not all(map(_is_tidy, ends)):
         return None
     rows = zip(pencil.constant, slope, strict=True)
@@ -148,8 +148,8 @@ def _may_be_tidy(definite: Array, slope: Array, shift: int) -> bool:
 
 def _is_tidy(end: Root) -> bool:
     """A small nonzero fraction, or a small multiple of one root."""
-    key = end.key
-    if isinstance(key, exact.Surd):
-        return key.radicand <= _LARGEST_RADICAND and key.coefficient.denominator <= 3
+    if isinstance(end, exact.Surd):
+        is_small = end.radicand <= _LARGEST_RADICAND and end.coefficient.denominator <= 3
+        return is_small and not end.rational
     small = draws.LARGEST_SOLUTION_DENOMINATOR
-    return isinstance(key, Fraction) and key != 0 and key.denominator <= small
+    return isinstance(end, Fraction) and end != 0 and end.denominator <= small

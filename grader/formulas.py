@@ -136,6 +136,9 @@ class Formulas:
             self.has_rounded = True
             places = max(self.digits - 1 - math.floor(math.log10(abs(float(value)))), 1)
             return decimal(value, places)
+        if isinstance(value, exact.Surd) and value.rational:
+            term = self._scalar(exact.Surd(abs(factor), radicand))
+            return f"{self._scalar(value.rational)} {'-' if top < 0 else '+'} {term}"
         root = rf"\sqrt{{{radicand}}}" if radicand > 1 else ""
         numerator = root if root and abs(top) == 1 else f"{abs(top)}{root}"
         sign = "-" if top < 0 else ""

@@ -65,7 +65,7 @@ class PdParameter(Rubric[generator.Given]):
         if (other := pencil.bounds[direction < 0]) is not None:
             yield (
                 "bounds_swapped",
-                other.key,
+                other,
                 "Q(t) is singular at this t, but it is positive definite on the other side of it. "
                 "Check which way your inequality points.",
             )
@@ -80,7 +80,7 @@ class PdParameter(Rubric[generator.Given]):
         for root in self.conditions[-1].roots or ():
             yield (
                 "judged_by_determinant",
-                root.key,
+                root,
                 "The determinant is 0 at this t, but a positive determinant is not enough: beside "
                 "this t, a smaller leading minor is not positive.",
             )
@@ -93,7 +93,7 @@ class PdParameter(Rubric[generator.Given]):
                     f"Up to the {size}×{size} minor this is the bound, but the larger ones must "
                     "be positive too.",
                 )
-        if isinstance(key := _end(pencil, direction), exact.Surd):
+        if isinstance(key := _end(pencil, direction), exact.Surd) and not key.rational:
             yield (
                 "root_not_taken",
                 key.coefficient * abs(key.coefficient) * Fraction(key.radicand),
@@ -101,6 +101,6 @@ class PdParameter(Rubric[generator.Given]):
             )
 
 
-def _end(pencil: generator.Pencil, direction: int) -> Fraction | exact.Surd | float:
+def _end(pencil: generator.Pencil, direction: int) -> generator.Root:
     root = pencil.bounds[direction > 0]
-    return direction * math.inf if root is None else root.key
+    return direction * math.inf if root is None else root

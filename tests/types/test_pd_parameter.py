@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 
 from grader.errors import UserError
+from grader.formulas import Formulas
 from grader.generators import draws
 from grader.typeset import to_text
 from grader.wording import word
@@ -33,6 +34,13 @@ def test_bounds_are_right_to_the_last_digit(given, lower, upper):
     exact = {"rtol": 0, "atol": 0}
     marks = mark("pd_parameter", given, {"lower": lower, "upper": upper}, tolerance=exact)
     assert {each.status for each in marks.values()} == {"correct"}
+
+
+def test_a_root_of_a_quadratic_is_printed_exactly():
+    (rubric,) = draw("pd_parameter", 1, given={"Q": [["t", 1], [1, "3 - t"]]})  # t² − 3t + 1
+    keys = [part.kind.source(part.key) for part in rubric.parts.values()]
+    assert keys == ["3/2 - sqrt(5)/2", "3/2 + sqrt(5)/2"]
+    assert Formulas().tex(rubric.part("lower").key) == r"\frac{3}{2} - \frac{\sqrt{5}}{2}"
 
 
 @pytest.mark.parametrize(
