@@ -49,6 +49,8 @@ class Site:
         self._newcomers = RateLimit(NEWCOMERS_BURST, NEWCOMERS_PER_SECOND)
         self._id = database.get("id")
         self.app = app = Flask(__name__, static_folder=None)
+        # A redirect to the tidy form of an address would name the host behind the proxy.
+        app.url_map.strict_slashes = app.url_map.merge_slashes = False
         app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
         app.before_request(self._check_origin)
         app.after_request(self._add_headers)

@@ -1,6 +1,7 @@
 """The controls for each kind of answer. Nothing here looks at a key or at a problem's type."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +13,8 @@ from grader.typeset import to_html
 from grader.web.entries import MOST_IN_A_GRID, Entry, hides_size
 
 _FIRST_SIZE = 2  # of a grid that the student sizes, whatever the answer
+_LARGEST_FRACTION, _LARGEST_DENOMINATOR = 1e4, 999
+_TYPED_DIGITS = 10  # a decimal of no more digits is shown in full
 
 
 @dataclass(frozen=True)
@@ -67,16 +70,29 @@ def typeset_value(kind: Kind, value: Any) -> Markup:
     if max(array.shape, default=0) > MOST_IN_A_GRID:
         size = " × ".join(map(str, array.shape))
         return Markup.escape(f"{size} numbers: {kind.show(value)}")
-    if isinstance(kind, VectorSet) and array.shape[1:] == (kind.length,):
-        tex = r",\ ".join(map(_tex, array))
-    else:
-        tex = _tex(array)
+    # One entry such as 1/3 makes fractions of all that are simple, as 1/2 is.
+    fractions = any(_fraction(x) and float(show_numbers(x)) != x for x in array.flat)
+    is_set = isinstance(kind, VectorSet) and array.shape[1:] == (kind.length,)
+    tex = r",\ ".join(_tex(each, fractions) for each in (array if is_set else [array]))
     return Markup(to_html(f"${tex}$", inline=True))
 
 
-def _tex(array: Any) -> str:
-    if array.ndim == 0:
-        digits, _, power = show_numbers(array).replace("inf", r"\infty").partition("e")
-        return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
-    rows = (" & ".join(map(_tex, row)) for row in array.reshape(len(array), -1))
-    return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+def _fraction(number: float) -> Fraction | None:
+    """The simple fraction that this number is, not one that it is merely near."""
+    if not abs(number) < _LARGEST_FRACTION:
+        return None
+    fraction = Fraction(number).limit_denominator(_LARGEST_DENOMINATOR)
+    return fraction if fraction.denominator > 1 and float(fraction) == number else None
+
+
+def _tex(array: Any, fractions: bool) -> str:
+    if array.ndim:
+        table = array.reshape(len(array), -1)
+        rows = (" & ".join(_tex(entry, fractions) for entry in row) for row in table)
+        return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+    if fractions and (fraction := _fraction(float(array))):
+        return str(fraction)
+    typed = f"{float(array) + 0.0:.{_TYPED_DIGITS}g}"
+    text = typed if float(typed) == array else show_numbers(array)
+    digits, _, power = text.replace("inf", r"\infty").partition("e")
+    return rf"{digits} \times 10^{{{int(power)}}}" if power else digits

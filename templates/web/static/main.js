@@ -21,8 +21,13 @@ each("input.secret", (input) => input.addEventListener("focus", () => input.sele
 each(".display, .data, .prose pre, .prose p, .value", (box) => {
   if (box.scrollWidth > box.clientWidth + 1) box.tabIndex = 0;
 });
-each(".rail [aria-current]", (link) => {
-  const rail = link.closest(".rail");
+
+// Beside the answers, the statement stays in view: all of it if it fits, or else its end.
+each(".stated", (stated) => {
+  new ResizeObserver(() => stated.style.setProperty("--height", `${stated.offsetHeight}px`)).observe(stated);
+});
+each(".rail li [aria-current]", (link) => {
+  const rail = link.closest("ol");
   rail.scrollLeft = link.offsetLeft - rail.clientWidth / 2;
 });
 

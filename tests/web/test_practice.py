@@ -1,0 +1,104 @@
+"""Practice, through the requests that its pages make."""
+
+import numpy as np
+import pytest
+
+from grader.quiz.tutor import Tutor
+from grader.spec.loader import parse_spec
+from grader.web.address import Address
+from grader.web.apps import practice_app
+from grader.web.practice import Practice
+from tests.web.course import BOOK, RIGHT, SIGN, WRONG, Visitor, column
+
+
+@pytest.fixture
+def arrive(tmp_path):
+    """Starts a server on the one database, and brings a learner to their first problem."""
+    started = []
+
+    def arrived(problems=BOOK, cookies_of=None):
+        tutor = Tutor(parse_spec(f"problems:\n{problems}"), code=False)
+        started.append(Practice(tutor, tmp_path / "practice.db"))
+        visitor = Visitor(practice_app(started[-1], Address()))
+        if cookies_of:
+            name = f"orthograde-{started[-1].database.get('id')}-learner"
+            visitor.client.set_cookie(name, cookies_of.client.get_cookie(name).value)
+        visitor.get("/")
+        visitor.press("/problem/0/deal")
+        return visitor
+
+    yield arrived
+    for practice in started:
+        practice.database.close()
+
+
+def check(visitor, answers, attempt, number=1):
+    return visitor.send(f"/problem/{number}/check", answers, attempt=attempt)
+
+
+def test_hints_come_one_at_a_time_and_the_solution_only_at_the_end(arrive):
+    learner = arrive()
+    assert "hint prose" not in learner.text("/problem")
+    for _ in range(2):  # a double click
+        learner.press("/problem/1/hint", hint="x:0")
+    learner.press("/problem/1/hint", hint="residual:0")  # not being asked yet
+    page = learner.text("/problem")
+    assert page.count("hint prose") == 1
+    assert "Worked solution" not in page and "Right answer" not in page
+    learner.press("/problem/1/reveal")
+    assert "Worked solution" in learner.text("/problem")
+    assert check(learner, RIGHT, 1).status_code == 409
+
+
+def test_a_picture_that_shows_the_answer_waits_for_the_solution(arrive):
+    learner = arrive("  - {id: q, type: definiteness, given: {Q: [[1, 0], [0, -1]]}, ask: [shape]}")
+    assert 'class="picture"' not in learner.text("/problem")
+    learner.press("/problem/1/reveal")
+    assert 'class="picture"' in learner.text("/problem")
+
+
+def test_only_a_new_readable_answer_uses_a_try(arrive):
+    learner = arrive()
+    assert check(learner, {"x": column("1/", 2)}, 1).status_code == 422
+    assert [check(learner, WRONG, 1).status_code for _ in range(2)] == [200, 200]
+    assert check(learner, WRONG, 2).json["reason"] == "same"
+    assert check(learner, {"x": column(8, 9)}, 1).status_code == 409  # from an older tab
+    assert "Last try" in learner.text("/problem")
+
+
+def test_a_mistake_is_named_kept_across_a_restart_and_comes_back(arrive):
+    learner = arrive()
+    check(learner, {"x": RIGHT["x"]}, 1)
+    check(learner, SIGN, 2)
+    assert "residual sign" in learner.text("/problem")
+    assert "Residual sign" not in arrive().text("/progress")
+    learner = arrive(cookies_of=learner)
+    assert "Residual sign" in learner.text("/progress")
+    for _ in range(2):  # a double click
+        learner.press("/problem/1/deal")
+    page = learner.text("/problem")
+    assert "checks on a mistake" in page and "/problem/2/check" in page
+    assert check(learner, RIGHT, 1).json["reason"] == "moved_on"
+    learner.press("/forget")
+    assert "Residual sign" not in learner.text("/progress")
+
+
+def test_a_computer_problem_is_solved_from_its_downloads(arrive):
+    learner = arrive(
+        "  - {id: r, type: regression, story: housing, difficulty: computer, ask: [weights]}"
+    )
+    features, labels = (
+        np.loadtxt(learner.text(f"/problem/1/data/r_given_{name}.csv").splitlines(), delimiter=",")
+        for name in ("features", "y")
+    )
+    weights = np.linalg.lstsq(np.column_stack([np.ones(len(labels)), features]), labels)[0]
+    check(learner, {"weights": {"text": repr(weights)}}, 1)
+    assert "All correct" in learner.text("/problem")
+    assert learner.get("/problem/1/data/practice.db").status_code == 404
+
+
+def test_another_sites_form_neither_acts_nor_replaces_the_cookie(arrive):
+    learner = arrive()
+    assert learner.client.post("/forget").status_code == 403
+    reply = Visitor(learner.client.application).press("/forget")
+    assert reply.status_code == 403 and "Set-Cookie" not in reply.headers
