@@ -1,0 +1,1 @@
+"""Hands a set to a course platform: Moodle, Canvas or Gradescope."""

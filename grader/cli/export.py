@@ -1,0 +1,142 @@
+"""`grade export SPEC`"""
+
+import re
+from pathlib import Path
+
+import click
+
+from grader.cli.options import spec_argument
+from grader.cli.progress import progress
+from grader.errors import UserError
+
+_SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
+_VARIANTS = 50
+_PACKAGES = "matplotlib,pandas,scipy,sympy"
+_REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*([=<>~]=[\w.*]+)?")
+_NEXT_STEPS = {
+    "moodle": "Import it into the question bank as Moodle XML. Then add one random question from "
+    "each category to a quiz, with the mark in the category's name.",
+    "canvas": "Import it as a QTI .zip file. The quiz arrives unpublished, with responses hidden.",
+}
+
+
+def _packages(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str] | None:
+    names = None if value is None else value.replace(",", " ").split()
+    for name in names or ():
+        if not _REQUIREMENT.fullmatch(name):
+            raise click.BadParameter(f"`{name}` is not a package, such as scipy or scipy==1.14.1.")
+    return [] if names == ["none"] else names
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  grade export least-squares --to moodle --out least-squares.xml
+  grade export hw3.yaml --to canvas --variants 20 --out hw3-canvas.zip
+  grade export hw3 --to gradescope --out autograder.zip"""
+)
+@spec_argument()
+@click.option(
+    "--to", "platform", type=click.Choice(list(_SUFFIXES), case_sensitive=False), required=True
+)
+@click.option(
+    "--variants",
+    type=click.IntRange(1, 1000),
+    help=f"Variants of each problem, for Moodle and Canvas. By default {_VARIANTS}.",
+)
+@click.option("--seed", help="Makes a spec's variants and hidden cases repeatable.")
+@click.option(
+    "--packages",
+    callback=_packages,
+    metavar="LIST",
+    help=f"What students may import on Gradescope beside NumPy, or `none`. By default {_PACKAGES}.",
+)
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    required=True,
+    help="An .xml file for Moodle, otherwise a .zip. It holds the keys.",
+)
+def command(
+    spec: str,
+    platform: str,
+    variants: int | None,
+    seed: str | None,
+    packages: list[str] | None,
+    out: Path,
+) -> None:
+    """Hand a set to Moodle, Canvas or Gradescope.
+
+    For Gradescope, SPEC may also be a release's folder, which random problems need.
+    """
+    import secrets
+
+    from grader.files import write_atomic
+    from grader.release.record import FILE
+
+    is_release = Path(spec).name == FILE or Path(spec, FILE).is_file()
+    if out.suffix.lower() != _SUFFIXES[platform]:
+        raise click.UsageError(f"For {platform.title()}, --out must end in {_SUFFIXES[platform]}.")
+    if seed is not None and (is_release or not seed.strip()):
+        raise click.UsageError("Leave out --seed: it is empty, or the release has its own secret.")
+    seed = seed or secrets.token_hex(16)
+    if platform == "gradescope":
+        if variants:
+            raise click.UsageError("Gradescope takes its variants from a release, not --variants.")
+        wanted = _PACKAGES.split(",") if packages is None else packages
+        data, report = _autograder(spec, is_release, seed, wanted)
+    elif packages is not None:
+        raise click.UsageError("--packages is for Gradescope, which alone runs code.")
+    elif is_release:
+        raise UserError(f"{platform.title()} draws variants itself. Export the release's spec.")
+    else:
+        data, report = _questions(spec, platform, variants or _VARIANTS, seed)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write_atomic(out, data, private=True)
+    click.echo(f"Wrote {out}, which holds the keys: keep it private.\n{report}")
+
+
+def _questions(source: str, platform: str, variants: int, seed: str) -> tuple[bytes, str]:
+    from grader.export import canvas, moodle
+    from grader.export.bank import draw_bank
+    from grader.result import format_points
+    from grader.spec.loader import load_spec
+
+    spec = load_spec(source)
+    with progress("Drawing", len(spec.entries)) as advance:
+        objection = canvas.objection if platform == "canvas" else None
+        bank = draw_bank(spec, variants, seed, objection, advance)
+    data = canvas.canvas_zip(bank) if platform == "canvas" else moodle.moodle_xml(bank)
+    if bank.left_out:
+        click.echo(f"Left out, as {platform.title()} cannot mark them:", err=True)
+    for part, reason in bank.left_out.items():
+        click.echo(f"  {part}: {reason}.", err=True)
+    whole = sum(
+        p.pick * sum(spec.catalog.points(p.entries[0].problem).values()) for p in spec.pools
+    )
+    points = f"It carries {format_points(bank.worth)} of the set's {format_points(whole)} points."
+    return data, f"{points}\n{_NEXT_STEPS[platform]}"
+
+
+def _autograder(source: str, is_release: bool, seed: str, packages: list[str]) -> tuple[bytes, str]:
+    from grader.export import gradescope
+    from grader.release import Release
+    from grader.result import format_points
+    from grader.spec.loader import load_spec
+
+    if is_release:
+        assignment = gradescope.from_release(Release.load(Path(source)))
+    else:
+        assignment = gradescope.from_spec(load_spec(source), seed)
+    if lacking := gradescope.without_address(assignment):
+        ids = ", ".join(lacking[:10]) + ", …" * (len(lacking) > 10)
+        click.echo(f"With no e-mail address, these may not be matched: {ids}.", err=True)
+    points = format_points(gradescope.worth(assignment))
+    handing_out = (
+        "Hand each student their own folder of the release; export again after any change to it."
+        if assignment.release
+        else "Everyone has the same problems."
+        + " `grade generate SPEC --count 1 --out DIR` writes their sheet." * (not is_release)
+    )
+    report = f"Upload it to a programming assignment worth {points} points.\n{handing_out}"
+    return gradescope.autograder_zip(assignment, packages), report

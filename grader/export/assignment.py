@@ -1,0 +1,57 @@
+"""What a Gradescope autograder carries: whose problems are which, with their keys."""
+
+from msgspec import Struct
+
+from grader.batch.identity import Directory
+from grader.batch.layouts import Person
+from grader.errors import UserError
+from grader.problems import ProblemSet
+from grader.release import Release
+from grader.release.record import Record
+from grader.roster import Student
+
+FILE = "assignment.json"
+
+
+class Assignment(Struct, frozen=True, kw_only=True):
+    """It is read only by the copy of the package that travels with it."""
+
+    format: int = 1
+    plugins: dict[str, str]
+    cases_seed: str
+    common: ProblemSet | None = None  # where everyone has the same, and nobody has to be matched
+    release: Record | None = None
+
+    @property
+    def sample(self) -> ProblemSet:
+        """Somebody's problems."""
+        return self.common or next(iter(self._release().students.values()))
+
+    def roster(self) -> list[Student]:
+        students = self.release.students if self.release else ()
+        return [Student(student.id, student.name, student.columns) for student in students]
+
+    def problems_of(self, people: list[Person]) -> ProblemSet:
+        """By an address or id that the roster has. A name is never enough."""
+        if self.common:
+            return self.common
+        if not people:
+            raise UserError("Gradescope does not say who handed this in.")
+        directory, release = Directory(self.roster()), self._release()
+        sets = []
+        for person in people:
+            match = directory.match_person(person, names=False)
+            if not match.students:
+                who = ", ".join(filter(None, [person.name, *person.ids]))
+                raise UserError(
+                    f"No variant is known for {who}. {match.doubt} The instructor can correct the "
+                    "roster, run `grade generate` and `grade export` again, and regrade."
+                )
+            sets.append(release.students[match.students[0]])
+        if any(other.problems != sets[0].problems for other in sets):
+            raise UserError("This group's members have different variants. Hand in one each.")
+        return sets[0]
+
+    def _release(self) -> Release:
+        assert self.release
+        return Release(self.release)

@@ -1,0 +1,168 @@
+"""Grades one submission inside Gradescope: `python -m grader.export.autograder [--check] ROOT`."""
+
+import os
+import re
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from grader.batch.choosing import grade_work
+from grader.batch.entries import open_download
+from grader.batch.layouts import Attempt, Person
+from grader.batch.standing import Verdict
+from grader.batch.term import ASSIGN
+from grader.batch.work import gather
+from grader.catalog import Catalog
+from grader.errors import UserError
+from grader.export.assignment import FILE, Assignment
+from grader.export.discreet import DiscreetSandbox
+from grader.files import MEGABYTE, write_atomic
+from grader.judge import Judge
+from grader.problems import CODE, Problem, ProblemSet
+from grader.result import PartResult, Result
+from grader.sandbox import Limits
+from grader.submission import Submission, read_submission
+
+_NOBODY = 65534
+_LIMITS = Limits(memory_bytes=600 * MEGABYTE)  # the container has 768 MB for everything
+_ENVIRONMENT = "python"  # the one folder that student code must read
+_ADVICE_FOR_A_BATCH = re.compile(rf"Set [^.]* in {re.escape(ASSIGN)}\.")
+_PLAIN_TEXT = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+
+
+class _User(Struct):
+    name: str | None = None
+    email: str | None = None
+    sid: str | int | None = None
+
+
+class _Metadata(Struct):
+    users: list[_User] = []
+
+
+def main(arguments: list[str]) -> int:
+    root = Path(arguments[-1])
+    if "--check" in arguments:
+        _check(_assignment(root))
+        return 0
+    try:
+        report = _grade(root)
+    except Exception as error:
+        traceback.print_exc()  # Gradescope shows this to instructors alone
+        cause = str(error) if isinstance(error, UserError) else "The grader itself failed."
+        # Gradescope reports results with no score as the autograder's failure, not as a mark.
+        report = {"output": f"NOT GRADED. {cause}\nYour work is kept. Tell your instructor."}
+    write_atomic(root / "results" / "results.json", msgspec.json.encode(report | _PLAIN_TEXT))
+    return 0 if "score" in report else 1
+
+
+def _assignment(root: Path) -> Assignment:
+    return msgspec.json.decode((root / "source" / FILE).read_bytes(), type=Assignment)
+
+
+def _check(assignment: Assignment) -> None:
+    """Grade a file with no answers, which loads every type and builds every hidden case."""
+    judge = Judge(Catalog(assignment.plugins), None, assignment.cases_seed)
+    _require_complete(judge.grade(read_submission("none.py", b"pass"), assignment.sample))
+
+
+def _require_complete(result: Result, reason: str | None = None) -> Result:
+    for part in result.parts:
+        if part.score is None:
+            raise UserError(f"{part.id}: {part.feedback} {reason or ''}".strip())
+    return result
+
+
+def _people(root: Path) -> list[Person]:
+    metadata = msgspec.json.decode((root / "submission_metadata.json").read_bytes(), type=_Metadata)
+    return [
+        Person(user.name or "", tuple(str(id).strip() for id in (user.email, user.sid) if id))
+        for user in metadata.users
+    ]
+
+
+def _close(root: Path) -> list[Path]:
+    """Shut other users out of all but Python. The image's build may have left our zip in /tmp."""
+    private = [path for path in root.iterdir() if path.name != _ENVIRONMENT]
+    private += Path(tempfile.gettempdir()).glob("autograder.zip")
+    for path in private:
+        path.chmod(path.stat().st_mode & 0o700)
+    return private
+
+
+def _grade(root: Path) -> dict[str, Any]:
+    (root / "results").mkdir(exist_ok=True)
+    assignment = _assignment(root)
+    problem_set = assignment.problems_of(_people(root))
+    catalog = Catalog(assignment.plugins)
+    with open_download(root / "submission") as entries:
+        work, _ = gather(Attempt("", "gradescope", "", files=[(e.path, e) for e in entries]))
+    names = [name for problem in problem_set.problems for name in _names(problem, catalog)]
+    with DiscreetSandbox(_LIMITS, user=_NOBODY) as sandbox:
+        unproven = sandbox.prove(_close(root))
+        judge = Judge(catalog, None if unproven else sandbox, assignment.cases_seed)
+
+        def grade(submission: Submission) -> Result:
+            return _require_complete(judge.grade(submission, problem_set), unproven)
+
+        return _report(grade_work(work, names, grade), problem_set, catalog, sandbox)
+
+
+def _names(problem: Problem, catalog: Catalog) -> list[str]:
+    return [problem.given["function"]] if problem.type == CODE else list(catalog.points(problem))
+
+
+def _for_the_student(text: str) -> str:
+    return _ADVICE_FOR_A_BATCH.sub("Hand in again, with each answer in one file only.", text)
+
+
+def _report(
+    verdict: Verdict, problem_set: ProblemSet, catalog: Catalog, sandbox: DiscreetSandbox
+) -> dict[str, Any]:
+    """Whatever is unmarked by now is so for a fault in the files, which the student can mend."""
+    result = verdict.result
+    if result is None:
+        cause = _for_the_student(verdict.unreadable or verdict.failure)
+        return {"score": 0, "output": f"Nothing could be marked. {cause}"}
+    problems = {problem.id: problem for problem in problem_set.problems}
+
+    def test(part: PartResult) -> dict[str, Any]:
+        problem = problems[part.problem]
+        # What a self-check keeps back must not be found out by handing in again and again.
+        is_kept_back = problem_set.self_check == "format" or (
+            problem.type != CODE and catalog.rubric_type(problem.type).Given.private
+        )
+        lines = sandbox.feedback(part, problem.type == CODE)
+        return {
+            "name": part.id,
+            "score": part.score or 0,
+            "max_score": part.max_score,
+            "status": "passed" if part.status == "correct" else "failed",
+            "output": _for_the_student("\n".join(filter(None, lines))),
+            "visibility": "after_published" if is_kept_back else "visible",
+        }
+
+    unmarked = [
+        f"{part.id} is not marked. {part.feedback}" for part in result.parts if part.score is None
+    ]
+    unread = [
+        f"{part.id} could not be read."
+        for part in result.parts
+        if part.status == "unreadable" and test(part)["visibility"] != "visible"
+    ]
+    graded = [f"Graded: {verdict.file}"] * bool(verdict.file)
+    return {
+        "score": result.score,
+        "output": _for_the_student("\n".join([*graded, *unmarked, *unread, *result.notes])),
+        "tests": [test(part) for part in result.parts],
+    }
+
+
+if __name__ == "__main__":
+    os.umask(0o077)
+    sys.exit(main(sys.argv[1:]))

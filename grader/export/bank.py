@@ -1,0 +1,143 @@
+"""Draws a spec's variants, and keeps the parts that a platform can mark in all of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.errors import UserError
+from grader.export.fields import Field, Unmarkable, field_for, obstacle
+from grader.marking.rubric import Rubric
+from grader.problems import CODE, Conventions, Problem
+from grader.spec.issuer import Issuer, fingerprint
+from grader.spec.model import Entry, Spec
+from grader.wording import Wording, word
+
+# A platform's own objection to a part, given its field in each variant.
+Objection = Callable[[Sequence[Field]], str | None]
+
+
+@dataclass(frozen=True)
+class Variant:
+    wording: Wording
+    fields: dict[str, Field]  # by part name, in the order asked
+
+
+@dataclass(frozen=True)
+class Family:
+    """The variants of one problem. They all ask the same parts."""
+
+    id: str
+    variants: list[Variant]
+    points: dict[str, float]  # by part name
+
+    @property
+    def worth(self) -> float:
+        return sum(self.points.values())
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One place in the quiz. It has several families only where they come from a pool."""
+
+    families: list[Family]
+
+    @property
+    def worth(self) -> float:
+        return max(family.worth for family in self.families)
+
+
+@dataclass
+class Bank:
+    conventions: Conventions
+    templates: Path | None
+    slots: list[Slot] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # reasons, by part id
+
+    @property
+    def worth(self) -> float:
+        return sum(slot.worth for slot in self.slots)
+
+
+def draw_bank(
+    spec: Spec,
+    count: int,
+    seed: str,
+    objection: Objection | None = None,
+    advance: Callable[[], object] = lambda: None,
+) -> Bank:
+    bank = Bank(spec.conventions, spec.templates)
+    issuer = Issuer(spec.catalog, spec.conventions, seed)
+    for pool in spec.pools:
+        families = []
+        for entry in pool.entries:
+            if entry.problem.type == CODE:
+                bank.left_out[entry.problem.id] = "it is code, which must be run"
+            elif family := _family(spec, _distinct(issuer, entry, count), objection, bank.left_out):
+                families.append(family)
+            advance()
+        # Platforms draw each place alone. Dealing a pool out keeps one problem from coming twice.
+        places = min(pool.pick, len(families))
+        bank.slots += [Slot(families[place::places]) for place in range(places)]
+    if not bank.slots:
+        reasons = [f"  {part}: {reason}" for part, reason in bank.left_out.items()]
+        advice = "Gradescope can mark it all, and so can `grade batch`."
+        raise UserError("\n".join(["This platform can mark no part of the set.", *reasons, advice]))
+    return bank
+
+
+def _distinct(issuer: Issuer, entry: Entry, count: int) -> list[Problem]:
+    drawn = (issuer.variant(entry, str(number)) for number in range(count))
+    return list({fingerprint(problem.given): problem for problem in drawn}.values())
+
+
+def _family(
+    spec: Spec, problems: list[Problem], objection: Objection | None, left_out: dict[str, str]
+) -> Family | None:
+    first = problems[0]
+    points, asked = spec.catalog.points(first), spec.catalog.asked(first)
+    # The tolerance moves to the conventions, as the question states it in its own way.
+    tolerance = first.tolerance or spec.conventions.tolerance
+    conventions = replace(spec.conventions, tolerance=tolerance)
+    while asked:  # the wording and the other parts may change when a part is dropped
+        wordings = [
+            word(replace(one, ask=asked, tolerance=None), conventions, spec.catalog, spec.templates)
+            for one in problems
+        ]
+        rubrics = [wording.rubric for wording in wordings if wording.rubric]
+        fields, reasons = _fields(rubrics, objection)
+        if not reasons:
+            variants = [
+                Variant(wording, {name: fields[name][place] for name in asked})
+                for place, wording in enumerate(wordings)
+            ]
+            return Family(first.id, variants, {name: points[first.part_id(name)] for name in asked})
+        for name in asked:
+            if partners := [
+                other for other in rubrics[0].declared[name].together if other in reasons
+            ]:
+                reasons.setdefault(name, f"it is judged with `{first.part_id(partners[0])}`")
+        left_out.update({first.part_id(name): reason for name, reason in reasons.items()})
+        asked = tuple(name for name in asked if name not in reasons)
+    return None
+
+
+def _fields(
+    rubrics: list[Rubric[Any]], objection: Objection | None
+) -> tuple[dict[str, list[Field]], dict[str, str]]:
+    """Each part's field in every variant, or else the reasons why some parts have none."""
+    fields: dict[str, list[Field]] = {}
+    reasons: dict[str, str] = {}
+    for name in rubrics[0].ask:
+        if found := [reason for rubric in rubrics if (reason := obstacle(rubric.part(name)))]:
+            reasons[name] = found[0] + " in some variants" * (len(found) < len(rubrics))
+    for name in () if reasons else rubrics[0].ask:
+        try:
+            fields[name] = [field_for(rubric, name) for rubric in rubrics]
+            if objection and (reason := objection(fields[name])):
+                reasons[name] = reason
+        except Unmarkable as error:
+            reasons[name] = str(error)
+    return fields, reasons

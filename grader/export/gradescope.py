@@ -1,0 +1,111 @@
+"""A Gradescope autograder: two scripts, the assignment, and a copy of this package."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from grader import tasks
+from grader.catalog import Catalog, built_in_types
+from grader.errors import UserError
+from grader.export.archive import zipped
+from grader.export.assignment import FILE, Assignment
+from grader.export.page import render
+from grader.problems import CODE, Problem
+from grader.release import Release
+from grader.roster import cells_of
+from grader.spec.issuer import Issuer
+from grader.spec.model import Spec
+
+# In a checkout the last three lie beside `grader`, and in an installation inside it.
+_PACKAGES = ("grader", "grader.exercises", "grader.generators", "grader.templates")
+_DRAWS_TO_SEE_A_SHUFFLE = 40
+
+
+def from_spec(spec: Spec, seed: str) -> Assignment:
+    _require_portable(spec.catalog, (entry.problem for entry in spec.entries))
+    issuer = Issuer(spec.catalog, spec.conventions, seed)
+    varying = [
+        entry.problem.id
+        for pool in spec.pools
+        for entry in pool.entries
+        if pool.pick < len(pool.entries)
+        or entry.options is not None
+        or any(
+            issuer.variant(entry, str(draw)).given != entry.problem.given
+            for draw in range(_DRAWS_TO_SEE_A_SHUFFLE)
+        )
+    ]
+    if varying:
+        raise UserError(
+            f"Students get their own variants of {', '.join(varying)}, and Gradescope cannot hand "
+            "those out. Issue them from a roster with e-mail addresses, and export the release:\n"
+            "  grade generate SPEC --roster roster.csv --out release\n"
+            "  grade export release --to gradescope --out autograder.zip\n"
+            "With `--count 1` in place of the roster, the whole class shares one variant."
+        )
+    common = replace(issuer.issue(spec, ""), student=None)
+    return Assignment(plugins=spec.catalog.plugins, cases_seed=seed, common=common)
+
+
+def from_release(release: Release) -> Assignment:
+    _require_portable(release.catalog, release.problems)
+    blank = Assignment(plugins=release.catalog.plugins, cases_seed=release.cases_seed)
+    first = next(iter(release.students.values()))
+    if all(other.problems == first.problems for other in release.students.values()):
+        return replace(blank, common=replace(first, student=None, name=""))
+    # The secret would draw the variants of other releases that share its seed.
+    students = [replace(student, stamp="", files={}) for student in release.record.students]
+    assignment = replace(blank, release=replace(release.record, secret="", students=students))
+    if len(without_address(assignment)) == len(students):
+        raise UserError(
+            "Gradescope knows students by e-mail address, and this release has none. Add an "
+            "`email` column to the roster, and run `grade generate` again into the same folder."
+        )
+    return assignment
+
+
+def without_address(assignment: Assignment) -> list[str]:
+    return [
+        student.id
+        for student in assignment.roster()
+        if "@" not in "".join([student.id, *cells_of(student.columns, "id", "login", "email")])
+    ]
+
+
+def worth(assignment: Assignment) -> float:
+    catalog = Catalog(assignment.plugins)
+    return sum(sum(catalog.points(problem).values()) for problem in assignment.sample.problems)
+
+
+def _require_portable(catalog: Catalog, problems: Iterable[Problem]) -> None:
+    """A spec's `plugins` travel as source. An installed package's types would be missing."""
+    for problem in problems:
+        name = problem.given["function"] if problem.type == CODE else problem.type
+        if name in (tasks.NAMES if problem.type == CODE else built_in_types()):
+            continue
+        found = catalog.code_task(name) if problem.type == CODE else catalog.rubric_type(name)
+        if not found.__module__.startswith(("orthograde_plugin_", "grader.")):
+            raise UserError(
+                f"`{name}` comes from the installed module `{found.__module__}`, which Gradescope "
+                "would lack. Name its file under `plugins:` in the spec."
+            )
+
+
+def autograder_zip(assignment: Assignment, packages: Sequence[str]) -> bytes:
+    written = {
+        name: render(name, None, packages=packages).encode()
+        for name in ("setup.sh", "run_autograder", "requirements.txt")
+    }
+    return zipped(written | {FILE: msgspec.json.encode(assignment)} | dict(_package_files()))
+
+
+def _package_files() -> Iterator[tuple[str, bytes]]:
+    for package in _PACKAGES:
+        folder = Path(import_module(package).__path__[0])
+        for path in sorted(folder.rglob("*")):
+            parts = path.relative_to(folder).parts
+            if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
+                yield "/".join(["package", *package.split("."), *parts]), path.read_bytes()

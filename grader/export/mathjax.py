@@ -1,0 +1,148 @@
+"""Wording as HTML that needs no style sheet, with formulas in the TeX that MathJax 2 and 3 read."""
+
+import re
+from html import escape
+
+from grader.typeset import symbols
+from grader.typeset.formula import (
+    Atom,
+    Decorated,
+    Fenced,
+    Fraction,
+    Group,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    Space,
+    Table,
+    split_at_gaps,
+)
+from grader.typeset.markdown import Element, parse
+
+_TAGS = {"paragraph": "p", "heading": "h4", "bullet_list": "ul", "list_item": "li"}
+_ALIGN = {"l": "left", "c": "center", "r": "right"}
+_DELIMITER = re.compile(r"\\(?=[()\[\]]|begin|ref|eqref)|\$")
+_SIGNS = {"−": "-", "‖": r"\Vert ", "<": r"\lt ", ">": r"\gt ", "\\": r"\backslash ", "|": "|"}
+_SIGNS |= {sign: "\\" + sign for sign in "{}#$%&_"} | {"[": "[", "]": "]", "′": r"\prime "}
+_SIGNS |= {"^": r"\hat{}", "~": r"\sim "}
+_CLASSES = {"open": "mathopen", "close": "mathclose"}
+
+
+def platform_html(markdown: str, inline: bool = False) -> str:
+    """With `inline`, a text of one paragraph comes without its <p>."""
+    blocks = parse(markdown)
+    lone = inline and len(blocks) == 1 and blocks[0].kind == "paragraph"
+    return _elements(blocks[0].children if lone else blocks)
+
+
+def plain_html(text: str) -> str:
+    """A tag inside a would-be delimiter keeps MathJax from reading text as a formula."""
+    return _DELIMITER.sub(r"<span>\g<0></span>", escape(text, quote=False))
+
+
+def _elements(elements: list[Element]) -> str:
+    return "".join(map(_element, elements))
+
+
+def _element(element: Element) -> str:
+    inner = _elements(element.children)
+    match element.kind:
+        case "text":
+            return plain_html(element.text)
+        case "math":
+            return _formula(element.formula)
+        case "display":  # as inline formulas, which wrap on a narrow screen
+            pieces = (_formula(row, r"\displaystyle ") for row in split_at_gaps(element.formula))
+            return f'<p style="text-align: center; overflow-x: auto">{" ".join(pieces)}</p>\n'
+        case "code_inline":
+            return f"<code>{plain_html(element.text)}</code>"
+        case "fence":
+            return f"<pre>{plain_html(element.text)}</pre>\n"
+        case "hardbreak":
+            return "<br>"
+        case "hr":
+            return "<hr>"
+        case "link":
+            return f'<a href="{escape(element.text)}">{inner}</a>'
+        case "ordered_list":
+            return f'<ol start="{element.text}">{inner}</ol>\n'
+        case "table":
+            return f'<table style="margin: 1em auto; border-collapse: collapse">{inner}</table>\n'
+        case "th" | "td":
+            style = f"text-align: {_ALIGN[element.text]}; padding: 0.1em 0.7em"
+            style += "; border-bottom: 1px solid" * (element.kind == "th")
+            return f'<{element.kind} style="{style}">{inner}</{element.kind}>'
+    tag = _TAGS.get(element.kind, element.kind)
+    return f"<{tag}>{inner}</{tag}>"
+
+
+def _formula(row: Row, style: str = "") -> str:
+    return rf"\({style}{escape(_row(row), quote=False)}\)"
+
+
+def _row(row: Row) -> str:
+    continues = row and isinstance(row[0], Atom) and row[0].kind == "bin"
+    return "{}" * bool(continues) + "".join(map(_node, row))
+
+
+def _sign(character: str) -> str:
+    if character in _SIGNS:
+        return _SIGNS[character]
+    command = None if character.isascii() else symbols.COMMAND_OF.get(character)
+    return f"{command} " if command else character
+
+
+def _atom(atom: Atom) -> str:
+    if atom.kind == "text":  # MathJax has no escapes inside text, so such signs stand outside it
+        pieces = re.split(r"([{}$\\])", atom.text)
+        return "".join(
+            _sign(piece) if place % 2 else rf"\{atom.font or 'text'}{{{piece}}}"
+            for place, piece in enumerate(pieces)
+            if piece
+        )
+    if atom.text.endswith("\u0338"):
+        return rf"\not {_sign(atom.text[0])}"
+    text = "".join(map(_sign, atom.text))
+    if atom.kind in ("name", "limit"):
+        return rf"\operatorname{'*' * (atom.kind == 'limit')}{{{text}}}"
+    if atom.text in ("|", "‖") and atom.kind in _CLASSES:
+        return rf"\{_CLASSES[atom.kind]}{{{text}}}"
+    return rf"\{atom.font}{{{text}}}" if atom.font else text
+
+
+def _node(node: Node) -> str:
+    match node:
+        case Atom():
+            return _atom(node)
+        case Space(ems):
+            return rf"\hspace{{{ems:g}em}}"
+        case Group(body):
+            return f"{{{_row(body)}}}"
+        case Fraction(top, bottom, command):
+            return rf"\{command}{{{_row(top)}}}{{{_row(bottom)}}}"
+        case Root(body, index):
+            return r"\sqrt" + f"[{{{_row(index)}}}]" * bool(index) + f"{{{_row(body)}}}"
+        case Scripts(base, below, above, stacked):
+            written = f"{{{_node(base)}}}" if isinstance(base, Scripts) else _node(base)
+            if stacked and not isinstance(base, Decorated):
+                written = rf"\mathop{{{written}}}\limits"
+            low, high = f"_{{{_row(below)}}}", f"^{{{_row(above)}}}"
+            return written + low * bool(below) + high * bool(above)
+        case Decorated(command, body):
+            return rf"\{command}{{{_row(body)}}}"
+        case Fenced(left, body, right):
+            return rf"\left{_sign(left or '.')}{_row(body)}\right{_sign(right or '.')}"
+        case Table():
+            return _table(node)
+
+
+def _table(table: Table) -> str:
+    rows = r" \\ ".join(
+        r"\hline " * (number in table.row_rules) + " & ".join(map(_row, row))
+        for number, row in enumerate(table.rows)
+    )
+    if table.kind in ("aligned", "gathered"):
+        return rf"\begin{{{table.kind}}} {{}}{rows} \end{{{table.kind}}}"
+    columns = "".join("|" * (n in table.column_rules) + a for n, a in enumerate(table.align))
+    return rf"\begin{{array}}{{{columns}}} {rows} \end{{array}}"
