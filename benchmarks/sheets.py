@@ -57,7 +57,8 @@ def main() -> None:
             each = cost.wall / students
             print(
                 f"{students} students: {each * 1000:.0f} ms each, {each / numpy:.2f}× import numpy,"
-                f" {latex / each:.1f}× as fast as pdflatex, {cost.megabytes:.0f} MB"
+                f" {latex / each:.1f}× as fast as pdflatex, {cost.megabytes:.0f} MB,"
+                f" {cost.cpu / students * 1000:.0f} ms of CPU each"
             )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from grader.catalog import Catalog
 from grader.generators import base
@@ -32,7 +33,7 @@ class Spec:
     pools: tuple[Pool, ...]
     catalog: Catalog
     quiz: QuizRules
-    paper: str
+    paper: Literal["a4", "letter"]
     exam: bool
     templates: Path | None
 
