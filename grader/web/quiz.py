@@ -119,7 +119,7 @@ class Quiz:
                 return
             self._require_open(student, attempts)
             if edit.attempt != len(attempts) + 1:
-                message = "This problem was handed in from another tab, so these answers were not. Reload it."
+                message = "Another tab handed in this problem first, so this did not count. Reload."
                 raise Refusal(409, "handed_in", message)
             self.drafts.save(student, question.id, edit)
             # Refusing inside the transaction would undo the draft.

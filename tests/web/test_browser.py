@@ -186,12 +186,16 @@ def test_practice_from_a_topic_to_the_progress_page(tabs, tmp_path):
 PASTE = """(box, text) => {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
-  box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  const options = { clipboardData, bubbles: true, cancelable: true };
+  box.dispatchEvent(new ClipboardEvent("paste", options));
 }"""
 
 
 def test_a_grid_takes_arrow_keys_and_pastes(tabs, open_hall):
-    problems = "  - {id: p, type: low_rank}\n  - {id: s, type: basis, ask: [basis], given: {A: [[1], [2]]}}"
+    problems = """
+  - {id: p, type: low_rank}
+  - {id: s, type: basis, ask: [basis], given: {A: [[1], [2]]}}
+"""
     hall = open_hall("", problems)
     page = tabs.serve(hall.app, DESKTOP).start(hall)
 
@@ -203,18 +207,8 @@ def test_a_grid_takes_arrow_keys_and_pastes(tabs, open_hall):
         part(page, name).locator(".grid input").first.evaluate(PASTE, text)
 
     tab_to(page, part(page, "T").locator(".grid input").first)
-    for key in (
-        "1",
-        "ArrowRight",
-        "2",
-        "ArrowDown",
-        "4",
-        "ArrowLeft",
-        "-",
-        "Home",
-        "ArrowLeft",
-        "3",
-    ):
+    keys = "1 ArrowRight 2 ArrowDown 4 ArrowLeft - Home ArrowLeft 3"
+    for key in keys.split():
         page.keyboard.press(key)
     assert cells("T") == [["1", "2"], ["3", "-4"]]
     for text, expected in {
@@ -250,7 +244,7 @@ def test_two_tabs_lost_replies_and_the_end_of_time_lose_nothing(tabs, open_hall)
     stale.close()
 
     def lose_the_reply(route):
-        route.fetch()
+        assert route.fetch().ok
         route.abort()
 
     page.route("**/attempt", lose_the_reply, times=1)
@@ -264,7 +258,8 @@ def test_two_tabs_lost_replies_and_the_end_of_time_lose_nothing(tabs, open_hall)
     expect(page.locator("[data-saved]")).to_contain_text("Not saved yet")
     hall.clock.now += 599.5
     page.unroute("**/draft")
-    expect(page.get_by_role("timer")).to_contain_text("0:0")
+    expect(page.locator("[data-saved]")).to_have_text("Draft saved")
+    expect(page.get_by_role("timer")).to_contain_text("left 0:0")
     hall.clock.now += 10
     expect(page.get_by_role("heading", level=1)).to_have_text("Your quiz is handed in")
     assert hall.grades()["ada"] == ("2", "graded")
