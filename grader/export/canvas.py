@@ -1,14 +1,16 @@
 """A Canvas QTI 1.2 package: groups that each draw questions of one number or one choice."""
 
 import hashlib
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import count, cycle, islice
+from pathlib import Path
+from statistics import median_high
 
 import numpy as np
 
+from grader.errors import UserError
 from grader.export.archive import zipped
 from grader.export.bank import Bank, Family, Slot
 from grader.export.fields import Field, Grid, Option, Pick, Target, Ticks
@@ -21,6 +23,7 @@ _DECIMALS = 4  # Classic Quizzes round what a student types
 _MOST_RADIO_BUTTONS = 8
 _VERDICT_SHARE = 1 / 3
 _BLANK = "orthogradeanswer"
+_LONGEST_TEXT = 15_500  # Canvas discards one of over 16,384 characters, with its own longer links
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,19 @@ class _Item:
     is_verdict: bool = False
     entry: tuple[int, ...] = ()  # its place in a vector or matrix, counted from 1
     bounds: tuple[str, str] | None = None
+    slips: Sequence[tuple[str, str]] = ()  # what each named mistake gives, and its feedback
     power: int = 0  # the number is typed times 10 to this power
     is_finite: bool = False  # told to the student, where the part need not have a number
+
+
+@dataclass(frozen=True)
+class _Question:
+    """An item in HTML."""
+
+    item: _Item
+    text: str
+    solution: str
+    if_wrong: str
 
 
 @dataclass(frozen=True)
@@ -54,17 +68,10 @@ def objection(fields: Sequence[Field]) -> str | None:
 def canvas_zip(bank: Bank) -> bytes:
     groups = [group for slot in bank.slots for group in _slot_groups(slot)]
     overrides = bank.templates
-
-    def text(item: _Item) -> str:
-        return render("canvas_question.html", overrides, item=item, files=_FILES, blank=_BLANK)
-
-    def solution(item: _Item) -> str:
-        return render("solution.html", overrides, page=item.page, parts=[item.part], files=_FILES)
-
-    texts = [[(item, text(item), solution(item)) for item in group.items] for group in groups]
+    texts = [[_question(item, overrides) for item in group.items] for group in groups]
     title = one_line(bank.conventions.title)[:250] or "Problem set"
     # Canvas overwrites what an earlier import brought under the same identifier.
-    content = [title, *(question for group in texts for _, question, _ in group)]
+    content = [title, *(question.text for group in texts for question in group)]
     ident = "q" + hashlib.sha256(repr(content).encode()).hexdigest()[:24]
     attachments = {
         f"{_FOLDER}/{file.name}": file.data
@@ -90,6 +97,17 @@ def canvas_zip(bank: Bank) -> bytes:
         path: render(name, overrides, **context).encode() for path, name in documents.items()
     }
     return zipped(written | attachments)
+
+
+def _question(item: _Item, overrides: Path | None) -> _Question:
+    text = render("canvas_question.html", overrides, item=item, files=_FILES, blank=_BLANK)
+    if len(text) > _LONGEST_TEXT:
+        raise UserError(
+            f"Problem `{item.page.wording.problem.id}` takes {len(text):,} characters of HTML, and "
+            f"Canvas keeps about {_LONGEST_TEXT:,}. Shorten its text, or give it smaller data."
+        )
+    solution = render("solution.html", overrides, page=item.page, parts=[item.part], files=_FILES)
+    return _Question(item, text, solution, render("canvas_slips.html", overrides, item=item))
 
 
 def _slot_groups(slot: Slot) -> list[_Group]:
@@ -146,27 +164,22 @@ def _entries(grids: list[tuple[Page, Grid]], name: str, every: bool) -> list[lis
     """The items of each group. Each question has its own givens and would mean working the part
     again, so variants take turns over the entries. A lone variant asks `every` entry."""
     asked = [
-        (page, grid, grid.key, place % grid.key.values.size)
-        for turn, (page, grid) in enumerate(grids)
+        (page, grid, place, _power_needed(grid.key, place))
+        for turn, (page, grid) in enumerate((page, grid) for page, grid in grids if grid.key)
         if grid.key
-        for place in (range(grid.key.values.size) if every else [turn])
+        for place in (range(grid.key.values.size) if every else [turn % grid.key.values.size])
     ]
-    # One power serves all the variants, so that it says nothing about one of them.
-    power = max((_power_needed(key, place) for *_, key, place in asked), default=0)
+    if not asked:
+        return []
+    # One power serves all the variants, so that it says nothing about one of them. The few that
+    # need more are dropped, which spares most students the multiplying.
+    power = (max if every else median_high)([needed for *_, needed in asked])
     items = [
-        _Item(
-            page,
-            name,
-            "numerical_question",
-            entry=tuple(int(index) + 1 for index in np.unravel_index(place, grid.shape or (1,)))
-            * bool(grid.shape),
-            bounds=_bounds(key, place, power),
-            power=power,
-            is_finite=grid.verdict is not None,
-        )
-        for page, grid, key, place in asked
+        _numerical(page, name, grid, place, power)
+        for page, grid, place, needed in asked
+        if needed <= power
     ]
-    return [[item] for item in items] if every else [items] * bool(items)
+    return [[item] for item in items] if every else [items]
 
 
 def _power_needed(key: Target, place: int) -> int:
@@ -180,14 +193,24 @@ def _power_needed(key: Target, place: int) -> int:
     )
 
 
-def _bounds(key: Target, place: int, power: int) -> tuple[str, str]:
-    """The least and the greatest right answer that can be typed."""
-    value, margin = (
-        Decimal(str(number[place])).scaleb(power + _DECIMALS)
-        for number in (key.values, key.margins)
+def _numerical(page: Page, name: str, grid: Grid, place: int, power: int) -> _Item:
+    assert grid.key
+    value, margin = grid.key.values[place], grid.key.margins[place]
+
+    def typed(number: float, digits: int = 15) -> str:
+        return np.format_float_positional(number * 10**power, digits, fractional=False, trim="-")
+
+    return _Item(
+        page,
+        name,
+        "numerical_question",
+        entry=tuple(int(index) + 1 for index in np.unravel_index(place, grid.shape)),
+        bounds=(typed(value - margin), typed(value + margin)),
+        slips=[
+            (typed(mistake.values[place], 6), mistake.feedback)
+            for mistake in grid.mistakes
+            if abs(mistake.values[place] - value) > margin
+        ],
+        power=power,
+        is_finite=grid.verdict is not None,
     )
-    low, high = (
-        f"{Decimal(end).scaleb(-_DECIMALS):f}"
-        for end in (math.ceil(value - margin), math.floor(value + margin))
-    )
-    return low, high

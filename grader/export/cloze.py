@@ -49,8 +49,9 @@ class Gap:
 
 
 def _protected(text: str) -> str:
-    """Moodle decodes entities once on import, and what is left is shown as HTML."""
-    return _SPECIAL.sub(lambda match: f"&amp;#{ord(match[0])};", one_line(text))
+    """Moodle decodes entities once on import, and what is left is shown as HTML. An entity's own
+    `#` would end an answer."""
+    return _SPECIAL.sub(lambda match: rf"&amp;\#{ord(match[0])};", one_line(text))
 
 
 def gaps_for(field: Field) -> list[Gap]:

@@ -19,8 +19,7 @@ from grader.typeset.markdown import one_line
 
 _FILES = "@@PLUGINFILE@@/"
 _NARROWEST_BOX, _LONGEST_NAME = 8, 150
-# No wording holds these two characters, so they can keep the place of a gap.
-_PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
+_PLACEHOLDER = re.compile("<gap ([0-9]+)>")  # wording is escaped, so it holds no such tag
 _WOULD_OPEN_A_GAP = re.compile(r"\{(?=[0-9]*:|#)")
 # Moodle strips tags from a name, and reads a slash as a subcategory.
 _LOOK_ALIKES = str.maketrans("<>/", "＜＞∕")
@@ -85,7 +84,7 @@ def _question(
     family: Family, variant: Variant, gaps: dict[str, list[Gap]], width: int, overrides: Path | None
 ) -> _Question:
     written = _weighted(family, gaps, width)
-    places = (Markup(f"\ue000{place}\ue001") for place in range(len(written)))
+    places = (Markup(f"<gap {place}>") for place in range(len(written)))
     answers = {
         name: _laid_out(field, list(islice(places, len(gaps[name]))))
         for name, field in variant.fields.items()
