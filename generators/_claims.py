@@ -76,7 +76,7 @@ _ABOVE_A = Condition(
 _ENTRIES_ABOVE_A = Condition("exceeds A in every entry", lambda A, B: (B > A).all(), uses_A=True)
 _POSITIVE_ENTRIES = Condition("has only positive entries", lambda A, B: (B > 0).all())
 _POSITIVE_DIAGONAL = Condition("has a positive diagonal", lambda A, B: (B.diagonal() > 0).all())
-_POSITIVE_DETERMINANT = Condition("has a positive determinant", lambda A, B: exact.det(B) > 0)
+POSITIVE_DETERMINANT = Condition("has a positive determinant", lambda A, B: exact.det(B) > 0)
 _POSITIVE_TRACE_TOO = Condition(
     "has a positive trace and a positive determinant",
     lambda A, B: B.trace() > 0 and exact.det(B) > 0,
@@ -134,13 +134,13 @@ CLAIMS = {
     "inverse": Claim(Formula("A^{-1}", "A", lambda A, B, c: exact.inverse(A))),
     "positive_entries": Claim(_ITSELF, _POSITIVE_ENTRIES, lambda A, c: _SADDLE),
     "positive_diagonal": Claim(_ITSELF, _POSITIVE_DIAGONAL, lambda A, c: _SADDLE),
-    "positive_determinant": Claim(_ITSELF, _POSITIVE_DETERMINANT, lambda A, c: -_IDENTITY),
+    "positive_determinant": Claim(_ITSELF, POSITIVE_DETERMINANT, lambda A, c: -_IDENTITY),
     "positive_trace_and_determinant": Claim(_ITSELF, _POSITIVE_TRACE_TOO),
     "sum_with_definite": Claim(_SUM, _DEFINITE),
     "sum_with_semidefinite": Claim(_SUM, SEMIDEFINITE),
     "sum_with_positive_entries": Claim(_SUM, _POSITIVE_ENTRIES, _wide_saddle),
     "sum_with_positive_determinant": Claim(
-        _SUM, _POSITIVE_DETERMINANT, lambda A, c: -_overpowering(A) * _IDENTITY
+        _SUM, POSITIVE_DETERMINANT, lambda A, c: -_overpowering(A) * _IDENTITY
     ),
     "difference_with_definite": Claim(
         _DIFFERENCE, _DEFINITE, lambda A, c: _overpowering(A) * _IDENTITY
@@ -160,7 +160,7 @@ CLAIMS = {
     ),
     "inverse_of_definite": Claim(_INVERSE, _DEFINITE),
     "inverse_of_positive_determinant": Claim(
-        _INVERSE, _POSITIVE_DETERMINANT, lambda A, c: -_IDENTITY
+        _INVERSE, POSITIVE_DETERMINANT, lambda A, c: -_IDENTITY
     ),
     "order_from_entries": Claim(_EXCESS, _ENTRIES_ABOVE_A, lambda A, c: A + _SADDLE),
     "order_of_multiple": Claim(

@@ -26,9 +26,22 @@ def evaluate(polynomial: Polynomial, t: Fraction) -> Fraction:
     return value
 
 
+def _rough_roots(polynomial: Polynomial) -> list[Fraction]:
+    """The real parts of the roots, found in floats."""
+    scale = max(map(abs, polynomial))
+    return list(map(Fraction, np.roots([float(term / scale) for term in polynomial]).real))
+
+
 def exact_roots(polynomial: Polynomial) -> list[Root] | None:
-    """The distinct real roots in increasing order, or None past the second degree."""
+    """The distinct real roots in increasing order, or None if fractions leave over a quadratic."""
     if len(polynomial) > 3:
+        # The leading coefficient, made whole, is a multiple of each root's denominator.
+        lead = polynomial[0] * exact.denominator(polynomial)
+        for root in (round(place * lead) / lead for place in _rough_roots(polynomial)):
+            if not evaluate(polynomial, root):
+                quotient = [evaluate(polynomial[:k], root) for k in range(1, len(polynomial))]
+                others = exact_roots(quotient)
+                return None if others is None else sorted({root, *others}, key=float)
         return None
     if len(polynomial) < 3:
         return [-polynomial[1] / polynomial[0]] if len(polynomial) == 2 else []
@@ -68,12 +81,9 @@ class Pencil:
         """A t that works, if any does. The class can change only at a root of the determinant."""
         determinant = self.minors[-1]
         roots = exact_roots(determinant)
-        if roots is None:
-            scale = max(map(abs, determinant))
-            places = list(np.roots([float(term / scale) for term in determinant]).real)
-        else:
-            places = [float(root) for root in roots]
-        marks = sorted(map(Fraction, places))
+        marks = sorted(
+            _rough_roots(determinant) if roots is None else (Fraction(float(t)) for t in roots)
+        )
         far = 2 * max(map(abs, marks), default=Fraction(0)) + 1
         beside = {
             Fraction(math.floor(mark) + step)

@@ -140,6 +140,12 @@ def pieces(node: ast.expr, space: int) -> list[Piece]:
     raise ValueError(f"each condition of `set` needs a comparison. {_EXAMPLE}")
 
 
+def value_at(side: ast.expr, point: Point) -> Fraction:
+    """One side of a comparison, at a point."""
+    terms = _polynomial(side, len(point)).items()
+    return Fraction(sum(math.prod((point[i] for i in term), start=c) for term, c in terms))
+
+
 def _intersection(unions: list[list[Piece]]) -> list[Piece]:
     require(math.prod(map(len, unions)) <= MOST_PIECES, f"`set` is limited to {MOST_PIECES} cases")
     return [tuple(dict.fromkeys(sum(choice, ()))) for choice in product(*unions)]

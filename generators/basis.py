@@ -52,8 +52,10 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    A: Matrix | None = None
-    C: Matrix | None = None
+    A: Annotated[Matrix, Meta(description="For the span of its columns.")] | None = None
+    C: Annotated[Matrix, Meta(description="Instead of A, for the solutions of Cx = 0.")] | None = (
+        None
+    )
 
     def __post_init__(self) -> None:
         require(
@@ -94,7 +96,7 @@ def _mixed(rng: Random, columns: Array) -> Array:
 
 
 def _spanning(rng: Random, space: int, rank: int) -> Array | None:
-    columns = independent_columns(rng, {1: 4, 2: 2}.get(rank, 1), space, rank)
+    columns = independent_columns(rng, 6 if space == 2 else {1: 4, 2: 2}.get(rank, 1), space, rank)
     if columns is None or not _has_tidy_roots(columns.T):
         return None
     columns = _mixed(rng, columns)
@@ -105,9 +107,10 @@ def _spanning(rng: Random, space: int, rank: int) -> Array | None:
 
 
 def _normals(rng: Random, space: int, rank: int) -> Array | None:
-    """Equations, one a column, whose reduced echelon form is whole."""
-    free = draws.integers(rng, 3 if space == 3 else 2 if space == 4 else 1, rank, space - rank)
-    reduced = np.hstack([exact.identity(rank), free])
+    """Equations, one a column. Several have a whole reduced echelon form; one needs no reducing."""
+    free = draws.integers(rng, {2: 6, 3: 3, 4: 2}.get(space, 1), rank, space - rank)
+    pivot = rng.randint(1, 6 if space == 2 else 3) if rank == 1 else 1
+    reduced = np.hstack([pivot * exact.identity(rank), free])
     if rank < space and not (all(map(any, free)) and all(map(any, free.T))):
         return None
     if not _has_tidy_roots(exact.null_space(reduced)):

@@ -22,6 +22,10 @@ _REFERS_TO_OTHERS = re.compile(
     re.IGNORECASE,
 )
 _NAMES_A_LETTER = re.compile(r"(?:^|(?<=\s))\([a-z]\)(?=$|[\s,.;])")
+_LISTS_LETTERS = re.compile(
+    r"((both|either|neither|only) )?[a-z]\)?(, [a-z]\)?)*,? (and|or|nor|&) [a-z]\)?( only)?\.?",
+    re.IGNORECASE,
+)
 _LEAST_LIKENESS_OF_A_TYPO, _LONGEST_TEXT_FREELY_CHANGED = 0.5, 4
 
 Text = Annotated[str, Meta(max_length=5000)]
@@ -133,8 +137,9 @@ def draw(options: Options, request: Draw) -> NoReturn:
 
 
 def _pinned(given: Given) -> list[bool]:
-    """Which options keep their place, as "None of the above" must."""
-    return [not given.shuffle or bool(_REFERS_TO_OTHERS.search(text)) for text in given.options]
+    """Which options keep their place: "None of the above" must, and beside "Both a and b" all."""
+    fixed = not given.shuffle or any(map(_LISTS_LETTERS.fullmatch, given.options))
+    return [fixed or bool(_REFERS_TO_OTHERS.search(text)) for text in given.options]
 
 
 def shuffled(given: Given, rng: Random) -> Given:

@@ -1,5 +1,9 @@
 """Symmetric matrices of all five classes, whose entries suggest the wrong one."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from ._symmetric import FormOptions, draw_form, leading_minors, require_symmetric
 from .base import BaseGiven, Draw, Matrix, require
 
@@ -11,7 +15,7 @@ class Options(FormOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    Q: Matrix
+    Q: Annotated[Matrix, Meta(description="Symmetric, and not zero.")]
 
     def __post_init__(self) -> None:
         require_symmetric(self.Q, "Q", ". The type `quadratic_form` takes any square matrix")

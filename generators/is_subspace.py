@@ -10,10 +10,19 @@ from msgspec import Meta
 
 from . import draws, exact
 from ._axioms import Breach, DescribedSet, described_set
-from ._sets import Condition
+from ._sets import Condition, value_at
 from .base import BaseGiven, BaseOptions, Draw
 
-__all__ = ["Breach", "Condition", "DescribedSet", "Given", "Options", "described_set", "draw"]
+__all__ = [
+    "Breach",
+    "Condition",
+    "DescribedSet",
+    "Given",
+    "Options",
+    "described_set",
+    "draw",
+    "value_at",
+]
 
 Look = Literal["plane", "line", "inequalities", "union", "cone", "ball"]
 LOOKS: tuple[Look, ...] = ("plane", "line", "inequalities", "union", "cone", "ball")

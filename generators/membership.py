@@ -43,8 +43,8 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    A: Matrix
-    v: Vector
+    A: Annotated[Matrix, Meta(description="Its columns span, and may be dependent.")]
+    v: Annotated[Vector, Meta(description="An entry for each row of A.")]
 
     def __post_init__(self) -> None:
         require_entry_per_row(self.v, "v", self.A, "A")

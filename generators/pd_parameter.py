@@ -10,13 +10,13 @@ import numpy as np
 from msgspec import Meta
 
 from . import draws, exact
-from ._pencil import Pencil, Polynomial, Root, exact_roots
+from ._pencil import Pencil, Polynomial, Root, evaluate, exact_roots
 from ._polynomials import read_terms, write_terms
 from ._symmetric import require_symmetric, with_signs
 from .base import BaseGiven, BaseOptions, Draw, Matrix, require
 from .exact import Array
 
-__all__ = ["Given", "Options", "Pencil", "Polynomial", "Root", "draw", "exact_roots"]
+__all__ = ["Given", "Options", "Pencil", "Polynomial", "Root", "draw", "evaluate", "exact_roots"]
 
 LARGEST_SIZE, LARGEST_SIZE_BY_HAND = 10, 4
 _LARGEST_TERM, _LONGEST_ENTRY = 10**12, 200

@@ -8,12 +8,21 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta
 
 from . import draws, exact
-from ._claims import CLAIMS, SEMIDEFINITE, Claim, Condition
+from ._claims import CLAIMS, POSITIVE_DETERMINANT, SEMIDEFINITE, Claim, Condition
 from ._symmetric import is_positive_definite, leading_minors, require_symmetric, with_signs
 from .base import BaseGiven, BaseOptions, Draw, Matrix, require
 from .exact import Array
 
-__all__ = ["SEMIDEFINITE", "Condition", "Given", "Options", "draw", "is_positive_definite"]
+__all__ = [
+    "CLAIMS",
+    "POSITIVE_DETERMINANT",
+    "SEMIDEFINITE",
+    "Condition",
+    "Given",
+    "Options",
+    "draw",
+    "is_positive_definite",
+]
 
 if TYPE_CHECKING:
     ClaimName = str
@@ -45,9 +54,14 @@ class Given(BaseGiven, frozen=True, kw_only=True, dict=True):
     claim: Annotated[ClaimName, Meta(description="By default A ≻ B, for the given A and B.")] = (
         "order"
     )
-    A: Matrix | None = None
+    A: (
+        Annotated[Matrix, Meta(description="For a claim about every B, 2×2 and positive definite.")]
+        | None
+    ) = None
     B: Annotated[Matrix, Meta(description="For a claim about every B, one to try.")] | None = None
-    c: Fraction | None = None
+    c: Annotated[Fraction, Meta(description="The factor of a multiple, or the shift.")] | None = (
+        None
+    )
 
     def __post_init__(self) -> None:
         needed, condition = self.rule.fixed, self.rule.condition

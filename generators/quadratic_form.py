@@ -37,8 +37,8 @@ class Given(BaseGiven, frozen=True, kw_only=True):
     polynomial: (
         Annotated[str, Meta(max_length=20_000, description=f"Such as {_EXAMPLE}.")] | None
     ) = None
-    B: Matrix | None = None
-    point: Vector | None = None
+    B: Annotated[Matrix, Meta(description="Instead, any square matrix, for xᵀBx.")] | None = None
+    point: Annotated[Vector, Meta(description="Where `value` is asked.")] | None = None
 
     def __post_init__(self) -> None:
         require(

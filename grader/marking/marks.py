@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.answers import Matrix, Number, Unreadable, Vector, VectorSet
 from grader.generators import exact
-from grader.marking.rubric import Flaw, Follow, Part, Rubric
+from grader.marking.rubric import Agrees, Flaw, Follow, Part, Rubric
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import is_numeric, matches
 from grader.result import Mark, flawed
@@ -86,9 +86,11 @@ def _mark_part(
 
 def _diagnoses(rubric: Rubric[Any], part: Part, value: Any, flaw: Flaw | None) -> Iterator[Flaw]:
     """What can be said of a wrong answer, the most telling first."""
-    for mistake in part.mistakes():
+    # On an author's own data, several mistakes may give one value, and one may give plain zeros.
+    shows_work = not is_numeric(value) or bool(np.any(value))
+    for mistake in sorted(part.mistakes(), key=lambda mistake: -mistake.credit):
         if matches(value, as_answer(mistake.value), rubric.tolerance):
-            yield Flaw(mistake.feedback, mistake.name, mistake.credit)
+            yield Flaw(mistake.feedback, mistake.name, mistake.credit * shows_work)
     if flaw:
         yield flaw
     numeric = is_numeric(value) and is_numeric(part.key)
@@ -114,7 +116,7 @@ def _is_right(rubric: Rubric[Any], part: Part, value: Any) -> bool:
     return part.verify is not None and fits(part, value) and part.verify(value, {}) is None
 
 
-def _computed(follow: Follow, inputs: list[Any]) -> Any:
+def _computed(follow: Follow, inputs: list[Any], noise: float) -> Any:
     """What the inputs lead to, or None if, like a singular matrix, they lead nowhere."""
     if any(entry is None for entry in inputs):
         return None
@@ -122,30 +124,38 @@ def _computed(follow: Follow, inputs: list[Any]) -> Any:
         result = np.asarray(follow.compute(*inputs), dtype=np.float64)
     except (np.linalg.LinAlgError, ArithmeticError, ValueError):
         return None
-    noise = _ROUNDING_NOISE * max(float(np.abs(entry).max(initial=0)) for entry in inputs)
     return np.where(np.abs(result) < noise, 0.0, result) if np.isfinite(result).all() else None
 
 
 def _follow_through(
     rubric: Rubric[Any],
     part: Part,
-    follow: Follow,
+    follow: Follow | Agrees,
     value: Any,
     usable: Mapping[str, Any],
     marks: Mapping[str, Mark],
 ) -> Mark | None:
     """Credit for a value that was rightly computed from the student's own earlier answers."""
     own = [name for name in follow.uses if name in usable]
+    if isinstance(follow, Agrees):
+        earned = own and marks[follow.source].status == "partial" and fits(part, value)
+        if not (earned and follow.test(value, usable[follow.source])):
+            return None
+        feedback = f"This follows from your `{follow.source}`, which is wrong. The method is right."
+        return flawed(rubric.conventions.follow_through, feedback, "follow_through")
     partners = {other for name in own for other in rubric.declared[name].together}
     # The key may stand in for an absent answer, but not for one half of a student's own pair.
     if not own or not is_numeric(value) or partners & (set(follow.uses) - set(own)):
         return None
     keys = {name: as_answer(rubric.part(name).key) for name in follow.uses}
     inputs = [usable.get(name, key) for name, key in keys.items()]
-    if not matches(value, _computed(follow, inputs), rubric.tolerance):
+    # The keys set the scale: a huge answer would have its true results taken for noise.
+    sizes = [np.abs(key).max(initial=0) for key in keys.values() if key is not None]
+    noise = _ROUNDING_NOISE * float(max(sizes, default=0))
+    if not matches(value, _computed(follow, inputs, noise), rubric.tolerance):
         return None
     # A method that fails even on the keys, as inverting a singular matrix does, earns nothing.
-    ideal = _computed(follow, list(keys.values()))
+    ideal = _computed(follow, list(keys.values()), noise)
     if ideal is None or not _is_right(rubric, part, ideal):
         return None
     wrong = [name for name in own if marks[name].status != "correct"]

@@ -52,6 +52,21 @@ class Follow:
 
 
 @dataclass(frozen=True)
+class Agrees:
+    """Follow-through for a verdict or a witness: `test` takes it and the answer to part `source`.
+
+    Such an answer is easy to match to a made-up source, so the source must have earned credit.
+    """
+
+    source: str
+    test: Callable[[Any, Any], object]
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        return (self.source,)
+
+
+@dataclass(frozen=True)
 class Part:
     """One answer of one variant. `key` is exact: Fractions, Surds, a truth value, a name or None.
 
@@ -63,7 +78,7 @@ class Part:
     kind: Kind
     key: Any
     mistakes: Callable[[], Iterable[Mistake]] = tuple
-    follows: Sequence[Follow] = ()
+    follows: Sequence[Follow | Agrees] = ()
     verify: Callable[[Any, Mapping[str, Any]], Flaw | None] | None = None
     examples: Callable[[], Iterable[Any]] = tuple
     explain: Callable[[Any], str | None] | None = None

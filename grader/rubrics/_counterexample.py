@@ -15,15 +15,18 @@ from grader.problems import Tolerance
 from grader.rubrics._witness import value_at
 
 _LARGEST_DENOMINATOR_RECOVERED = 10**6
-_ORDINARY_SIZE = 10.0
+_ORDINARY_SIZE, _FLOAT_NOISE = 10.0, 1e-12
 
 
 def flaw_of(given: generator.Given, typed: Floats, tolerance: Tolerance | None) -> Flaw | None:
     condition = given.rule.condition
     assert condition is not None
     B, slack = _as_meant(typed), _rounding(typed, tolerance)
-    if given.refutation is None:
-        slack = slack * 0  # a true claim has no counterexample that this could be a rounding of
+    # Some claims have no counterexample on the edge, of which this could be a rounding.
+    if given.refutation is None or (
+        condition is generator.POSITIVE_DETERMINANT and typed.trace() > 0
+    ):
+        slack = slack * 0
     if condition.symmetric:
         if not np.allclose(typed, typed.T, rtol=1e-12, atol=0):
             return Flaw("The claim is about symmetric matrices; yours is not.", "not_symmetric")
@@ -57,7 +60,9 @@ def _rounding(typed: Floats, tolerance: Tolerance | None) -> exact.Array:
     if not typed.any():
         return exact.array(typed)
     relative = properties.direction(typed, tolerance)[1] * np.abs(typed).max()
-    slack = np.minimum(relative, allowance(_ORDINARY_SIZE, tolerance))
+    # A tiny entry beside an ordinary one was chosen, and is no rounded zero.
+    own = allowance(np.minimum(np.abs(typed), _ORDINARY_SIZE), tolerance)
+    slack = np.minimum(relative, own + _FLOAT_NOISE * np.abs(typed).max().clip(max=_ORDINARY_SIZE))
     return exact.array(np.where(typed == np.round(typed), 0.0, slack))
 
 

@@ -24,15 +24,21 @@ _SUM, _PRODUCT, _ATOM = range(3)
 _FLOAT_NOISE, _LARGEST_TYPED_DENOMINATOR, _ORDINARY_SIZE = 1e-12, 10**4, 10.0
 
 
-def conditions_tex(node: ast.expr) -> list[str]:
-    """The description in TeX, cut before each outermost `and` or `or`, where a line may break."""
+def conditions_tex(node: ast.expr, at: exact.Array | None = None) -> list[str]:
+    """The description in TeX, cut before each outermost `and` or `or`, where a line may break.
+
+    With `at`, each side is worked out at that point.
+    """
     if isinstance(node, ast.Compare):
-        signs = [_RELATIONS[type(sign)] for sign in node.ops]
-        rest = zip(signs, map(_term, node.comparators), strict=True)
-        return [_term(node.left) + "".join(f" {sign} {side}" for sign, side in rest)]
+        first, *sides = (
+            _term(side) if at is None else formulas.Formulas().tex(sets.value_at(side, list(at)))
+            for side in (node.left, *node.comparators)
+        )
+        rest = zip(node.ops, sides, strict=True)
+        return [first + "".join(f" {_RELATIONS[type(sign)]} {side}" for sign, side in rest)]
     assert isinstance(node, ast.BoolOp)
     word = r"\text{and}\ \ " if isinstance(node.op, ast.And) else r"\text{or}\ \ "
-    parts = [r"\ \ ".join(conditions_tex(value)) for value in node.values]
+    parts = [r"\ \ ".join(conditions_tex(value, at)) for value in node.values]
     return [
         word * bool(index) + (f"({text})" if isinstance(value, ast.BoolOp) else f"{{{text}}}")
         for index, (value, text) in enumerate(zip(node.values, parts, strict=True))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,13 @@ from grader.answers import Choice, Vector
 from grader.classes import ALIASES, CLASSES
 from grader.generators import base, exact
 from grader.generators import definiteness as generator
-from grader.marking.rubric import Flaw, Follow, Mistake, Part
+from grader.marking import properties
+from grader.marking.rubric import Agrees, Flaw, Follow, Mistake, Part
 from grader.marking.tolerance import Floats
 from grader.notation import Notation
 from grader.pictures import Picture, SurfacePlot
 from grader.problems import Tolerance
+from grader.rubrics._rounding import rounded_too_far
 from grader.rubrics._witness import rounds_a_witness, value_at
 
 SHAPES = dict(zip(CLASSES, ("bowl", "trough", "cap", "ridge", "saddle"), strict=True))
@@ -158,11 +160,12 @@ class Form:
 
         return Part(Vector(self.size), self.minors, mistakes, follows, explain=explain)
 
-    def class_part(self, *own_mistakes: Mistake) -> Part:
+    def class_part(self, follows: Agrees, *own_mistakes: Mistake) -> Part:
         return Part(
             Choice(CLASSES, ALIASES),
             self.kind,
             lambda: (*own_mistakes, *self.class_mistakes()),
+            [follows],
             explain=self.why_not,
         )
 
@@ -232,11 +235,12 @@ class Form:
             "hides their separate signs.",
         )
 
-    def witness_part(self) -> Part:
+    def witness_part(self, *follows: Agrees) -> Part:
         return Part(
             Vector(self.size, optional=True),
             self.witness,
             self._witness_mistakes,
+            [Agrees("minors", lambda x, minors: x is None and (minors > 0).all()), *follows],
             verify=self._verify_witness,
             examples=self._other_witnesses,
         )
@@ -260,7 +264,8 @@ class Form:
             return Flaw("The vector must not be zero.", "zero_vector")
         if not self.is_definite and rounds_a_witness(self.Q, x, self.tolerance):
             return None
-        return Flaw(f"{self.text} is positive at your vector, and it has to be 0 or less.")
+        rough = rounded_too_far(x, partial(properties.in_null_space, self.Q, x))
+        return rough or Flaw(f"{self.text} is positive at your vector, and it has to be 0 or less.")
 
     def _other_witnesses(self) -> Iterator[exact.Array]:
         if self.witness is not None:
@@ -284,6 +289,15 @@ class Form:
         )
         plot = SurfacePlot(exact.floats(np.diag(signs)).tolist(), "s")
         return [Picture(plot, description, reveals_answer=True)]
+
+
+def class_of_minors(minors: Floats) -> str | None:
+    """The class that leading minors show, unless a determinant of 0 leaves it open."""
+    if (minors > 0).all():
+        return "positive_definite"
+    if (minors[::2] < 0).all() and (minors[1::2] > 0).all():
+        return "negative_definite"
+    return "indefinite" if minors[-1] else None
 
 
 def _class_of_signs(values: Iterable[Fraction]) -> str:

@@ -1,15 +1,27 @@
 """How much rounding an answer can hold, going by the digits that it shows."""
 
+from collections.abc import Callable
 from decimal import Decimal
 
 import numpy as np
 
+from grader.marking.rubric import Flaw
 from grader.marking.tolerance import Floats, allowance
 from grader.problems import Tolerance
 
 _SINGLE_PRECISION, _FLOAT_NOISE = 1e-6, 1e-12
 _LARGEST_RELATIVE_ROUNDING = 0.005
 _FIRST_WHOLE_NUMBER_THAT_MAY_BE_ROUNDED = 1000
+_TWO_DECIMALS = Tolerance(atol=0.008)  # admits 0.66 for 2/3, but not 1.02 beside 1
+
+
+def rounded_too_far(answer: Floats, passes: Callable[[Tolerance], bool]) -> Flaw | None:
+    """The flaw of an answer that stops at two decimals, and `passes` to within them."""
+    is_short = (np.round(answer, 2) == answer).all() and (np.round(answer) != answer).any()
+    if not (is_short and passes(_TWO_DECIMALS)):
+        return None
+    feedback = "This is rounded too far. Give exact values, or at least four significant digits."
+    return Flaw(feedback, "rounded_too_far", 0.5)
 
 
 def visible_rounding(vector: Floats, tolerance: Tolerance | None) -> Floats:

@@ -1,7 +1,7 @@
 """What the types that ask for a basis of a subspace have in common."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,10 @@ from grader.marking.rubric import Flaw, Mistake, Part
 from grader.marking.tolerance import Floats, allowance, matches
 from grader.pictures import Picture, SpanPlot
 from grader.problems import Tolerance
-from grader.rubrics._rounding import visible_rounding
+from grader.rubrics._rounding import rounded_too_far, visible_rounding
 
 _FLOAT_NOISE, _SMALLEST_GAP = 1e-9, 1e-5
 _SMALLEST_ORDINARY_ENTRY, _SMALL_VECTOR = 0.01, 0.2
-_TWO_DECIMALS = Tolerance(atol=0.01)
 
 
 def independent_rows(vectors: Floats, tolerance: Tolerance | None) -> list[int]:
@@ -94,6 +93,10 @@ class Subspace:
                 return None
             if all(map(self.contains, vectors)):
                 return self.why_no_basis(vectors)
+            if flaw := rounded_too_far(
+                vectors, partial(properties.is_basis_of, self.basis.T, vectors)
+            ):
+                return flaw
             named = (flaw for other, flaw in look_alikes() if other.is_spanned_by(vectors))
             return next(named, None) or self.why_no_basis(vectors)
 
@@ -150,10 +153,8 @@ class Subspace:
         return self._is_near(vectors, slack) and bool((skew <= room).all())
 
     def why_not_orthonormal(self, vectors: Floats) -> Flaw:
-        is_short = (np.round(vectors, 2) == vectors).all()
-        if is_short and self.has_orthonormal_basis(vectors, _TWO_DECIMALS):
-            feedback = "This is rounded too far. Give roots, or at least four significant digits."
-            return Flaw(feedback, "rounded_too_far", 0.5)
+        if flaw := rounded_too_far(vectors, partial(self.has_orthonormal_basis, vectors)):
+            return flaw
         if not self.has_basis(vectors):
             return self.why_no_basis(vectors)
         scaled = vectors / np.abs(vectors).max(axis=1, keepdims=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from grader.marking import properties
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats
 from grader.pictures import Picture
+from grader.rubrics._rounding import rounded_too_far
 from grader.rubrics._spans import Subspace, echelon_columns, row_space
 
 _MOST_EQUATIONS = 200
@@ -109,7 +110,9 @@ class Basis(Rubric[generator.Given]):
                     "This is the rank of C. Each independent equation takes a dimension away."
                 )
                 yield Mistake("rank_as_dimension", len(self.pivots), feedback, may_pass=True)
-                feedback = "You took one dimension away for each equation. Count independent ones."
+                feedback = (
+                    "This takes a dimension away for every equation. Only independent ones count."
+                )
                 yield Mistake("every_equation_counted", space - self.count, feedback, may_pass=True)
             feedback = "This is the number of entries in a vector. Count the vectors in a basis."
             yield Mistake("space_as_dimension", space, feedback, may_pass=True)
@@ -134,18 +137,17 @@ class Basis(Rubric[generator.Given]):
             if not weights.any():
                 feedback = "Weights that are all 0 always give 0, so they show nothing."
                 return Flaw(feedback, "zero_vector")
-            if key is not None and self._cancels(weights):
+            cancels = partial(properties.in_span, self.relations.T, weights)
+            if key is not None and cancels(self.tolerance):
                 return None
-            return Flaw(f"With your weights, {self._vectors_name} do not add up to zero.")
+            feedback = f"With your weights, {self._vectors_name} do not add up to zero."
+            return rounded_too_far(weights, cancels) or Flaw(feedback)
 
         def examples() -> Iterator[exact.Array]:
             if key is not None:
                 yield self.relations.sum(axis=0) / -7
 
         return Part(Vector(self.count, optional=True), key, verify=verify, examples=examples)
-
-    def _cancels(self, weights: Floats) -> bool:
-        return properties.in_span(self.relations.T, weights, self.tolerance)
 
     def _look_alikes(self) -> Iterator[tuple[Subspace, Flaw]]:
         M, A = self.matrix, self.n.A

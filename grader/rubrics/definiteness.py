@@ -6,9 +6,9 @@ from functools import cached_property
 
 from grader.answers import Choice
 from grader.generators import definiteness as generator
-from grader.marking.rubric import VERDICT_WEIGHT, Mistake, Part, Rubric, part
+from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Mistake, Part, Rubric, part
 from grader.pictures import Picture
-from grader.rubrics._forms import SHAPES, Form
+from grader.rubrics._forms import SHAPES, Form, class_of_minors
 
 _OTHER_SHAPE_NAMES = {"dome": "cap", "valley": "trough"}
 
@@ -34,7 +34,9 @@ class Definiteness(Rubric[generator.Given]):
 
     @part("class", "which of the five classes Q is in", VERDICT_WEIGHT)
     def kind(self) -> Part:
-        return self.form.class_part()
+        return self.form.class_part(
+            Agrees("minors", lambda kind, minors: kind == class_of_minors(minors))
+        )
 
     @part("witness", "any x ≠ 0 with xᵀQx ≤ 0, or None")
     def witness(self) -> Part:
@@ -51,6 +53,7 @@ class Definiteness(Rubric[generator.Given]):
             Choice(("bowl", "cap", "saddle", "trough", "ridge"), _OTHER_SHAPE_NAMES),
             SHAPES[self.form.kind],
             mistakes,
+            [Agrees("minors", lambda shape, minors: classes[shape] == class_of_minors(minors))],
             explain=lambda shape: self.form.why_not(classes[shape]),
         )
 

@@ -1,7 +1,8 @@
 """The three axioms of a subspace, tried on a described set."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -17,12 +18,18 @@ from grader.rubrics._described import as_meant, conditions_tex, nearly_contains,
 from grader.rubrics._spans import Subspace, independent_rows
 
 _MOST_VECTORS, _LONGEST_LINE = 20, 110
+_CLOSURE = ("", "closed under ", "closure under ")
 _AXIOMS = Choice(
     ("zero", "addition", "scaling"),
     {
-        **dict.fromkeys(("0", "zero vector", "origin", "contains zero"), "zero"),
-        **dict.fromkeys(("sum", "sums", "closed under addition"), "addition"),
-        **dict.fromkeys(("scalar", "scalar multiplication", "closed under scaling"), "scaling"),
+        lead + word: axiom
+        for axiom, leads, words in (
+            ("zero", ("", "contains "), ("zero", "0", "zero vector", "origin")),
+            ("addition", _CLOSURE, ("addition", "vector addition", "sum", "sums")),
+            ("scaling", _CLOSURE, ("scaling", "scalar", "scalar multiplication")),
+        )
+        for lead in leads
+        for word in words
     },
     optional=True,
 )
@@ -31,8 +38,10 @@ _HOLDS = {
     "addition": "The sum of two vectors of S is always in S.",
     "scaling": "Every multiple of a vector of S is in S.",
 }
-_NEEDS_SUPPORT = (
-    "None counts only with evidence: give at least one nonzero vector of S in `spanning`."
+_NO_EVIDENCE = Flaw(
+    "None earns full marks only with evidence: a nonzero vector of S among your spanning vectors.",
+    "no_evidence",
+    0.5,
 )
 
 
@@ -62,10 +71,15 @@ class IsSubspace(Rubric[generator.Given]):
             [whole] if len(whole.replace("_{", "").replace(" ", "")) < _LONGEST_LINE else conditions
         )
 
+    def reading_at(self, point: exact.Array) -> str:
+        """The description in TeX, with the point put in."""
+        return r"\ \ ".join(conditions_tex(self.S.tree, point))
+
     @cached_property
-    def equations(self) -> exact.Array:
-        """The reduced equations of the smallest subspace that holds the set."""
-        return exact.rref(exact.null_space(self._with_zero(self.S.spanning)))[0]
+    def equations(self) -> list[exact.Array]:
+        """The reduced equations of the smallest subspace that holds the set, in whole numbers."""
+        reduced = exact.rref(exact.null_space(self._with_zero(self.S.spanning)))[0]
+        return list(map(exact.primitive, reduced))
 
     @cached_property
     def span(self) -> Subspace:
@@ -74,7 +88,7 @@ class IsSubspace(Rubric[generator.Given]):
             rows = exact.null_space(self._with_zero(self.equations))
         return Subspace(rows, "S", self.tolerance)
 
-    def _with_zero(self, rows: exact.Array) -> exact.Array:
+    def _with_zero(self, rows: Iterable[exact.Array]) -> exact.Array:
         return exact.array([*rows, [0] * self.given.space])
 
     @cached_property
@@ -94,6 +108,18 @@ class IsSubspace(Rubric[generator.Given]):
         if any(condition.relation != "=" for condition in self.S.conditions):
             found.add("inequalities")
         return found
+
+    @property
+    def square_factor(self) -> Fraction | None:
+        """The k of a subspace described by one comparison, whose sides differ by k(aᵀx)²."""
+        match self.S.tree, self.equations:
+            case ast.Compare(left, _, [right]), [a] if "products" in self.disguises:
+                gap, mirrored = (
+                    generator.value_at(left, list(x)) - generator.value_at(right, list(x))
+                    for x in (a, -a)
+                )
+                return gap / (a @ a) ** 2 if gap == mirrored else None
+        return None
 
     @part("subspace", "whether the set is a subspace", VERDICT_WEIGHT)
     def subspace(self) -> Part:
@@ -167,7 +193,7 @@ class IsSubspace(Rubric[generator.Given]):
             return None
         vectors = [vector for vector in others.get("spanning", ()) if vector.any()]
         shown = any(map(self._contains, vectors[: self.given.space]))
-        return None if shown else Flaw(_NEEDS_SUPPORT, "no_evidence")
+        return None if shown else _NO_EVIDENCE
 
     @part("axiom", "any axiom that fails, or None", VERDICT_WEIGHT)
     def axiom(self) -> Part:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from grader.marking.slips import find_slip
 from grader.marking.tolerance import Floats
 from grader.notation import subscript
 from grader.pictures import Picture, SpanPlot
-from grader.rubrics._rounding import visible_rounding
+from grader.rubrics._rounding import rounded_too_far, visible_rounding
 from grader.rubrics._systems import System
 
 _LARGEST_TIDY_ENTRY = 10**6
@@ -106,11 +106,11 @@ class Membership(Rubric[generator.Given]):
             return
         top = s.A[: s.cols]
         if s.rows > s.cols and exact.det(top):
+            first = "equation" if s.cols == 1 else f"{s.cols} equations"
             yield Mistake(
                 "first_equations_only",
                 exact.solve(top, s.b[: s.cols]),
-                f"These weights satisfy the first {s.cols} of the {s.rows} equations of {A}w = v. "
-                "Put them into the others too.",
+                f"This w satisfies the first {first} of {A}w = v. It must satisfy all {s.rows}.",
             )
         yield Mistake(
             "least_squares_weights",
@@ -164,6 +164,10 @@ class Membership(Rubric[generator.Given]):
                 "that v is outside the span only if zᵀv ≠ 0.",
                 "orthogonal_to_both",
             )
+        rough = rounded_too_far(z, partial(properties.in_null_space, s.A.T, z))
+        # Two decimals may move zᵀv by this much, which must leave it nonzero.
+        if rough and abs(z @ exact.floats(self.rest)) > np.abs(self.rest).sum() / 100:
+            return rough
         if s.rows == s.cols and properties.in_null_space(s.A, z, self.tolerance):
             return Flaw(
                 f"Your z solves {A}z = 0, so it is orthogonal to the rows. It must be orthogonal "

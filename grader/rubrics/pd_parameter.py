@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from grader.answers import Number
@@ -12,13 +13,26 @@ from grader.generators import exact
 from grader.generators import pd_parameter as generator
 from grader.marking.rubric import Mistake, Part, Rubric, part
 
+_CREDIT = {"bounds_swapped": 0.5, "root_not_taken": 0.5}
+
 
 @dataclass(frozen=True)
 class Condition:
-    """That one leading minor is positive. `roots` is None past the second degree."""
+    """That one leading minor is positive. `roots` is None where they have no exact form."""
 
     polynomial: generator.Polynomial
     roots: list[generator.Root] | None
+
+    @property
+    def intervals(self) -> Iterator[tuple[generator.Root, generator.Root]]:
+        """The stretches between the roots, of which there must be one, where it is positive."""
+        assert self.roots
+        beyond = 2 * max(abs(float(root)) for root in self.roots) + 1
+        ends: list[generator.Root] = [-math.inf, *self.roots, math.inf]
+        for low, high in pairwise(ends):
+            middle = (max(float(low), -beyond) + min(float(high), beyond)) / 2
+            if generator.evaluate(self.polynomial, Fraction(middle)) > 0:
+                yield low, high
 
 
 class PdParameter(Rubric[generator.Given]):
@@ -48,9 +62,11 @@ class PdParameter(Rubric[generator.Given]):
             for name, value, feedback in self._slips(direction):
                 if not any(math.isclose(float(value), earlier) for earlier in seen):
                     seen.append(float(value))
-                    yield Mistake(name, value, feedback)
+                    yield Mistake(name, value, feedback, _CREDIT.get(name, 0.0))
 
         def explain(t: float) -> str:
+            if t == -direction * math.inf:
+                return "An interval can run from -inf or up to inf, but not the other way round."
             if math.isinf(t):
                 return f"Q(t) is not positive definite for very {'large' if t > 0 else 'low'} t."
             if self.given.pencil.is_definite(exact.number(t)):
@@ -81,7 +97,7 @@ class PdParameter(Rubric[generator.Given]):
             yield (
                 "judged_by_determinant",
                 root,
-                "The determinant is 0 at this t, but a positive determinant is not enough: beside "
+                "The determinant is 0 at this t, but a positive determinant is not enough: at "
                 "this t, a smaller leading minor is not positive.",
             )
         for size in range(2, len(constant)):

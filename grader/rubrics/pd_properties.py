@@ -9,7 +9,7 @@ import numpy as np
 from grader.answers import Matrix, Truth
 from grader.generators import base, exact
 from grader.generators import pd_properties as generator
-from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
+from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, matches, within
 from grader.rubrics._counterexample import flaw_of
 from grader.rubrics._forms import Form
@@ -25,7 +25,10 @@ class PdProperties(Rubric[generator.Given]):
     def default_parts(cls, options: Any, given: generator.Given | None) -> tuple[str, ...]:
         if given and given.rule.condition and given.B is None:
             return ("holds", "counterexample")
-        return cls.default_ask[1:] if given and given.rule.formula.tex == "B" else cls.default_ask
+        # Where M is B itself, it would only be copied.
+        names = [given.claim] if given else options.claims or ()
+        is_copy = any(generator.CLAIMS[name].formula.tex == "B" for name in names)
+        return cls.default_ask[1:] if is_copy else cls.default_ask
 
     def validate(self) -> None:
         for name in {"matrix", "minors"} & set(self.ask):
@@ -131,12 +134,21 @@ class PdProperties(Rubric[generator.Given]):
 
         lesson = f"Ask whether {x}ᵀM{x} is positive for every {x} ≠ 0"
         lesson += ", and for every B that the claim allows." if self.is_general else "."
-        return Part(Truth(), self.is_true, mistakes, explain=lambda _: lesson)
+        own = Agrees("minors", lambda holds, minors: holds == (minors > 0).all())
+        return Part(
+            Truth(),
+            self.is_true,
+            mistakes,
+            [] if self.is_general else [own],
+            explain=lambda _: lesson,
+        )
 
     @part("counterexample", "a B, or for given matrices an x, that breaks the claim, or None")
     def counterexample(self) -> Part:
         if not self.is_general:
-            return self.form.witness_part()
+            return self.form.witness_part(
+                Agrees("matrix", lambda x, M: x is not None and x.any() and x @ M @ x <= 0)
+            )
         given, key = self.given, self.given.refutation
 
         def verify(B: Floats | None, _: Any) -> Flaw | None:

@@ -10,7 +10,7 @@ import numpy as np
 from grader.answers import Matrix, Number
 from grader.generators import base, exact
 from grader.generators import quadratic_form as generator
-from grader.marking.rubric import VERDICT_WEIGHT, Follow, Mistake, Part, Rubric, part
+from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, within
 from grader.notation import subscript
 from grader.pictures import Picture
@@ -119,11 +119,14 @@ class QuadraticForm(Rubric[generator.Given]):
 
     @part("class", "which of the five classes the form is in", VERDICT_WEIGHT)
     def kind(self) -> Part:
+        own = Agrees("Q", lambda kind, Q: kind == exact.definiteness(exact.array(Q + Q.T)))
         unhalved = exact.definiteness(self._with_cross_terms(2))
         if unhalved == self.form.kind:
-            return self.form.class_part()
+            return self.form.class_part(own)
         lesson = f"A matrix with whole cross terms would suggest this. {_HALVING}"
-        return self.form.class_part(Mistake("cross_term_not_halved", unhalved, lesson, 0, True))
+        return self.form.class_part(
+            own, Mistake("cross_term_not_halved", unhalved, lesson, 0, True)
+        )
 
     def pictures(self) -> list[Picture]:
         return self.form.pictures() if "class" in self.ask else []

@@ -45,6 +45,9 @@ def test_valid_answers(given, answers):
         (FIRST_TWO_EQUAL, "dependence", "[1e-9]", None, 0),
         (SPAN, "basis", "[[1, 1, 0], [0, 1, 1], [1, 2, 1]]", "dependent_spanning_set", 0),
         (SPAN, "basis", "[[1, 1, 0]]", "too_few_vectors", 0),
+        (SPAN, "basis", "[[0.33, 1, 0.66], [1, 1, 0]]", "rounded_too_far", 0.5),
+        (SPAN, "dependence", "[0.33, 0.33, -0.34]", "rounded_too_far", 0.5),
+        (FIRST_TWO_EQUAL, "dependence", "[0.01]", None, 0),
         (SPAN, "basis", "[]", "too_few_vectors", 0),
         (SPAN, "basis", "[[1, 1, 0], [0, 0, 0]]", "zero_vector", 0),
         (SPAN, "basis", "[[1, 0, 0], [0, 1, 0]]", "echelon_columns", 0),
@@ -91,6 +94,11 @@ def test_draws_are_small_and_the_shape_hides_the_verdict(form):
     for rubric in rubrics:
         assert draws.small(rubric.matrix)
         assert all(vector @ vector <= 45 for vector in rubric.subspace.orthogonal)
+
+
+def test_lines_in_the_plane_vary():
+    rubrics = draw("basis", 40, form="equations", space=2)
+    assert len({tuple(rubric.subspace.basis[0]) for rubric in rubrics}) >= 15
 
 
 def test_exactly_one_representation_is_given():

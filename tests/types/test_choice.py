@@ -149,3 +149,10 @@ def test_bad_questions_are_refused(changes, message):
 def test_a_question_cannot_be_drawn():
     with pytest.raises(UserError, match="needs `given`"):
         spec_of("choice")
+
+
+@pytest.mark.parametrize("last", ["Both a and b", "A and B only", "Neither a nor b"])
+def test_an_option_that_lists_letters_keeps_all_in_order(last):
+    options = ("symmetric", "square", last)
+    rubrics = draw("choice", 8, given={"question": "Q is", "options": options, "answer": "c"})
+    assert {rubric.given.options for rubric in rubrics} == {options}

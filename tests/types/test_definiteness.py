@@ -67,7 +67,7 @@ def test_valid_witnesses_pass(Q, witness):
         (SADDLE, "[1, 1]"),
         (SADDLE, "[1e-200, 1e-200]"),
         (SADDLE, "[1, -1, 0]"),
-        (TROUGH, "[0.33, 1]"),
+        (TROUGH, "[0.35, 1]"),
         (TROUGH, "[333, 998]"),
         (TROUGH, "[0.0001, 0.0001]"),
         (CONE, "[1, 1.41]"),
@@ -149,3 +149,18 @@ def test_the_solution_completes_the_square():
     solution = to_text(word(spec.entries[0].problem, spec.conventions, spec.catalog).solution, 200)
     assert "2(x₁ − 2x₂)² + 3(x₂ − x₃)²" in solution
     assert "x = (2, 1, 1) gives xᵀQx = 0" in solution
+
+
+@pytest.mark.parametrize(
+    ("minors", "kind", "share"),
+    [("[2, -3]", "indefinite", 0.5), ("[2, -3]", "nd", 0), ("[1, -1]", "indefinite", 0)],
+)
+def test_a_class_follows_only_from_minors_that_show_work(minors, kind, share):
+    marks = mark("definiteness", {"Q": [[2, 1], [1, 2]]}, {"minors": minors, "class": kind})
+    assert marks["class"].share == share
+
+
+@pytest.mark.parametrize(("answer", "mistake"), [("-0.33", "rounded_too_far"), ("-0.35", None)])
+def test_a_witness_to_two_decimals_is_rounded_too_far(answer, mistake):
+    marks = mark("definiteness", {"Q": [[1, 3], [3, 9]]}, {"witness": f"[1, {answer}]"})
+    assert marks["witness"].mistake == mistake

@@ -8,6 +8,8 @@ from grader.generators.is_subspace import LOOKS, described_set
 
 from grader.errors import UserError
 from grader.marking.marks import mark_answers
+from grader.typeset import to_text
+from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of
 
 ZERO, ADDITION, SCALING = {"zero"}, {"addition"}, {"scaling"}
@@ -188,7 +190,7 @@ def test_spanning_vectors(description, answer, status):
 
 
 def test_any_failing_axiom_passes():
-    answers = ("zero", "Addition", "scalar multiplication", "None")
+    answers = ("zero", "Addition", "closed under scalar multiplication", "None")
     assert [in_plane("x1 > 0", axiom=a)["axiom"].share for a in answers] == [1, 0, 1, 0]
 
 
@@ -205,14 +207,14 @@ def test_none_needs_evidence_only_where_evidence_is_asked_first():
     assert shares(**nothing) == [1, 1]
     assert shares(**nothing, spanning="[[1, 0]]") == [1, 1, 0]
     assert shares(spanning="[[1, 1], [1, 0]]", **nothing) == [0, 1, 1]
-    assert shares(spanning="[[1, 0]]", **nothing) == [0, 0, 0]
+    assert shares(spanning="[[1, 0]]", **nothing) == [0, 0.5, 0.5]
 
 
-def test_yes_to_everything_earns_only_the_verdict():
+def test_none_without_evidence_earns_half_at_most():
     guess = {"subspace": True, "axiom": None, "counterexample": None}
     for rubric in draw("is_subspace", 20):
         marks = mark_answers(rubric, guess)
-        assert marks["axiom"].share == marks["counterexample"].share == 0
+        assert marks["axiom"].share == marks["counterexample"].share == marks["subspace"].share / 2
 
 
 @pytest.mark.parametrize("look", LOOKS)
@@ -221,3 +223,18 @@ def test_each_look_is_drawn_with_both_verdicts(look):
     verdicts = Counter(rubric.part("subspace").key for rubric in rubrics)
     assert 12 <= verdicts[True] <= 28
     assert len({tuple(part.kind.form for part in r.parts.values()) for r in rubrics}) == 1
+
+
+@pytest.mark.parametrize(
+    ("description", "step"),
+    [
+        ("2(x1 + 2) - x2 = 1", "At 0 the description reads 4 = 1"),
+        ("x1^2 + x2^2 <= 1", "there it reads 4 ≤ 1"),
+        ("(x1 - 2x2)(-3x1 + 6x2) >= 0", "less the right is −3(x₁ − 2x₂)²"),
+        ("x1^2 + 2x2 = x1^2 + x1", "comes down to x₁ − 2x₂ = 0"),
+    ],
+)
+def test_the_solution_works_with_the_set_at_hand(description, step):
+    spec = spec_of("is_subspace", given={"space": 2, "set": description})
+    solution = word(spec.entries[0].problem, spec.conventions, spec.catalog).solution
+    assert step in to_text(solution, width=1000)

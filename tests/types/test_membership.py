@@ -85,3 +85,10 @@ def test_draws_are_small_balanced_and_alike_in_form(difficulty):
         assert draws.small(rubric.given.A, rubric.given.v)
         assert exact.denominator(rubric.part("certificate").key) <= 12
         assert all(picture.reveals_answer for picture in rubric.pictures())
+
+
+@pytest.mark.parametrize(("v", "share"), [([1, 0, 1], 0.5), ([3, 0, -1], 0)])
+def test_a_z_to_two_decimals_earns_a_share_only_if_it_separates(v, share):
+    given = {"A": [[3, 0], [0, 3], [-1, 2]], "v": v}
+    marks = mark("membership", given, {"certificate": "[0.33, -0.67, 1]"})
+    assert marks["certificate"].share == share

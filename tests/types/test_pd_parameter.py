@@ -58,7 +58,10 @@ def test_a_root_of_a_quadratic_is_printed_exactly():
 )
 def test_mistakes_are_named(Q, part, answer, mistake):
     result = mark("pd_parameter", {"Q": Q}, {part: answer})[part]
-    assert (result.mistake, result.share) == (mistake, 0)
+    assert (result.mistake, result.share) == (
+        mistake,
+        0.5 * (mistake in ("bounds_swapped", "root_not_taken")),
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,3 +96,21 @@ def test_draws_are_small_and_seldom_unbounded():
     keys = [part.key for r in rubrics for part in r.parts.values()]
     assert all(key.denominator <= 12 for key in keys if isinstance(key, Fraction))
     assert 0.08 < sum(math.isinf(float(key)) for key in keys) / len(keys) < 0.25
+
+
+def test_a_cubic_with_a_whole_root_is_solved_exactly():
+    spec = spec_of("pd_parameter", given={"Q": PATH})
+    solution = word(spec.entries[0].problem, spec.conventions, spec.catalog).solution
+    assert "positive when −√2 < t < 0 or √2 < t < ∞" in to_text(solution, width=1000)
+
+
+def test_a_cubic_without_one_is_solved_in_decimals():
+    Q = [["t", 1, 0], [1, "t", 1], [0, 1, "t + 1"]]  # t³ + t² − 2t − 1 is 0 at 2cos(2π/7)
+    lower = str(2 * math.cos(2 * math.pi / 7))
+    marks = mark("pd_parameter", {"Q": Q}, {"lower": lower}, tolerance={"rtol": 0, "atol": 0})
+    assert marks["lower"].status == "correct"
+
+
+def test_an_infinity_at_the_wrong_end_is_told_nothing_false():
+    feedback = mark("pd_parameter", {"Q": RAY}, {"lower": "inf"})["lower"].feedback
+    assert "not positive definite" not in feedback

@@ -163,3 +163,34 @@ def test_draws_are_balanced_and_a_guess_earns_little():
     # With half the claims true, 1.5 of 3.5 points on those alone come to 21%.
     assert sum(rubrics[0].declared[name].weight for name in rubrics[0].ask) == 3.5
     assert earned - 1.5 * sum(r.is_true for r in rubrics) < 0.02 * 200 * 3.5
+
+
+@pytest.mark.parametrize(
+    ("claim", "B"),
+    [
+        ("positive_diagonal", "[[1, 0], [0, 0.0005]]"),
+        ("positive_entries", "[[1, 0.0001], [0.0001, 0.0001]]"),
+        ("positive_determinant", "[[1, 0.333], [0.333, 0.111]]"),
+        ("square_of_nonzero_entries", "[[1, 0.001], [0.001, 0.001]]"),
+    ],
+)
+def test_a_definite_matrix_with_unequal_entries_is_no_counterexample(claim, B):
+    result = mark("pd_properties", {"claim": claim}, {"counterexample": B})["counterexample"]
+    assert (result.share, result.mistake) == (0, "example_for_counterexample")
+
+
+def test_a_reversed_difference_is_charged_once():
+    given = {"A": [[3, 1], [1, 3]], "B": [[1, 2], [2, 1]]}
+    rest = {"holds": "False", "counterexample": "[1, 0]"}
+    reversed_, made_up = (
+        ("[[-2, 1], [1, -2]]", "[-2, 3]", 0.5),
+        ("[[-1, 0], [0, 5]]", "[-1, -5]", 0),
+    )
+    for matrix, minors, share in (reversed_, made_up):
+        marks = mark("pd_properties", given, {"matrix": matrix, "minors": minors, **rest})
+        assert marks["holds"].share == marks["counterexample"].share == share
+
+
+def test_a_matrix_that_would_only_be_copied_is_not_asked():
+    (rubric,) = draw("pd_properties", 1, claims=["positive_entries"])
+    assert "matrix" not in rubric.ask

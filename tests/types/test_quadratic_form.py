@@ -97,3 +97,9 @@ def test_draws_are_small_and_balanced():
     counts = Counter(r.form.kind for r in rubrics)
     assert len(counts) == 5 and min(counts.values()) >= 15
     assert any(not draws.small(r.form.Q) for r in rubrics), "no cross term is odd"
+
+
+def test_a_cross_term_left_whole_is_charged_once():
+    answers = {"Q": "[[1, 1], [1, 1]]", "class": "psd"}
+    result = mark("quadratic_form", {"polynomial": "x^2 + xy + y^2"}, answers)["class"]
+    assert (result.mistake, result.share) == ("follow_through", 0.5)
