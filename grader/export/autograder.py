@@ -24,7 +24,7 @@ from grader.export.discreet import DiscreetSandbox
 from grader.files import MEGABYTE, write_atomic
 from grader.judge import Judge
 from grader.problems import CODE, Problem, ProblemSet
-from grader.result import PartResult, Result
+from grader.result import Result
 from grader.sandbox import Limits
 from grader.submission import Submission, read_submission
 
@@ -130,37 +130,33 @@ def _report(
         cause = _for_the_student(verdict.unreadable or verdict.failure)
         return {"score": 0, "output": f"Nothing could be marked. {cause}"}
     problems = {problem.id: problem for problem in problem_set.problems}
-
-    def test(part: PartResult) -> dict[str, Any]:
+    output = [f"Graded: {verdict.file}"] * bool(verdict.file)
+    if ", " in verdict.file:
+        output.append("A part that two files answer differently may earn nothing.")
+    tests = []
+    for part in result.parts:
         problem = problems[part.problem]
         # What a self-check keeps back must not be found out by handing in again and again.
         is_kept_back = problem_set.self_check == "format" or (
             problem.type != CODE and catalog.rubric_type(problem.type).Given.private
         )
+        if is_kept_back and part.status == "unreadable":
+            output.append(f"{part.id} could not be read.")
+        elif not is_kept_back and part.score is None:  # that files disagree tells that one is right
+            output.append(f"{part.id} is not marked. {part.feedback}")
         lines = sandbox.feedback(part, problem.type == CODE)
-        return {
-            "name": part.id,
-            "score": part.score or 0,
-            "max_score": part.max_score,
-            "status": "passed" if part.status == "correct" else "failed",
-            "output": _for_the_student("\n".join(filter(None, lines))),
-            "visibility": "after_published" if is_kept_back else "visible",
-        }
-
-    unmarked = [
-        f"{part.id} is not marked. {part.feedback}" for part in result.parts if part.score is None
-    ]
-    unread = [
-        f"{part.id} could not be read."
-        for part in result.parts
-        if part.status == "unreadable" and test(part)["visibility"] != "visible"
-    ]
-    graded = [f"Graded: {verdict.file}"] * bool(verdict.file)
-    return {
-        "score": result.score,
-        "output": _for_the_student("\n".join([*graded, *unmarked, *unread, *result.notes])),
-        "tests": [test(part) for part in result.parts],
-    }
+        tests.append(
+            {
+                "name": part.id,
+                "score": part.score or 0,
+                "max_score": part.max_score,
+                "status": "passed" if part.status == "correct" else "failed",
+                "output": _for_the_student("\n".join(filter(None, lines))),
+                "visibility": "after_published" if is_kept_back else "visible",
+            }
+        )
+    notes = _for_the_student("\n".join([*output, *result.notes]))
+    return {"score": result.score, "output": notes, "tests": tests}
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ def field_for(rubric: Rubric[Any], name: str) -> Field:
         return _several(rubric, name, kind)
     if isinstance(kind, Truth | Choice):
         answers: list[Any] = list(kind.options) if isinstance(kind, Choice) else [True, False]
-        return Pick(_options(rubric, name, answers + [None] * kind.optional))
+        return _pick(rubric, name, answers + [None] * kind.optional)
     assert isinstance(kind, Number | Vector | Matrix)
     return _grid(rubric, name, kind)
 
@@ -110,7 +110,7 @@ def _shape(kind: Number | Vector | Matrix) -> tuple[int, ...]:
 
 def _mark(rubric: Rubric[Any], name: str, answer: Any) -> Mark:
     part = rubric.part(name)
-    alone = {name: answer if is_numeric(answer) else Typed(part.kind.source(answer))}
+    alone = {name: sorted(answer) if isinstance(answer, frozenset) else answer}
     mark = mark_answers(rubric, alone)[name]
     if part.verify and len(rubric.ask) > 1:
         keys = {other: Typed(p.kind.source(p.key)) for other, p in rubric.parts.items()}
@@ -132,6 +132,13 @@ def _options(rubric: Rubric[Any], name: str, answers: Iterable[Any]) -> tuple[Op
         mark = _mark(rubric, name, answer)
         options.append(Option(label, mark.share, mark.feedback))
     return tuple(options)
+
+
+def _pick(rubric: Rubric[Any], name: str, answers: Iterable[Any]) -> Pick:
+    options = _options(rubric, name, answers)
+    if not any(option.credit == 1 for option in options):
+        raise Unmarkable("none of its options earns full marks")
+    return Pick(options)
 
 
 def _several(rubric: Rubric[Any], name: str, kind: Choices) -> Pick | Ticks:
@@ -156,7 +163,7 @@ def _several(rubric: Rubric[Any], name: str, kind: Choices) -> Pick | Ticks:
         )
     sizes = range(len(kind.options) + 1)
     lists = [frozenset(some) for size in sizes for some in combinations(kind.options, size)]
-    return Pick(_options(rubric, name, [*lists, *[None] * kind.optional]))
+    return _pick(rubric, name, [*lists, *[None] * kind.optional])
 
 
 def _grid(rubric: Rubric[Any], name: str, kind: Number | Vector | Matrix) -> Grid:
@@ -187,7 +194,8 @@ def _target(rubric: Rubric[Any], answer: Any, credit: float = 1.0, feedback: str
 
 
 def _mistakes(rubric: Rubric[Any], name: str, shape: tuple[int, ...]) -> Iterator[Target]:
-    for mistake in rubric.part(name).mistakes():
-        answer = as_answer(mistake.value)
-        if _fills(answer, shape) and (mark := _mark(rubric, name, answer)).status != "correct":
+    answers = (as_answer(mistake.value) for mistake in rubric.part(name).mistakes())
+    distinct = {tuple(np.ravel(answer)): answer for answer in answers if _fills(answer, shape)}
+    for answer in distinct.values():
+        if (mark := _mark(rubric, name, answer)).status != "correct":
             yield _target(rubric, answer, mark.share, mark.feedback)

@@ -17,7 +17,7 @@ from grader.problems import CODE, Problem
 from grader.release import Release
 from grader.roster import cells_of
 from grader.spec.issuer import Issuer
-from grader.spec.model import Spec
+from grader.spec.model import Entry, Spec
 
 # In a checkout the last three lie beside `grader`, and in an installation inside it.
 _PACKAGES = ("grader", "grader.exercises", "grader.generators", "grader.templates")
@@ -31,12 +31,7 @@ def from_spec(spec: Spec, seed: str) -> Assignment:
         entry.problem.id
         for pool in spec.pools
         for entry in pool.entries
-        if pool.pick < len(pool.entries)
-        or entry.options is not None
-        or any(
-            issuer.variant(entry, str(draw)).given != entry.problem.given
-            for draw in range(_DRAWS_TO_SEE_A_SHUFFLE)
-        )
+        if pool.pick < len(pool.entries) or _varies(issuer, entry)
     ]
     if varying:
         raise UserError(
@@ -48,6 +43,14 @@ def from_spec(spec: Spec, seed: str) -> Assignment:
         )
     common = replace(issuer.issue(spec, ""), student=None)
     return Assignment(plugins=spec.catalog.plugins, cases_seed=seed, common=common)
+
+
+def _varies(issuer: Issuer, entry: Entry) -> bool:
+    """Fixed data can vary too, as a choice's options are shuffled."""
+    if entry.options is not None:
+        return True
+    first = issuer.variant(entry, "")
+    return any(issuer.variant(entry, str(n)) != first for n in range(_DRAWS_TO_SEE_A_SHUFFLE))
 
 
 def from_release(release: Release) -> Assignment:

@@ -1,0 +1,188 @@
+"""Every type's exports, answered by SymPy's solution as a student would enter it."""
+
+import html
+import re
+from decimal import Decimal
+from functools import cache
+from importlib import import_module
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+import sympy
+
+from grader.catalog import built_in_types
+from grader.errors import UserError
+from grader.export.bank import draw_bank
+from grader.export.canvas import canvas_zip, objection
+from grader.export.mathjax import platform_html
+from grader.export.moodle import moodle_xml
+from grader.marking.marks import as_answer
+from tests.export import canvas, moodle
+from tests.oracle.harness import as_decimal, last_place, nudged, plain, rounded
+from tests.types.helpers import spec_of
+
+
+@pytest.fixture(scope="module", params=built_in_types())
+def type(request):
+    return request.param
+
+
+@cache
+def exports(type):
+    """For each of the oracle's settings: each variant with its solution, and both exports."""
+    oracle, found = import_module(f"tests.oracle.{type}"), []
+    for keys in oracle.SETTINGS:
+        try:
+            bank = draw_bank(spec_of(type, **keys), 2, "tests", objection)
+        except UserError as error:
+            assert "can mark no part" in str(error)
+            continue
+        variants = bank.slots[0].families[0].variants
+        solved = [(one.wording, oracle.solve(one.wording.problem.given)) for one in variants]
+        found.append((solved, moodle.read(moodle_xml(bank)), canvas.read(canvas_zip(bank))))
+    assert found
+    return found
+
+
+def moodle_parts(type):
+    for solved, questions, _ in exports(type):
+        for (wording, solution), question in zip(solved, questions, strict=True):
+            for asked, part in zip(wording.parts, question.parts, strict=True):
+                yield wording, asked.name, plain(solution[asked.name]), part
+
+
+def canvas_items(type):
+    for solved, _, quiz in exports(type):
+        for item in quiz.items:
+            yield next(
+                (wording, asked.name, plain(solution[asked.name]), item)
+                for wording, solution in solved
+                for asked in wording.parts
+                if asked.id == item.part
+                and platform_html(wording.statement) in item.text
+                and platform_html(asked.prompt, inline=True) in item.text
+            )
+
+
+def entries(answer):
+    """Row by row, or none if the answer is no finite number."""
+    flat = list(np.array(answer, dtype=object).flat)
+    words = (bool, str, set, frozenset, sympy.logic.boolalg.BooleanAtom)
+    return (
+        [] if any(e is None or isinstance(e, words) or abs(e) == sympy.oo for e in flat) else flat
+    )
+
+
+def choose(answer, labels):
+    """The label, or the ticks, that say this answer."""
+    if entries(answer):
+        (label,) = {"It exists", "A finite number"} & set(labels)
+        return label
+    if isinstance(answer, list | set | frozenset):
+        return sorted(answer)
+    said = {"True": "Yes (true)", "False": "No (false)", "oo": "inf", "-oo": "-inf"}
+    return said.get(str(answer), str(answer).replace("_", " "))
+
+
+def in_full(number):
+    return f"{as_decimal(number):f}"
+
+
+def filled(part, answer, typed=in_full):
+    lead = [choose(answer, [one.text for one in part.lead.answers])] if part.lead else []
+    boxes = len(part.gaps) - len(lead)
+    return lead + ([typed(entry) for entry in entries(answer)] or ["0"] * boxes)
+
+
+def asked_entry(item, answer):
+    place = re.search(r"Type only (?:entry|the entry in row) (\d+)(?:, column (\d+))?", item.text)
+    index = tuple(int(number) - 1 for number in place.groups() if number) if place else ()
+    return np.array(answer, dtype=object).reshape(np.shape(answer) if index else ())[index]
+
+
+def times(item, text):
+    factor = re.search(r"Multiply it by (\d+)", item.text)
+    return Decimal(text) * int(factor[1] if factor else 1)
+
+
+def other_choices(right, labels):
+    if isinstance(right, str):
+        return [label for label in labels if label != right]
+    return [sorted(set(right) ^ {label}) for label in labels]
+
+
+def test_moodle_gives_the_key_full_marks_in_full_or_rounded(type):
+    for (_, name, answer, part), typed in product(moodle_parts(type), (in_full, rounded)):
+        assert part.mark(filled(part, answer, typed))[0] == pytest.approx(1), (name, answer)
+        if np.ndim(answer) == 2:
+            assert list(map(len, part.rows)) == list(map(len, answer))
+
+
+def test_moodle_takes_marks_for_any_one_wrong_box_or_choice(type):
+    for _, name, answer, part in moodle_parts(type):
+        right = filled(part, answer)
+        for place, entry in enumerate(entries(answer), bool(part.lead)):
+            wrong = [*right[:place], nudged(entry, Random(place)), *right[place + 1 :]]
+            assert part.mark(wrong)[0] < 0.999, (name, wrong)
+        if part.lead and name != "axiom":  # several axioms may fail
+            for other in other_choices(right[0], [one.text for one in part.lead.answers]):
+                assert part.mark([other, *right[1:]])[0] < 0.999, (name, other)
+
+
+def test_canvas_gives_the_key_full_marks_and_a_near_miss_none(type):
+    for _, name, answer, item in canvas_items(type):
+        if item.type == "numerical_question":
+            entry = asked_entry(item, answer)
+            value = as_decimal(entry)
+            for typed in (value, rounded(entry)):
+                assert item.mark(times(item, typed))[0], (name, typed)
+            for step in (Decimal("-1.11"), Decimal("1.11")):  # past Canvas's own rounding
+                assert not item.mark(times(item, value + step * last_place(value)))[0], (name, step)
+        else:
+            right = choose(answer, item.options)
+            assert item.mark(right)[0], (name, right)
+            for other in other_choices(right, item.options) if name != "axiom" else ():
+                assert not item.mark(other)[0], (name, other)
+
+
+def test_no_other_right_answer_loses_marks(type):
+    alternatives = getattr(import_module(f"tests.oracle.{type}"), "alternatives", lambda *_: ())
+    for solved, questions, _ in exports(type):
+        for (wording, _), question in zip(solved, questions, strict=True):
+            parts = dict(zip((asked.name for asked in wording.parts), question.parts, strict=True))
+            for other in alternatives(wording.problem.given, Random(0)):
+                # Those of `choice` are only other spellings of its letters.
+                for name in other.keys() & parts.keys() if type != "choice" else ():
+                    responses = filled(parts[name], plain(other[name]))
+                    assert parts[name].mark(responses)[0] == pytest.approx(1), (name, responses)
+
+
+def numeric_mistakes(wording, name, answer):
+    """Those that fit the part's boxes, and give neither the key nor an earlier one's answer."""
+    seen = []
+    for mistake in wording.rubric.part(name).mistakes() if entries(answer) else ():
+        value, key = as_answer(mistake.value), np.array(answer, dtype=float)
+        if entries(value) and np.shape(value) == key.shape:
+            if not any(np.allclose(value, other, 0, 2e-3) for other in [key, *seen]):
+                yield mistake, value
+            seen.append(value)
+
+
+def test_named_mistakes_get_their_feedback(type):
+    for wording, name, answer, part in moodle_parts(type):
+        mistakes = list(numeric_mistakes(wording, name, answer))
+        for mistake, value in mistakes:
+            credit, feedback = part.mark(filled(part, value.tolist(), repr))
+            # A box that two mistakes fill alike can name only the first.
+            alike = [m for m, other in mistakes if np.isclose(other, value, 0, 2e-3).any()]
+            assert any(one.feedback in feedback for one in alike), (name, mistake.name)
+            assert credit < 0.999
+            if len(alike) == 1 and np.all(value):
+                assert credit >= mistake.credit - 0.01, (name, mistake.name)
+                assert len(part.gaps) > 1 or credit <= mistake.credit
+    for wording, name, answer, item in canvas_items(type):
+        for mistake, value in numeric_mistakes(wording, name, answer) if not item.options else ():
+            is_right, feedback = item.mark(times(item, repr(asked_entry(item, value.tolist()))))
+            assert is_right or mistake.feedback in html.unescape(feedback), (name, mistake.name)
