@@ -27,9 +27,11 @@ def read_columns(
     rows = [(number, [*cells, *[""] * (width - len(cells))]) for number, cells in rows]
     start = next((i for i, (_, cells) in enumerate(rows) if any(map(_is_numeric, cells))), None)
     if start is None:
-        raise UserError(f"{path} holds no numbers.")
-    header, body = rows[start - 1][1] if start else [], rows[start:]
+        raise UserError(f"{path} holds no numbers, parted by commas, semicolons or tabs.")
+    header, body = _header([cells for _, cells in rows[:start]], columns), rows[start:]
     used = [i for i in range(width) if any(cells[i] for _, cells in body)]
+    if _is_row_index(header, [cells[0] for _, cells in body]):
+        used.remove(0)
     chosen = [_column(name, header, used, path) for name in columns] or used
     decimal = decimal or _decimal_mark([cells[i] for _, cells in body for i in chosen])
     return [
@@ -41,6 +43,19 @@ def read_columns(
         ]
         for number, cells in body
     ]
+
+
+def _header(above: list[list[str]], columns: tuple[str, ...]) -> list[str]:
+    """The last row above the numbers, or an earlier one with the names, if units follow it."""
+    wanted = {name.casefold() for name in columns}
+    named = [cells for cells in above if wanted.intersection(map(str.casefold, cells))]
+    return (named or above or [[]])[-1]
+
+
+def _is_row_index(header: list[str], first_column: list[str]) -> bool:
+    """pandas and R write the rows' numbers first, in the only column without a name."""
+    counts = ([str(start + row) for row in range(len(first_column))] for start in (0, 1))
+    return len(header) > 1 and not header[0] and all(header[1:]) and first_column in counts
 
 
 def _is_numeric(cell: str) -> bool:

@@ -21,6 +21,11 @@ Place = tuple[str | int, ...]
 T = TypeVar("T")
 
 _TRUTH = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+# Between double quotes, YAML makes control characters of `\frac`, `\beta`, `\times` and `\nabla`.
+_ESCAPE = re.compile(r"\\\\|(\\[abtnvfreNLP][a-z]+)")
+_TEX_ADVICE = "Put TeX in 'single quotes' or after `|`, where a backslash is ordinary."
+_NUMBER_SIGN = re.compile(r" #\d+")
+_PROSE_KEYS = ("title", "course", "instructions", "text", "question")
 _PLAIN_WORDS = {
     "`object`": "keys and values",
     "`array`": "a list",
@@ -34,7 +39,7 @@ _PLAIN_WORDS = {
 
 class Document:
     def __init__(self, text: str, name: str) -> None:
-        self.name = name
+        self.name, self._text = name, text
         self._lines: dict[Place, int] = {}
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
@@ -87,6 +92,9 @@ class Document:
                 for key, entry in value.items()
                 if entry is not None
             }
+        if isinstance(expected, inspect.StructType) and isinstance(value, str):
+            keys = ", ".join(field.encode_name for field in expected.fields)
+            raise self.error(place, f"expected `key: value` pairs, not `{value}`. Keys: {keys}.")
         if isinstance(expected, inspect.CollectionType) and isinstance(value, list | str):
             items = [value] if isinstance(value, str) else value
             return [self._tidy(v, expected.item_type, (*place, i)) for i, v in enumerate(items)]
@@ -137,6 +145,7 @@ class Document:
             return value
         self._count(1, event)
         if isinstance(event, yaml.ScalarEvent):
+            self._check_whole(event, place)
             empty = not event.style and event.value in ("", "~", "null")
             value = None if empty else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -148,6 +157,19 @@ class Document:
         if event.anchor:
             self._anchors[event.anchor] = value, self._values - before
         return value
+
+    def _check_whole(self, event: Any, place: Place) -> None:
+        """Refuse text of which YAML would drop a part without a word."""
+        start, end = event.start_mark.index, event.end_mark.index
+        if event.style == '"':
+            formulas = re.split(r"\$+", self._text[start:end])[1:-1:2]
+            if commands := list(filter(None, _ESCAPE.findall(" ".join(formulas)))):
+                message = f"in double quotes, `{commands[0]}` is not read as TeX. {_TEX_ADVICE}"
+                raise self._at(_line(event), message)
+        is_prose = not event.style and place[-1:] and place[-1] in _PROSE_KEYS
+        if is_prose and (sign := _NUMBER_SIGN.match(self._text, end)):
+            message = f"`{sign[0].strip()}` would start a comment. Put the text in quotes."
+            raise self._at(event.end_mark.line + 1, message)
 
     def _mapping(self, events: Iterator[Any], place: Place) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
@@ -191,10 +213,12 @@ def _in_plain_words(message: str) -> str:
 
 
 def _syntax_advice(text: str, line: int, error: yaml.MarkedYAMLError) -> str:
+    if "\xa0" in "".join(text.split("\n")[max(line - 2, 0) : line]):
+        return " Retype the non-breaking spaces here or on the line above as plain ones."
     if "\t" in "".join(text.split("\n")[line - 1 : line]):
         return " Indent with spaces, not tabs."
     if "escape" in str(error.problem):
-        return " Put TeX in 'single quotes' or after `|`, where a backslash is ordinary."
+        return f" {_TEX_ADVICE}"
     if "mapping values" in str(error.problem):
         return " Check the indentation, and quote text that holds `: `."
     if error.context_mark and error.context_mark.line + 1 != line:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from msgspec.structs import asdict, fields, replace
 
@@ -67,6 +67,7 @@ class _Loader:
         self.catalog = self._catalog()
         self._taken: dict[str, str] = {}
         self._ids: set[str] = set()
+        self._places: dict[str, Place] = {}
 
     @contextmanager
     def _at(self, *place: str | int) -> Iterator[None]:
@@ -83,6 +84,7 @@ class _Loader:
             for index, written in enumerate(keys.problems)
             for pool in self._pools(written, ("problems", index))
         ]
+        self._check_functions(pools)
         templates = (self.folder / keys.templates).resolve() if keys.templates else None
         if templates and not templates.is_dir():
             raise self.document.error(("templates",), f"{templates} is not a folder.")
@@ -95,6 +97,20 @@ class _Loader:
             keys.exam,
             templates,
         )
+
+    def _check_functions(self, pools: list[Pool]) -> None:
+        """A file defines a name once, so one student's second answer would replace the first."""
+        first: dict[str, tuple[Pool, str]] = {}
+        for pool in pools:
+            for problem in (entry.problem for entry in pool.entries if entry.problem.type == CODE):
+                function = problem.given["function"]
+                other_pool, other = first.setdefault(function, (pool, problem.id))
+                if other != problem.id and (other_pool is not pool or pool.pick > 1):
+                    message = (
+                        f"`{other}` also asks for `{function}`, and a file can hold only one. "
+                        "Keep one of them, or put both in a pool with `pick: 1`."
+                    )
+                    raise self.document.error(self._places[problem.id], message)
 
     def _catalog(self) -> Catalog:
         with self._at("plugins"):
@@ -137,6 +153,7 @@ class _Loader:
             entries = self._copies(common, written, place)
         for entry in entries:
             self._claim_names(entry.problem, place)
+            self._places[entry.problem.id] = place
         return entries
 
     def _task(self, common: CommonKeys, written: dict[str, Any], place: Place) -> Entry:
@@ -155,7 +172,11 @@ class _Loader:
         document = self.document
         with self._at(*place, "type"):
             rubric_type = self.catalog.rubric_type(common.type)
-        document.require_known(written, _names(ProblemKeys) + _names(rubric_type.Options), place)
+        known = _names(ProblemKeys) + _names(rubric_type.Options)
+        for key in _only(written, rubric_type.Given):
+            if key not in known:
+                raise document.error((*place, key), f"`{key}` belongs under `given:`.")
+        document.require_known(written, known, place)
         keys = document.convert(_only(written, ProblemKeys), ProblemKeys, place)
         chosen = _only(written, rubric_type.Options)
         given = None
@@ -197,8 +218,9 @@ class _Loader:
                 value = {"file": value}
             if isinstance(value, dict) and {"file", "columns"} & value.keys():
                 source = self.document.convert(value, DataFile, (*place, key))
-                is_vector = field.type in (base.Vector, base.Vector | None)
-                gaps = not is_vector and field.type not in (base.Matrix, base.Matrix | None)
+                kind = get_type_hints(rubric_type.Given)[field.name]  # without its description
+                is_vector = kind in (base.Vector, base.Vector | None)
+                gaps = not is_vector and kind not in (base.Matrix, base.Matrix | None)
                 path = self.folder / source.file
                 with self._at(*place, key):
                     rows = read_columns(path, source.columns, self.keys.decimal, gaps)

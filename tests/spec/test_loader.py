@@ -9,6 +9,7 @@ from grader.spec.loader import built_in_sets, load_spec, parse_spec
 from grader.spec.reference import json_schema
 
 HEAD = "problems:\n  - id: ls\n    type: least_squares\n"
+RANK = "{id: %s, type: code, function: rank}"
 
 
 def test_text_is_read_as_its_key_expects():
@@ -56,6 +57,14 @@ def test_text_is_read_as_its_key_expects():
         ("problems:\n  - id: a\n    type: least_square\n", 3, "Did you mean `least_squares`?"),
         ("problems:\n  - id: a\n    type: code\n    function: inspan\n", 4, "`in_span`?"),
         ("problems:\n  - pick: 3\n    pool: [{id: a, type: projection}]\n", 2, "the pool holds 1"),
+        (HEAD + '    text: "Find $\\frac12 x$"\n', 4, "`\\frac` is not read as TeX"),
+        (HEAD + '    text: "A $2 \\times 2$ case"\n', 4, "`\\times` is not read as TeX"),
+        ("title: Homework #3\n" + HEAD, 1, "`#3` would start a comment"),
+        ("title:\xa0One\n" + HEAD, 2, "non-breaking"),
+        (HEAD + "    A: [[1]]\n", 4, "`A` belongs under `given:`"),
+        (HEAD + "    tolerance: 0.01\n", 4, "Keys: rtol, atol"),
+        ("problems: [{id: a, type: in_span}]", 1, "`function: in_span`"),
+        (f"problems:\n- {RANK % 'a'}\n- {RANK % 'b'}\n", 3, "`a` also asks for `rank`"),
         ("problems: []\n", 1, "length >= 1"),
         ("", 1, "needs a `problems:` list"),
         ("a: " + "[" * 100, 1, "nest past the limit"),
@@ -67,6 +76,16 @@ def test_an_error_gives_the_file_the_line_and_the_cause(text, line, message):
         parse_spec(text, "hw.yaml")
     assert str(error.value).startswith(f"hw.yaml, line {line}: ")
     assert message in str(error.value)
+
+
+def test_what_only_looks_like_a_slip_is_taken():
+    spec = parse_spec(
+        'title: "Homework #3"  #4 is next\ncourse: Algebra  # 101\n'
+        'instructions: "Give $\\\\beta$,\\nand then $x$."\n'
+        f"problems:\n- {{pick: 1, pool: [{RANK % 'a'}, {RANK % 'b'}]}}"
+    )
+    assert (spec.conventions.title, spec.conventions.course) == ("Homework #3", "Algebra")
+    assert spec.conventions.instructions == "Give $\\beta$,\nand then $x$."
 
 
 def test_an_alias_bomb_is_refused():
@@ -103,6 +122,8 @@ def test_copies_differ_and_pools_pick():
     [
         "size,age,price\n1.5,2,1000\n2,3,1200.25\n",
         "Houses\n\nSize;Age;Price\r\n1,5;2;1.000\r\n;;\r\n2;3;1.200,25\r\n",
+        "size,age,price\nm²,years,€\n1.5,2,1000\n2,3,1200.25\n",
+        ",size,age,price\n0,1.5,2,1000\n1,2,3,1200.25\n",
         'size\tage\tprice\n1.5\t2\t"1,000"\n2\t3\t"1,200.25"\n',
     ],
 )
