@@ -37,7 +37,7 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    private: ClassVar[tuple[str, ...]] = ("answer", "explanation", "feedback")
+    private: ClassVar[tuple[str, ...]] = ("answer", "hints", "explanation", "feedback")
 
     question: Annotated[Text, Meta(description="Markdown with TeX.")]
     options: Annotated[tuple[Text, ...], Meta(description="From 2 to 26, lettered a, b, …")]
@@ -57,7 +57,7 @@ class Given(BaseGiven, frozen=True, kw_only=True):
     ) = None
     partial: Annotated[bool, Meta(description="Credit a list that is partly right.")] = True
     shuffle: Annotated[bool, Meta(description="`false` keeps the options in order.")] = True
-    hints: Annotated[tuple[Text, ...], Meta(description="Gentlest first.")] = ()
+    hints: Annotated[tuple[Text, ...], Meta(description="For quizzes, gentlest first.")] = ()
     explanation: Annotated[Text, Meta(description="Shown in the solution.")] | None = ""
     feedback: (
         Annotated[dict[str, Text], Meta(description="By option: what to tell those who pick it.")]

@@ -64,7 +64,7 @@ def draw(options: Options, request: Draw) -> Given | None:
         if rank <= 3 and not draws.small(exact.null_space(columns.T)):
             return None
     else:
-        columns = draws.measurements(rng, 3, 1, rows, rank)
+        columns = draws.measurements(rng, 3, 2, rows, rank)
         if np.linalg.cond(exact.floats(columns)) > 100:
             return None
         v = exact.product(columns, draws.nonzero(rng, 40, rank) / 10)

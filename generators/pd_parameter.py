@@ -103,8 +103,8 @@ def draw(options: Options, request: Draw) -> Given | None:
     if definite is None:
         return None
     if computer:
-        factor = draws.integers(rng, 9, size, size)
-        slope = open_towards * factor.T @ factor / 100 if open_towards else (factor + factor.T) / 10
+        factor = draws.integers(rng, 9 if open_towards else 99, size, size)
+        slope = (open_towards * factor.T @ factor if open_towards else factor + factor.T) / 100
     else:
         slope = _sparse_slope(rng, size, open_towards, options.difficulty == "easy")
     shift = rng.randint(-4, 4)

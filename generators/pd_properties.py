@@ -146,8 +146,8 @@ def draw(options: Options, request: Draw) -> Given | None:
 def _particular(rng: Random, name: str, holds: bool, size: int, computer: bool) -> Given | None:
     if name in _GRAMS:
         rank = size if holds else size - 1
-        columns = draws.integers(rng, 30 if computer else 3, size + 1, rank)
-        A = draws.with_dependent_columns(rng, columns, size) / (10 if computer else 1)
+        columns = draws.integers(rng, 300 if computer else 3, size + 1, rank)
+        A = draws.with_dependent_columns(rng, columns, size) / (100 if computer else 1)
         if exact.rank(A) < rank or not (A != 0).any(axis=1).all():
             return None
         return Given(claim=name, A=A if name == "gram" else A.T)

@@ -112,7 +112,7 @@ def draw(options: Options, request: Draw) -> Given | None:
         # Halving a variable keeps the class, and brings in odd cross terms.
         scales = exact.array([1 if entry % 4 else Fraction(1, 2) for entry in Q.diagonal()])
         Q = Q * np.outer(scales, scales)
-    point = draws.nonzero(rng, 30, size) / 10 if computer else draws.nonzero(rng, 3, size)
+    point = draws.nonzero(rng, 300, size) / 100 if computer else draws.nonzero(rng, 3, size)
     if not point @ Q @ point:
         return None
     B = np.triu(2 * Q, 1) + np.diag(Q.diagonal())

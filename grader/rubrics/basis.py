@@ -18,7 +18,7 @@ from grader.pictures import Picture
 from grader.rubrics._rounding import rounded_too_far
 from grader.rubrics._spans import Subspace, echelon_columns, row_space
 
-_MOST_EQUATIONS = 200
+_MOST_EQUATIONS, _LARGEST_ENTRY_WORKED = 200, 999
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,10 @@ class Basis(Rubric[generator.Given]):
             weights = [Fraction(1), *(-share for share in shares)]
             steps.append(GramSchmidtStep(weights, whole * own, whole, exact.sqrt(whole.dot(whole))))
         return steps
+
+    @property
+    def has_small_steps(self) -> bool:
+        return all(abs(u).max() <= _LARGEST_ENTRY_WORKED for u in self.subspace.orthogonal)
 
     @part("dimension", "the dimension of the subspace", VERDICT_WEIGHT)
     def dimension(self) -> Part:

@@ -2,6 +2,7 @@ import pytest
 
 from grader.errors import UserError
 from grader.generators import draws
+from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of
 
 # Column 3 is the sum of the others, and the span is the plane x₁ − x₂ + x₃ = 0.
@@ -104,3 +105,10 @@ def test_lines_in_the_plane_vary():
 def test_exactly_one_representation_is_given():
     with pytest.raises(UserError, match="either `A`"):
         spec_of("basis", given=SPAN | FLOOR)
+
+
+def test_gram_schmidt_is_shown_step_by_step_only_in_small_numbers():
+    for given, shown in ((SPAN, True), ({"A": [[97, 13], [-58, 71], [23, 89]]}, False)):
+        spec = spec_of("basis", given=given)
+        solution = word(spec.entries[0].problem, spec.conventions, spec.catalog).solution
+        assert ("so take" in solution) == shown

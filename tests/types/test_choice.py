@@ -19,6 +19,7 @@ ONE = {
     "question": "Which curve is the graph of $x^2$?",
     "options": ["a straight line", "a parabola", "a hyperbola", "a circle"],
     "answer": "b",
+    "hints": ["It is a conic with one branch."],
     "explanation": "It is quadratic.",
     "feedback": {"a hyperbola": "That is $1/x$."},
 }
