@@ -51,13 +51,13 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    """`c` alone is cᵀx, `Q` is xᵀQx + cᵀx, `A` and `b` are ‖Ax − b‖², and none of them is ‖x‖²."""
-
-    Q: Matrix | None = None
-    c: Vector | None = None
-    A: Matrix | None = None
-    b: Vector | None = None
-    point: Vector
+    Q: Annotated[Matrix, Meta(description="For xᵀQx + cᵀx. It need not be symmetric.")] | None = (
+        None
+    )
+    c: Annotated[Vector, Meta(description="The linear term; without `Q`, f is cᵀx.")] | None = None
+    A: Annotated[Matrix, Meta(description="With `b`, for ‖Ax − b‖².")] | None = None
+    b: Annotated[Vector, Meta(description="An entry for each row of `A`.")] | None = None
+    point: Annotated[Vector, Meta(description="Where `gradient` is asked. Given alone, f is ‖x‖².")]
 
     def __post_init__(self) -> None:
         require((self.A is None) == (self.b is None), "give both `A` and `b`, or neither")

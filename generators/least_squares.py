@@ -39,8 +39,8 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    A: Matrix
-    b: Vector
+    A: Annotated[Matrix, Meta(description="A row for each equation. Columns may be dependent.")]
+    b: Annotated[Vector, Meta(description="An entry for each row of `A`.")]
 
     def __post_init__(self) -> None:
         require_entry_per_row(self.b, "b", self.A, "A")

@@ -62,7 +62,10 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    X: tuple[tuple[Fraction | None, ...], ...]  # None, written `~` or `null`, is a hidden entry
+    X: Annotated[
+        tuple[tuple[Fraction | None, ...], ...],
+        Meta(description="A row for each viewer, with `~` for a hidden rating."),
+    ]
 
     def __post_init__(self) -> None:
         require(any(map(any, self.X)), "`X` must show a nonzero entry")

@@ -30,9 +30,9 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    A: Matrix
-    b: Vector
-    x: Vector
+    A: Annotated[Matrix, Meta(description="A row for each equation. Columns may be dependent.")]
+    b: Annotated[Vector, Meta(description="An entry for each row of `A`.")]
+    x: Annotated[Vector, Meta(description="The candidate, taken exactly: 0.333 is not 1/3.")]
 
     def __post_init__(self) -> None:
         require_entry_per_row(self.b, "b", self.A, "A")

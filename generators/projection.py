@@ -37,8 +37,8 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    A: Matrix
-    b: Vector
+    A: Annotated[Matrix, Meta(description="The span of its columns; one column for a line.")]
+    b: Annotated[Vector, Meta(description="The vector to project.")]
 
     def __post_init__(self) -> None:
         require_entry_per_row(self.b, "b", self.A, "A")

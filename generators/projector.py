@@ -11,7 +11,7 @@ from .base import BaseGiven, BaseOptions, Draw, Matrix, require
 __all__ = ["Given", "Options", "draw"]
 
 LARGEST_BY_HAND = 5
-_LARGEST_DENOMINATOR_FOR_A_COMPUTER = 9999
+_LARGEST_EASY_DENOMINATOR, _LARGEST_DENOMINATOR_FOR_A_COMPUTER = 9, 9999
 
 
 class Options(BaseOptions, frozen=True, kw_only=True):
@@ -20,7 +20,7 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
     @property
     def rows(self) -> int:
-        return self.size or max(self.by_difficulty(2, 3, 4, 6), (self.rank or 1) + 1)
+        return self.size or max(self.by_difficulty(3, 3, 4, 6), (self.rank or 1) + 1)
 
     def __post_init__(self) -> None:
         require((self.rank or 1) < self.rows, f"`size` ({self.rows}) must exceed `rank`")
@@ -31,7 +31,7 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    P: Matrix
+    P: Annotated[Matrix, Meta(description="Any square matrix.")]
 
     def __post_init__(self) -> None:
         rows, cols = self.P.shape
@@ -55,8 +55,10 @@ def draw(options: Options, request: Draw) -> Given | None:
     if not exact.det(middle):
         return None
     P = exact.product(exact.product(B, exact.inverse(middle)), C.T)
-    common, by_hand = exact.denominator(P), options.difficulty != "computer"
-    limit = draws.LARGEST_INVERSE_DENOMINATOR if by_hand else _LARGEST_DENOMINATOR_FOR_A_COMPUTER
+    common, usual = exact.denominator(P), draws.LARGEST_INVERSE_DENOMINATOR
+    limit = options.by_difficulty(
+        _LARGEST_EASY_DENOMINATOR, usual, usual, _LARGEST_DENOMINATOR_FOR_A_COMPUTER
+    )
     # An orthogonal projection is never whole, so a whole matrix would rule that verdict out.
     if not 1 < common <= limit or not draws.small(P * common, bound=limit):
         return None

@@ -13,6 +13,7 @@ __all__ = ["Given", "Options", "draw"]
 
 MOST_ROWS_BY_HAND, MOST_WEIGHTS_BY_HAND = 8, 3
 _SAMPLES_IN_A_DRAW = 20
+_MOST_ROWS_WITHOUT_A_REPEAT = 5
 _LARGEST_CONDITION = 1000
 
 
@@ -45,14 +46,18 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):
-    t: Vector | None = None
-    features: Matrix | None = None
-    y: Vector
-    at: Vector | None = None  # the features to predict for; without it, those of each data point
-    intercept: bool = True
-    names: tuple[str, ...] = ()  # the features' headings
-    label: str = ""  # the heading of y
-    story: StoryName | None = None
+    t: Annotated[Vector, Meta(description="A single feature. Give this or `features`.")] | None = (
+        None
+    )
+    features: (
+        Annotated[Matrix, Meta(description="A column for each; no column of ones.")] | None
+    ) = None
+    y: Annotated[Vector, Meta(description="The label of each data point.")]
+    at: Annotated[Vector, Meta(description="The features to predict for.")] | None = None
+    intercept: Annotated[bool, Meta(description="Whether the model has one.")] = True
+    names: Annotated[tuple[str, ...], Meta(description="The features' headings.")] = ()
+    label: Annotated[str, Meta(description="The heading of `y`.")] = ""
+    story: Annotated[StoryName, Meta(description="Use its setting and headings.")] | None = None
 
     def __post_init__(self) -> None:
         require(
@@ -108,6 +113,9 @@ def _is_usable(cases: Cases, at: list[float], story: Story, options: Options) ->
     features = [case[:-1] for case in cases]
     if not all(at) or (by_hand and (at in features or not all(map(any, cases)))):
         return False
+    # In a short table a repeated row looks like a misprint, and its plot lacks a point.
+    if len(cases) <= _MOST_ROWS_WITHOUT_A_REPEAT and len(set(map(tuple, cases))) < len(cases):
+        return False
     design = np.array([[1.0] * story.intercept + row for row in features])
     y = np.array([case[-1] for case in cases])
     weights, _, _, sizes = np.linalg.lstsq(design, y)
@@ -126,5 +134,6 @@ def _is_usable(cases: Cases, at: list[float], story: Story, options: Options) ->
         (np.abs(multiples - multiples.round()) < 1e-9).all(axis=1).any()
         and max(np.abs(cases).max(), *map(abs, at)) <= draws.LARGEST_GIVEN
         and design.any(axis=1).all()
+        and np.ptp(features, axis=0).all()  # a constant feature would pass for an intercept
         and (len(weights) == 1 or not draws.is_diagonal(design.T @ design))
     )

@@ -30,8 +30,8 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 class Given(BaseGiven, frozen=True, kw_only=True):
     """The objective is kept as text, because its matrix is an answer."""
 
-    objective: str
-    point: Vector | None = None  # where `combination` is asked
+    objective: Annotated[str, Meta(description="Such as `(2x1 - 1)^2 + (x1 + x2)^2`.")]
+    point: Annotated[Vector, Meta(description="Where `combination` is asked.")] | None = None
 
     def __post_init__(self) -> None:
         A, _ = self.system()

@@ -150,13 +150,15 @@ def _follow_through(
     keys = {name: as_answer(rubric.part(name).key) for name in follow.uses}
     inputs = [usable.get(name, key) for name, key in keys.items()]
     # The keys set the scale: a huge answer would have its true results taken for noise.
-    sizes = [np.abs(key).max(initial=0) for key in keys.values() if key is not None]
-    noise = _ROUNDING_NOISE * float(max(sizes, default=0))
-    if not matches(value, _computed(follow, inputs, noise), rubric.tolerance):
+    size = max((np.abs(key).max(initial=0) for key in keys.values() if key is not None), default=0)
+    for noise in (_ROUNDING_NOISE * float(size), 0.0):  # the inverse of a large matrix is no noise
+        ideal = _computed(follow, list(keys.values()), noise)
+        if ideal is not None and _is_right(rubric, part, ideal):
+            break
+    else:
+        # A method that fails even on the keys, as inverting a singular matrix does, earns nothing.
         return None
-    # A method that fails even on the keys, as inverting a singular matrix does, earns nothing.
-    ideal = _computed(follow, list(keys.values()), noise)
-    if ideal is None or not _is_right(rubric, part, ideal):
+    if not matches(value, _computed(follow, inputs, noise), rubric.tolerance):
         return None
     wrong = [name for name in own if marks[name].status != "correct"]
     if not wrong:

@@ -72,6 +72,11 @@ class System:
     def objective(self) -> Fraction:
         return Fraction(exact.product(self.residual, self.residual).item())
 
+    def solve_normal(self, gram: Floats, rhs: Floats) -> Floats:
+        """Solve a student's normal equations, which are singular if the true ones are."""
+        x = np.linalg.solve(gram, rhs) if self.independent else np.linalg.lstsq(gram, rhs)[0]
+        return exact.floats(x)
+
     def minimiser(self, *follows: Follow) -> Part:
         """The part that asks for x̂: any minimiser, where there are many."""
         return Part(

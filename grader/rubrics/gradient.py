@@ -11,7 +11,7 @@ from grader.answers import Choice, Matrix, Vector
 from grader.generators import base, exact
 from grader.generators import gradient as generator
 from grader.marking import properties
-from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
+from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, matches
 from grader.pictures import Picture, SurfacePlot
 
@@ -29,6 +29,10 @@ def _kind_from_signs(values: Any) -> str:
     if min(values) >= 0:
         return "minimum"
     return "maximum" if max(values) <= 0 else "saddle"
+
+
+def _kind_of(symmetric: Floats) -> str:
+    return _kind_from_signs(exact.diagonalise(exact.array(symmetric))[0])
 
 
 class Gradient(Rubric[generator.Given]):
@@ -190,10 +194,11 @@ class Gradient(Rubric[generator.Given]):
         key, singular = self.solution, len(self.flat_directions) > 0
 
         def mistakes() -> Iterator[Mistake]:
-            if key is None or not key.any():
+            if not self.at_origin.any():
                 return
-            feedback = "This is minus a stationary point. Mind the sign when a term changes sides."
-            yield Mistake("wrong_sign", -key, feedback, 0.5)
+            if key is not None:
+                feedback = "This is minus a stationary point. Mind the sign as terms change sides."
+                yield Mistake("wrong_sign", -key, feedback, 0.5)
             for slip in self._hessian_mistakes():
                 if (wrong := exact.solve(slip.value, -self.at_origin)) is not None:
                     yield Mistake(slip.name, wrong, slip.feedback, slip.credit)
@@ -212,14 +217,14 @@ class Gradient(Rubric[generator.Given]):
 
         def solved(H: Floats) -> Floats:
             if singular and matches(H, exact.floats(self.H), self.tolerance):
-                raise ValueError("floats would solve this singular system with noise")
+                return exact.floats(key)  # floats would solve this singular system with noise
             return exact.floats(np.linalg.solve(H, -exact.floats(self.at_origin)))
 
         return Part(
             Vector(len(self.H), optional=True),
             key,
             mistakes,
-            [Follow(("hessian",), solved)],
+            [] if key is None else [Follow(("hessian",), solved)],
             verify=verify if singular and key is not None else None,
             examples=lambda: () if key is None else (key + flat for flat in self.flat_directions),
             explain=explain,
@@ -245,7 +250,8 @@ class Gradient(Rubric[generator.Given]):
             "the signs that vᵀHv can take, for the Hessian H."
         )
         kind = Choice(_KINDS, _ALIASES, optional=True)
-        return Part(kind, self.verdict, mistakes, explain=lambda _: rule)
+        own = Agrees("hessian", lambda kind, H: self.verdict and kind == _kind_of(H + H.T))
+        return Part(kind, self.verdict, mistakes, [own], explain=lambda _: rule)
 
     def pictures(self) -> list[Picture]:
         if len(self.H) != 2 or self.solution is None or not self.H.any():

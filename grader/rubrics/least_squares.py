@@ -39,6 +39,12 @@ class LeastSquares(Rubric[generator.Given]):
     def pseudo_inverse(self) -> exact.Array:
         return exact.pinv(self.given.A)
 
+    @cached_property
+    def rank_factors(self) -> tuple[exact.Array, exact.Array]:
+        """The pivot columns, and the nonzero rows of the reduced echelon form."""
+        reduced, pivots = exact.rref(self.system.gram)
+        return self.given.A[:, pivots], reduced[: len(pivots)]
+
     def _fit_of(self, x: Floats) -> Floats:
         return exact.floats(self.given.A) @ x
 
@@ -110,6 +116,15 @@ class LeastSquares(Rubric[generator.Given]):
         for slip in s.inverse_mistakes():
             yield Mistake(slip.name, exact.product(slip.value, s.A.T), slip.feedback, slip.credit)
 
+    def _pseudo_inverse_follows(self) -> list[Follow]:
+        if not self.system.independent:
+            return []
+        transpose = exact.floats(self.given.A.T)
+        return [
+            Follow(("gram_inverse",), lambda inverse: inverse @ transpose),
+            Follow(("gram",), lambda gram: np.linalg.solve(gram, transpose)),
+        ]
+
     @part("pinv", "the pseudo-inverse A†")
     def pinv(self) -> Part:
         s, n = self.system, self.n
@@ -117,10 +132,7 @@ class LeastSquares(Rubric[generator.Given]):
             Matrix(s.cols, s.rows),
             self.pseudo_inverse,
             self._pseudo_inverse_mistakes,
-            [
-                Follow(("gram_inverse",), lambda inverse: inverse @ exact.floats(s.A.T)),
-                Follow(("gram",), lambda gram: np.linalg.solve(gram, exact.floats(s.A.T))),
-            ],
+            self._pseudo_inverse_follows(),
             explain=lambda _: (
                 f"The pseudo-inverse satisfies ({n.gram}){n.A}† = {n.A}ᵀ, with the "
                 "shortest columns that do so. Yours does not."
@@ -148,12 +160,13 @@ class LeastSquares(Rubric[generator.Given]):
                 yield from_some_rows
 
         kind = Matrix(s.cols, s.rows, optional=True)
-        return Part(kind, key, self._pseudo_inverse_mistakes, verify=verify, examples=examples)
+        follows = self._pseudo_inverse_follows()
+        return Part(kind, key, self._pseudo_inverse_mistakes, follows, verify, examples)
 
     @part("x", "x̂; with dependent columns, any minimiser")
     def x(self) -> Part:
         return self.system.minimiser(
-            Follow(("gram", "rhs"), np.linalg.solve),
+            Follow(("gram", "rhs"), self.system.solve_normal),
             Follow(("gram_inverse", "rhs"), np.matmul),
             Follow(("pinv",), lambda pinv: pinv @ exact.floats(self.given.b)),
         )

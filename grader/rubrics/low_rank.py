@@ -1,7 +1,6 @@
 """Completing a ratings table as X = TW, with the fewest taste profiles."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -78,6 +77,10 @@ class LowRank(Rubric[generator.Given]):
     def _ratings(self) -> Floats:
         return exact.floats(self.completion.X)
 
+    @cached_property
+    def _valid(self) -> Factorisations:
+        return Factorisations(self.completion.X, self.profiles, self.tolerance)
+
     @part("rank", "the smallest rank that fits the shown entries", VERDICT_WEIGHT)
     def rank(self) -> Part:
         X = self.completion.X
@@ -101,8 +104,7 @@ class LowRank(Rubric[generator.Given]):
     def _verify(self, _: Floats, answers: Mapping[str, Any]) -> Flaw | None:
         if not {"T", "W"} <= answers.keys():
             return Flaw("T and W are judged together, by their product. Give both, as matrices.")
-        T, W = answers["T"], answers["W"]
-        valid = Factorisations(self.completion.X, self.profiles, self.tolerance)
+        T, W, valid = answers["T"], answers["W"], self._valid
         if valid.include(T, W):
             return None
         if valid.include(W, T) or valid.include(W.T, T.T):
@@ -111,14 +113,12 @@ class LowRank(Rubric[generator.Given]):
         if any(valid.include(*pair) for pair in ((T, W.T), (T.T, W), (T.T, W.T))):
             feedback = "A factor is transposed: profiles are the columns of T and the rows of W."
             return Flaw(feedback, "transposed", _SLIP_CREDIT)
-        misses = valid.misses(T, W)
-        if misses is None:
+        if not valid.fit_sizes(T, W):
             return self._size_flaw(T, W)
-        flaw = self._product_flaw(misses)
-        if misses.any() and valid.magnify_rounding(T, W):
-            advice = "Factors like yours magnify rounding, so give fractions or more digits."
-            return replace(flaw, feedback=f"{flaw.feedback} {advice}")
-        return flaw
+        if valid.are_rounded_too_far(T, W):
+            feedback = "These are rounded too far. Give fractions, or four significant digits."
+            return Flaw(feedback, "rounded_too_far", _SLIP_CREDIT)
+        return self._product_flaw(T, W)
 
     def _size_flaw(self, T: Floats, W: Floats) -> Flaw:
         rows, cols = self.hidden.shape
@@ -131,19 +131,29 @@ class LowRank(Rubric[generator.Given]):
             return Flaw(feedback, "rank_too_large")
         return Flaw("So few profiles cannot give all the shown entries.", "too_few_vectors")
 
-    def _product_flaw(self, misses: np.ndarray) -> Flaw:
+    def _product_flaw(self, T: Floats, W: Floats) -> Flaw:
+        misses = self._valid.misses(T, W)
         if not misses.any():
             return Flaw("Your factors are all but singular, so TW lacks the rank of X.")
         rows, cols = np.nonzero(misses)
         # One wrong entry of T spoils one row of the product, and one of W one column.
-        for line, indices, size in (("row", rows, len(misses)), ("column", cols, len(misses.T))):
-            if len(set(indices)) == 1 and size > self.profiles + 1:
-                feedback = (
-                    f"Your TW is right but for {line} {indices[0] + 1}. Check its arithmetic."
-                )
+        turned = Factorisations(self.completion.X.T, self.profiles, self.tolerance)
+        for line, (index, *others), valid, pair in (
+            ("row", set(rows), self._valid, (T, W)),
+            ("column", set(cols), turned, (W.T, T.T)),
+        ):
+            is_alone = not others and len(valid.X) > self.profiles + 1
+            if is_alone and valid.are_right_but_for_row(*pair, int(index)):
+                feedback = f"Your TW is right but for {line} {index + 1}. Check its arithmetic."
                 return Flaw(feedback, "one_entry", _SLIP_CREDIT)
         row, column = min(zip(rows, cols, strict=True), key=lambda place: self.hidden[place])
-        return Flaw(f"Your TW differs from X in row {row + 1}, column {column + 1}.")
+        feedback = f"Your TW differs from X in row {row + 1}, column {column + 1}."
+        if self._valid.are_nearly_dependent(T, W):
+            feedback += (
+                " The columns of T, or the rows of W, are dependent or nearly so. "
+                "If only nearly, they magnify rounding, so give fractions or more digits."
+            )
+        return Flaw(feedback)
 
     @part("T", "each viewer's weights, in any X = TW of the smallest rank", together=("W",))
     def T(self) -> Part:
@@ -177,8 +187,11 @@ class LowRank(Rubric[generator.Given]):
             return exact.floats((T @ W)[hidden])
 
         def fits_nothing(T: Floats, W: Floats) -> bool:
-            agrees = within(T @ W, self._ratings, self.tolerance)[~hidden]
-            return len(W) != self.profiles or bool(agrees.mean() < 0.6)
+            valid = self._valid
+            if not valid.fit_sizes(T, W):
+                return True
+            is_far = valid.misses(T, W)[~hidden].mean() > 0.4
+            return bool(is_far) and not valid.are_rounded_too_far(T, W)
 
         def explain(entries: Floats) -> str:
             wrong = within(entries, self._ratings[hidden], self.tolerance).argmin()

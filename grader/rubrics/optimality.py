@@ -10,7 +10,7 @@ import numpy as np
 from grader.answers import Number, Truth, Vector
 from grader.generators import exact, least_squares
 from grader.generators import optimality as generator
-from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
+from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats
 from grader.pictures import Picture
 from grader.rubrics._systems import System
@@ -118,7 +118,8 @@ class Optimality(Rubric[generator.Given]):
             f"A point is a minimiser exactly when its residual is orthogonal to every column of "
             f"{self.n.A}. The residual need not be zero, and one column is not enough."
         )
-        return Part(Truth(), self.is_optimal, explain=lambda _: rule)
+        own = Agrees("normal_residual", lambda optimal, normal: optimal != normal.any())
+        return Part(Truth(), self.is_optimal, follows=[own], explain=lambda _: rule)
 
     @part("excess", "‖A(x − x̂)‖², the candidate's objective less the smallest", VERDICT_WEIGHT)
     def excess(self) -> Part:
@@ -136,9 +137,12 @@ class Optimality(Rubric[generator.Given]):
             yield Mistake("matrix_left_out", _squared(self.given.x - s.x), feedback, may_pass=True)
 
         def from_normal(normal: Floats) -> float:
-            return float(normal @ np.linalg.solve(exact.floats(s.gram), normal))
+            return float(normal @ s.solve_normal(exact.floats(s.gram), normal))
 
-        follows = [Follow(("normal_residual",), from_normal)] if s.independent else []
+        follows = [
+            Follow(("normal_residual",), from_normal),
+            Follow(("objective",), lambda objective: objective - float(s.objective)),
+        ]
         rule = "This is not the gap between the candidate's objective and the smallest one."
         return Part(Number(), self.surplus, mistakes, follows, explain=lambda _: rule)
 

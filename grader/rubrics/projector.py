@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -55,6 +56,12 @@ class Projector(Rubric[generator.Given]):
     summary = "Tell an orthogonal projection from an oblique one or none, and find its range."
     Options, Given, draw = generator.Options, generator.Given, generator.draw
     default_ask = ("kind", "rank", "range", "complement")
+
+    @classmethod
+    def default_parts(cls, options: Any, given: generator.Given | None) -> tuple[str, ...]:
+        """A rank that is the same for every student is not asked."""
+        is_fixed = given is None and (options.rank or options.rows == 2)
+        return ("kind", "range", "complement") if is_fixed else cls.default_ask
 
     @cached_property
     def square(self) -> exact.Array:

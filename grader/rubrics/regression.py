@@ -115,8 +115,19 @@ class Regression(Rubric[generator.Given]):
 
         return Part(Matrix(s.rows, s.cols), s.A, mistakes, explain=explain)
 
+    @cached_property
+    def _without_intercept(self) -> System:
+        return System(self.given.table, self.given.y, self.letters, self.tolerance)
+
+    def _through_the_origin(self, value: Any) -> Mistake:
+        feedback = (
+            f"This comes from a fit that is forced through the origin. Give {self.n.A} a column "
+            "of ones, whose weight is the intercept."
+        )
+        return Mistake("ones_column_left_out", value, feedback, 0.25)
+
     def _weight_mistakes(self) -> Iterator[Mistake]:
-        s, n = self.system, self.n
+        s = self.system
         yield from s.solution_mistakes()
         if not self.given.intercept:
             return
@@ -127,24 +138,18 @@ class Regression(Rubric[generator.Given]):
                 "These are the right numbers in another order: the intercept comes first.",
                 0.5,
             )
-        slopes = exact.solve(s.gram[1:, 1:], s.rhs[1:])
-        assert slopes is not None, "the normal equations always have a solution"
-        feedback = (
-            f"This fit is forced through the origin. Give {n.A} a column of ones, "
-            "whose weight is the intercept."
-        )
+        slopes = self._without_intercept.x
         for value in (slopes, np.insert(slopes, 0, 0), *(slopes if len(slopes) == 1 else ())):
-            yield Mistake("ones_column_left_out", value, feedback, 0.25)
+            yield self._through_the_origin(value)
 
     @part("weights", "the least-squares weights, intercept first", 2.0)
     def weights(self) -> Part:
         s = self.system
 
         def fitted(design: Floats) -> Floats:
-            return exact.floats(np.linalg.solve(design.T @ design, exact.floats(s.b) @ design))
+            return s.solve_normal(design.T @ design, exact.floats(s.b) @ design)
 
-        follows = [Follow(("design",), fitted)] if s.independent else []
-        return replace(s.minimiser(*follows), mistakes=self._weight_mistakes)
+        return replace(s.minimiser(Follow(("design",), fitted)), mistakes=self._weight_mistakes)
 
     @part("prediction", "the model's value at `at`; without it, at every data point")
     def prediction(self) -> Part:
@@ -160,12 +165,17 @@ class Regression(Rubric[generator.Given]):
                 feedback = "The intercept is the first weight, and multiplies no feature."
                 swapped = self._predict(np.roll(s.x, -1))
                 yield Mistake("slope_intercept_swapped", swapped, feedback, 0.25)
+                forced = np.insert(self._without_intercept.x, 0, 0)
+                yield self._through_the_origin(self._predict(forced))
 
+        follows = [Follow(("weights",), lambda weights: exact.floats(self.new_row) @ weights)]
+        if at is None:
+            follows.append(Follow(("design", "weights"), np.matmul))
         return Part(
             Vector(s.rows) if at is None else Number(),
             self.predicted,
             mistakes,
-            [Follow(("weights",), lambda weights: exact.floats(self.new_row) @ weights)],
+            follows,
             explain=lambda _: "This is not the value of the least-squares model at these features.",
         )
 
@@ -186,12 +196,20 @@ class Regression(Rubric[generator.Given]):
                 ("root_before_mean", divided_late, f"{rule}: divide inside the root.", 0.5),
             ):
                 yield Mistake(name, value, feedback, credit)
+            if self.given.intercept:
+                forced = self._without_intercept.objective / s.rows
+                yield self._through_the_origin(exact.sqrt(forced))
 
-        def error_of(weights: Floats) -> float:
-            return float(np.sqrt(np.mean((exact.floats(s.A) @ weights - exact.floats(s.b)) ** 2)))
+        def error_of(fit: Floats) -> float:
+            return float(np.sqrt(np.mean((fit - exact.floats(s.b)) ** 2)))
 
         reason = "This is not the root of the mean of the squared residuals of the best fit."
-        follows = [Follow(("weights",), error_of)]
+        follows = [
+            Follow(("weights",), lambda weights: error_of(exact.floats(s.A) @ weights)),
+            Follow(("design", "weights"), lambda design, weights: error_of(design @ weights)),
+        ]
+        if self.given.at is None:
+            follows.append(Follow(("prediction",), error_of))
         return Part(Number(), self.error, mistakes, follows, explain=lambda _: reason)
 
     def pictures(self) -> list[Picture]:

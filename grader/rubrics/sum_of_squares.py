@@ -230,8 +230,8 @@ class SumOfSquares(Rubric[generator.Given]):
 
     @part("x", "x̂; with dependent columns, any minimiser")
     def x(self) -> Part:
-        follows = [
-            Follow(("gram", "rhs"), np.linalg.solve),
-            self._from_rows(("A", "b"), lambda A, b: np.linalg.solve(A.T @ A, A.T @ b)),
-        ]
-        return self.system.minimiser(*(follows if self.system.independent else ()))
+        s = self.system
+        return s.minimiser(
+            Follow(("gram", "rhs"), s.solve_normal),
+            self._from_rows(("A", "b"), lambda A, b: s.solve_normal(A.T @ A, A.T @ b)),
+        )

@@ -108,3 +108,17 @@ def test_kinds_are_balanced_and_a_zero_determinant_settles_nothing():
     assert singular == {"minimum", "maximum", None}
     assert {rubric.is_unsymmetric for rubric in rubrics} == {True, False}
     assert all(draws.small(r.given.Q, r.given.c, r.given.point) for r in rubrics)
+
+
+def test_a_wrong_hessian_is_followed_where_the_true_one_is_singular():
+    given = {"Q": [[1, 1], [1, 1]], "c": [2, 2], "point": [1, 1]}
+    answers = {"hessian": "[2 2; 2 -2]", "stationary": "[-1, 0]", "kind": "saddle"}
+    assert mark("gradient", given, answers)["kind"].mistake == "follow_through"
+    answers = {"hessian": "[2 1; 1 2]", "stationary": "[-2/3, -2/3]"}
+    assert mark("gradient", given, answers)["stationary"].mistake == "follow_through"
+
+
+def test_a_point_found_from_2q_is_named_where_there_is_none():
+    given = {"Q": [[1, 2], [0, 1]], "c": [2, 4], "point": [1, 1]}
+    result = mark("gradient", given, {"stationary": "[3, -2]"})["stationary"]
+    assert result.mistake == "symmetry_assumed"

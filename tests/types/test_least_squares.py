@@ -152,3 +152,40 @@ def test_b_is_in_the_span_half_the_time_when_that_is_asked():
     variants = draw("least_squares", 120, ask=["consistent"])
     solvable = [exact.solve(v.given.A, v.given.b) is not None for v in variants]
     assert Fraction(1, 3) < Fraction(sum(solvable), len(solvable)) < Fraction(2, 3)
+
+
+def test_a_left_inverse_follows_from_the_students_own_inverse():
+    given = {"A": [[0, 1], [1, 1], [20, 1]], "b": [6, 0, 0]}  # AᵀA = [[401, 21], [21, 3]]
+    answers = {
+        "gram_inverse": "[0.00394 -0.028; -0.028 0.526]",
+        "left_inverse": "[-0.028 -0.02406 0.0508; 0.526 0.498 -0.034]",
+    }
+    assert {m.status for m in mark("least_squares", given, answers).values()} == {"correct"}
+
+
+def test_the_tiny_inverse_of_a_rounded_large_gram_matrix_is_followed():
+    given = {"A": [[1, 1851], [1, 2103], [1, 2397]], "b": [1, 2, 4]}
+    det = 3 * 13590000 - 6351**2
+    answers = {
+        "gram": [[3, 6351], [6351, 13590000]],
+        "gram_inverse": [[13590000 / det, -6351 / det], [-6351 / det, 3 / det]],
+    }
+    assert {m.status for m in mark("least_squares", given, answers).values()} == {"correct"}
+
+
+def test_a_huge_minimiser_does_not_make_zeros_right():
+    given = {"A": [[1, 1], [1, 1]], "b": [1, 3]}
+    answers = {"x": [10**14 + 2, -(10**14)], "fit": [0, 0], "objective": 0}
+    assert [m.share for m in mark("least_squares", given, answers).values()] == [1, 0, 0]
+
+
+def test_a_wrong_gram_matrix_of_dependent_columns_is_followed():
+    given = {"A": [[1, 1], [1, 1]], "b": [1, 3]}
+    marks = mark("least_squares", given, {"gram": "[2 1; 1 2]", "x": "[4/3, 4/3]"})
+    assert marks["x"].mistake == "follow_through"
+
+
+def test_of_two_mistakes_with_one_value_the_milder_is_named():
+    given = {"A": [[2, 0], [-1, 1], [0, 2]], "b": [1, 0, -1]}  # AᵀA has equal diagonal entries
+    result = mark("least_squares", given, {"gram_inverse": "[5/24 -1/24; -1/24 5/24]"})
+    assert result["gram_inverse"].mistake == "inverse_without_signs"

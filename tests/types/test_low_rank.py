@@ -162,3 +162,23 @@ def test_ranks_are_balanced_and_nothing_shown_gives_them_away():
     assert len({tuple(part.kind.form for part in r.parts.values()) for r in rubrics}) == 1
     assert len({tuple(sorted(r.hidden.sum(axis=1))) for r in rubrics}) == 1
     assert all(draws.small(r.completion.X) and r.completion.X.min() >= 0 for r in rubrics)
+
+
+def test_factors_are_held_to_the_tolerance_and_not_to_what_their_product_hides():
+    # Each row of T is off by 0.004, though cancelling terms would let rounding explain the product.
+    left = (T @ [[1, 1], [1, 1.1]]) + 0.004 * np.array([[1, -1], [1, -1], [-1, 1], [1, -1]])
+    assert factors(left, np.linalg.solve([[1, 1], [1, 1.1]], W))["T"].status == "wrong"
+
+
+@pytest.mark.parametrize(("decimals", "status"), [(3, "wrong"), (5, "correct"), (7, "correct")])
+def test_nearly_dependent_factors_pass_once_their_digits_tell_them_apart(decimals, status):
+    mix = np.array([[1, 1], [1, 1.001]]) / 3
+    result = factors((T @ mix).round(decimals), np.linalg.solve(mix, W).round(decimals))["T"]
+    assert (result.status, result.mistake) == (status, None)
+    assert ("more digits" in result.feedback) == (status == "wrong")
+
+
+def test_factors_rounded_to_two_decimals_earn_half_and_are_followed_through():
+    marks = factors((T / 7).round(2), W * 7, missing="[3.92, 3.99]")
+    assert (marks["T"].mistake, marks["T"].share) == ("rounded_too_far", 0.5)
+    assert marks["missing"].share == 0.5

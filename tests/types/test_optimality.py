@@ -111,3 +111,14 @@ def test_verdicts_are_balanced_and_saying_yes_earns_little():
 def test_measured_data_can_have_an_exact_minimiser():
     rubrics = draw("optimality", 8, difficulty="computer", rows=40)
     assert {rubric.is_optimal for rubric in rubrics} == {True, False}
+
+
+def test_the_verdict_and_the_excess_follow_from_a_slip():
+    answers = {"residual": "[-1, 2, 1]", "normal_residual": "[4, 2]", "optimal": "False"}
+    assert mark("optimality", BEST, answers)["optimal"].mistake == "follow_through"
+    marks = mark("optimality", NEAR, {"objective": "14", "excess": "8"})
+    assert marks["excess"].mistake == "follow_through"
+
+
+def test_zeros_earn_nothing_though_a_named_mistake_gives_them():
+    assert one(SYSTEM | {"x": [0, 0]}, "residual", "[0, 0, 0]").share == 0

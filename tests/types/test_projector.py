@@ -66,3 +66,9 @@ def test_kinds_are_balanced_and_symmetry_does_not_settle_them():
 def test_the_matrix_must_be_square():
     with pytest.raises(UserError, match="must be square"):
         spec_of("projector", given={"P": [[1, 0]]})
+
+
+def test_a_rank_that_never_varies_is_not_asked():
+    assert {len(r.kept.pivots) for r in draw("projector", 12, difficulty="easy")} == {1, 2}
+    for keys in ({"size": 2}, {"rank": 2}):
+        assert "rank" not in draw("projector", 1, **keys)[0].ask

@@ -128,3 +128,22 @@ def test_an_authors_headings_stay_text_and_numbers_exact():
     text = to_text(wording(given=given).statement)
     assert all(piece in text for piece in ("a|b *c*", "$5", "1/3", "0.125"))
     assert "invented" not in text
+
+
+def test_a_fit_through_the_origin_is_named_in_the_later_parts():
+    given = {"t": [1, 2, 3], "y": [3, 1, 2], "at": [7]}  # the slope is 11/14
+    marks = mark("regression", given, {"prediction": "11/2", "rms": "sqrt(25/14)"})
+    assert {m.mistake for m in marks.values()} == {"ones_column_left_out"}
+
+
+def test_a_miscopied_design_matrix_is_charged_once():
+    answers = {"design": "[1 0; 1 1; 1 3]", "weights": "[30/7, -12/7]", "rms": "sqrt(24/7)"}
+    marks = mark("regression", LINE, answers)
+    assert marks["weights"].mistake == marks["rms"].mistake == "follow_through"
+
+
+@pytest.mark.parametrize("story", ["housing", "advertising"])
+def test_short_tables_repeat_no_row_and_hold_no_constant_feature(story):
+    for given in (rubric.given for rubric in draw("regression", 25, story=story)):
+        assert len({(*row, y) for row, y in zip(given.table, given.y, strict=True)}) == 4
+        assert all(len(set(column)) > 1 for column in given.table.T)
