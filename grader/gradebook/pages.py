@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from grader import templating
 from grader.result import format_points
 
 _CODE = re.compile(r"`([^`\n]+)`")
@@ -48,8 +48,17 @@ def _styles(*names: str) -> Markup:
 
 @cache
 def _environment() -> Environment:
-    environment = templating.environment(None, autoescape=True).overlay()
-    environment.filters = environment.filters | {
+    """Only our own templates are loaded, so they need none of the sandbox's slow checks."""
+    environment = Environment(
+        loader=FileSystemLoader(str(files("grader.templates"))),
+        undefined=StrictUndefined,
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
         "prose": _prose,
         "points": format_points,
         "percent": _percent,

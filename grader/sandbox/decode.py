@@ -35,11 +35,11 @@ class Decoder:
         self._items += 1
         if self._items > _MAX_ITEMS:
             raise flooded()
+        if data is None or type(data) in (bool, float):
+            return data
         match data:
             case ["array", "d" | "D" as code, list(shape), str(content)]:
                 return _array(code, shape, content).copy()
-            case None | bool() | float():
-                return data
             case int() if data.bit_length() <= wire.MAX_BITS:
                 return data
             case str() if len(data) <= wire.MAX_TEXT:

@@ -64,7 +64,11 @@ class ForkLauncher:
 def _slow_libraries(program: Program) -> tuple[str, ...]:
     sources = (each.source for each in program.statements if "import" in each.source)
     imports = " ".join(line for source in sources for line in _IMPORT_LINE.findall(source))
-    return tuple(module for word, module in _SLOW_LIBRARIES.items() if word in imports)
+    found = [module for word, module in _SLOW_LIBRARIES.items() if word in imports]
+    # It needs no import line. Loaded for all, it would slow every fork and every task.
+    if found or any("random" in each.source for each in program.statements):
+        found.append("numpy.random")
+    return tuple(found)
 
 
 class WarmProcess:

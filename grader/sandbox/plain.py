@@ -49,7 +49,8 @@ class PlainWorker:
         self._lines: Queue[bytes | None] = Queue(16)
         self._ended = self._gone = False
         self._cpu, self._stack = 0.0, b""
-        self._sampled, self._idle = (time.monotonic(), 0.0), 0
+        self._heard, self._patience = time.monotonic(), limits.wall_seconds
+        self._sampled, self._idle = (self._heard, 0.0), 0
         Thread(target=self._write, daemon=True).start()
         Thread(target=self._read, daemon=True).start()
 
@@ -67,7 +68,7 @@ class PlainWorker:
                 if line.startswith(wire.BEAT):
                     with suppress(ValueError):
                         _, cpu, self._stack = line.split(b" ", 2)
-                        self._cpu = float(cpu)
+                        self._cpu, self._heard = float(cpu), time.monotonic()
                 else:
                     self._lines.put(line)
         self._lines.put(None)
@@ -85,6 +86,9 @@ class PlainWorker:
 
     def usage(self) -> Usage:
         now, cpu = time.monotonic(), self._cpu
+        if (silence := now - self._heard) > 5 * wire.BEAT_SECONDS:
+            # A sleeper still beats, so this is one long operation. It may be short of a core.
+            return Usage(cpu + silence * (silence > self._patience), 0)
         then, earlier_cpu = self._sampled
         if now - then > 5 * wire.BEAT_SECONDS:
             self._sampled, self._idle = (now, cpu), cpu - earlier_cpu < _ASLEEP * (now - then)

@@ -7,6 +7,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, Literal
 
+import msgspec
+
 from .inside import wire
 from .launch import Ending, Worker
 from .protocol import Limits
@@ -18,6 +20,7 @@ _MAX_BYTES = 32 << 20  # of journal, for the top level or for one task
 _MAX_LINES = 500_000
 _MAX_TRACE = 1 << 16
 _MAX_WARNINGS = 5  # looks that a worker past its limit can put off by chattering
+_QUICK = msgspec.json.Decoder(list[Any])
 
 
 class Halt(Exception):
@@ -105,10 +108,12 @@ class Watch:
             self.trace = self.trace[-_MAX_TRACE // 8 :] + line[:500] + b"\n"
             return None
         try:
-            event: list[Any] = json.loads(line.decode("ascii"))
+            try:
+                return _QUICK.decode(line)
+            except msgspec.DecodeError:  # strict JSON has no NaN, infinity or lone surrogate
+                return list(json.loads(line.decode("ascii")))
         except (ValueError, RecursionError):
             raise garbled() from None
-        return event
 
     def _wait(self) -> None:
         if time.monotonic() - self._looked >= _TICK:

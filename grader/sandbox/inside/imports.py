@@ -53,6 +53,10 @@ class Imports:
         return module
 
 
+def stop_noticing() -> None:
+    _MACHINERY._find_and_load = _find_and_load
+
+
 def _is_library(package: str) -> bool:
     return not surroundings.is_companion(package) and (
         package in sys.stdlib_module_names

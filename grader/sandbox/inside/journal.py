@@ -6,6 +6,7 @@ from os import write
 
 from .wire import PIPE_BYTES
 
+_PIECE = PIPE_BYTES // 4  # the judge is called well before the pipe is full
 encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -22,14 +23,13 @@ class Journal:
         self.write(encode(event))
 
     def write(self, line: str) -> None:
-        data = f"\n{line}\n".encode()
+        data = memoryview(f"\n{line}\n".encode())
         with self._lock:
-            for start in range(0, len(data), PIPE_BYTES // 4):
-                piece = data[start : start + PIPE_BYTES // 4]
-                self._unheard += len(piece)
-                while piece:
-                    piece = piece[write(self.descriptor, piece) :]
-                if self._unheard >= PIPE_BYTES // 4:  # well before the pipe is full
+            while data:
+                written = write(self.descriptor, data[:_PIECE])
+                data = data[written:]
+                self._unheard += written
+                if self._unheard >= _PIECE:
                     self.ring()
 
     def ring(self) -> None:

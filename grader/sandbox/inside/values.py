@@ -14,6 +14,7 @@ from . import wire
 from .journal import encode
 
 _FLOAT = dtype(float)
+_TRUTHS = (bool, dtype(bool).type)
 _ARRAY_CODES = {"b": "?", "i": "d", "u": "d", "f": "d", "c": "D"}
 _TOO_LARGE = "a value too large to grade"
 
@@ -26,6 +27,8 @@ def to_json(value: Any) -> str:
     if type(value) is ndarray and value.dtype is _FLOAT and 0 < value.size <= wire.MAX_NUMBERS:
         content = b2a_base64(value.tobytes(), newline=False).decode()  # the usual case, quickly
         return f'["array","d",{list(value.shape)},"{content}"]'
+    if type(value) in _TRUTHS:
+        return "true" if value else "false"
     try:
         text = encode(_Reducer().reduce(value, 0))
     except _TooLarge:

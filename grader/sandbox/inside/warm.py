@@ -61,7 +61,9 @@ class WarmProcess:
         forks = 0
         while True:
             if forks == _BATCH:
-                _rehearse()
+                from .rehearsal import rehearse
+
+                rehearse()
             if forks <= _BATCH:
                 gc.freeze()  # so that a worker's collections copy none of these pages
             forks += 1
@@ -109,22 +111,6 @@ def _preload(modules: tuple[str, ...]) -> None:
     for module in modules:
         with suppress(Exception):  # the student's own import will report it
             import_module(module)
-
-
-def _rehearse() -> None:
-    """Do once, for all later workers, what each would otherwise do for the first time."""
-    _preload(("fractions", "threading", "numpy.random"))
-    import numpy as np
-
-    from .values import to_json
-
-    a = np.eye(3) + 1
-    for routine in ("svd", "pinv", "qr", "eigh", "eigvals", "cholesky", "inv", "det", "norm"):
-        getattr(np.linalg, routine)(a)
-    np.allclose(np.linalg.lstsq(a, a[0])[0], np.linalg.solve(a.T @ a, a @ a[0]))
-    np.linalg.matrix_rank(np.column_stack([a, a[0]]))
-    to_json([a, a[0, 0], a[0, 0] > 0, a > 0, (True, 1, None)])
-    exec("def rehearsal(a):\n    return a @ a.T", {})
 
 
 def _bypass_closed_folders() -> None:

@@ -25,25 +25,29 @@ _reserve = [bytes(4 << 20)]  # given back to say that the memory ran out
 
 
 def serve(requests: BinaryIO, journal: Journal) -> NoReturn:
-    """Answer the judge: one program, then any number of tasks."""
     try:
         faulthandler.enable(journal.descriptor)
-        if request := wire.unpack(requests):
-            statements, names, barred, files, bans, cpu_seconds = request
-            for remark in surroundings.furnish(files):
-                journal.tell("remark", remark)
-            worker = Worker(journal, bans)
-            worker.load(statements, names, barred, cpu_seconds)
-            while True:
-                journal.write('["done"]')
-                journal.ring()
-                if not (request := wire.unpack(requests)):
-                    break
-                worker.call(*request)
+        answer(requests, journal)
     except BaseException as error:
         journal.write(f"{type(error).__name__}: {error}")
     finally:
         _exit(1)
+
+
+def answer(requests: BinaryIO, journal: Journal) -> None:
+    """Answer the judge: one program, then any number of tasks."""
+    if request := wire.unpack(requests):
+        statements, names, barred, files, bans, cpu_seconds = request
+        for remark in surroundings.furnish(files):
+            journal.tell("remark", remark)
+        worker = Worker(journal, bans)
+        worker.load(statements, names, barred, cpu_seconds)
+        while True:
+            journal.write('["done"]')
+            journal.ring()
+            if not (request := wire.unpack(requests)):
+                break
+            worker.call(*request)
 
 
 class Worker:
