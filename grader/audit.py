@@ -1,5 +1,6 @@
 """Tries a spec's problems as students will meet them, before any student does."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -7,14 +8,16 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 
 from grader import datafiles
 from grader.answers import Typed
-from grader.errors import UserError
+from grader.catalog import plugin_fault
+from grader.errors import UserError, suggest
 from grader.formulas import is_large
 from grader.generators import exact
 from grader.judge import Judge
-from grader.marking.marks import as_answer, mark_answers
+from grader.marking.marks import as_answer, fits, mark_answers
 from grader.marking.rubric import Rubric
 from grader.marking.tolerance import is_numeric, matches
 from grader.problems import CODE, Problem, ProblemSet
@@ -59,7 +62,8 @@ def audit(
         except UserError as error:
             findings.faults[str(error)] += 1
         except Exception as error:  # an author's own type is what `check` is for
-            findings.faults[f"its code failed: {type(error).__name__}: {error}"] += 1
+            cause = plugin_fault(error) or f"{type(error).__name__}: {error}"
+            findings.faults[f"its code failed: {cause}"] += 1
         advance()
         yield findings
 
@@ -111,6 +115,9 @@ def _audit_problem(spec: Spec, entry: Entry, findings: Findings, count: int, see
             _typeset(wording)
         if index < _VARIANTS_GUESSED:
             rubrics.append(rubric)
+        findings.faults.update(_unsound_parts(rubric, wording))
+        if entry.options and problem.text:
+            findings.faults.update(_data_left_out(rubric, wording))
         findings.faults.update(_right_answers_refused(rubric, wording))
         findings.faults.update(_wrong_answers_accepted(rubric, findings, bool(entry.options)))
         _measure(problem, rubric, findings)
@@ -119,6 +126,34 @@ def _audit_problem(spec: Spec, entry: Entry, findings: Findings, count: int, see
         findings.neighbour = float(
             np.mean([_share(mine, _keys(theirs)) for mine, theirs in pairwise(rubrics)])
         )
+
+
+def _unsound_parts(rubric: Rubric[Any], wording: Wording) -> Iterator[str]:
+    for words in wording.parts:
+        name, part = words.name, rubric.part(words.name)
+        if rubric.wording and not words.prompt:
+            yield f"`{name}`: the wording has no block `ask_{name}`"
+        if not fits(part, part.kind.read(Typed(part.kind.source(part.key)))):
+            yield f"`{name}`: the key is not {part.kind.form}, which the sheet asks for"
+        for used in (used for follow in part.follows for used in follow.uses):
+            if used not in rubric.declared:
+                yield f"`{name}` follows from an unknown `{used}`. {suggest(used, rubric.declared)}"
+
+
+def _data_left_out(rubric: Rubric[Any], wording: Wording) -> Iterator[str]:
+    """An author's `text` replaces the statement, which is where a student's own numbers stand."""
+    used = set(
+        re.findall(r"\w+", " ".join(re.findall(r"(?s)\{[{%].*?[%}]\}", wording.problem.text)))
+    )
+    if "statement" in used:
+        return
+    given = asdict(rubric.given)
+    statement, tex = wording.block("statement"), wording.formulas(rounding=False).tex
+    printed = [k for k, v in given.items() if isinstance(v, np.ndarray) and tex(v) in statement]
+    if left_out := [name for name in printed if name not in used and not is_large(given[name])]:
+        yield f"`text` leaves out the drawn `{left_out[0]}`. Add ${{{{ {left_out[0]} }}}}$"
+    elif used.isdisjoint(given) and not wording.data:
+        yield "`text` shows none of the drawn data. Add {{ statement }}"
 
 
 def _keys(rubric: Rubric[Any]) -> dict[str, object]:

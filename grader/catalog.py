@@ -1,5 +1,6 @@
 """Finds problem types and code tasks: built in, in an author's files, or installed."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -35,7 +36,6 @@ def built_in_types() -> list[str]:
 def _run_plugin(filename: str, source: str) -> ModuleType:
     import hashlib
     import linecache
-    import traceback
 
     module = ModuleType(f"orthograde_plugin_{hashlib.sha256(source.encode()).hexdigest()[:16]}")
     # A model answer is printed from its source, and a release keeps that source but no file.
@@ -45,11 +45,17 @@ def _run_plugin(filename: str, source: str) -> ModuleType:
     try:
         exec(compile(source, origin, "exec"), vars(module))
     except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == origin]
-        place = filename + "".join(lines[-1:])
-        raise UserError(f"{place}: {type(error).__name__}: {error}") from error
+        raise UserError(plugin_fault(error) or f"{filename}: {error}") from error
     return module
+
+
+def plugin_fault(error: Exception) -> str | None:
+    """The error with its file and line, if it arose in an author's code, in whatever process."""
+    from traceback import format_exception
+
+    trace = "".join(format_exception(error))
+    places = re.findall(r'File "orthograde_plugin_\w+/(.+)", (line \d+)', trace)
+    return f"{', '.join(places[-1])}: {type(error).__name__}: {error}" if places else None
 
 
 @cache
@@ -132,6 +138,8 @@ class Catalog:
             return _built_in_type(name)
         if found := self.extra_types().get(name):
             return found
+        if name in self.task_names():
+            raise UserError(f"`{name}` is a code task. Write `type: code` and `function: {name}`.")
         hint = suggest(name, [*self.type_names(), CODE])
         raise UserError(f"There is no problem type `{name}`. {hint}")
 

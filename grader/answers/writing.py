@@ -1,10 +1,12 @@
 """Numbers written out: exactly, as Python source, or briefly, for a message."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 _SHOWN_ENTRIES = 12
+_LONGEST_WHOLE = 10**15  # exact keys of real data run to hundreds of digits, past any float
 
 
 def source_numbers(key: Any) -> str:
@@ -13,9 +15,19 @@ def source_numbers(key: Any) -> str:
         key = key.tolist()
     if isinstance(key, list | tuple):
         return f"[{', '.join(map(source_numbers, key))}]"
-    if isinstance(key, float) and key.is_integer() and abs(key) < 1e15:
+    if _is_long(key):
+        key = float(key)
+    if isinstance(key, float) and key.is_integer() and abs(key) < _LONGEST_WHOLE:
         return str(int(key))
     return str(key)
+
+
+def _is_long(key: Any) -> bool:
+    if isinstance(key, Fraction):
+        return key.denominator > _LONGEST_WHOLE
+    if hasattr(key, "radicand"):
+        return key.radicand > _LONGEST_WHOLE or _is_long(key.coefficient) or _is_long(key.rational)
+    return False
 
 
 def show_numbers(value: Any) -> str:

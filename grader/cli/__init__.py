@@ -52,6 +52,12 @@ class _Grade(click.Group):
         except OSError as error:
             subject = f"{error.filename}: " if error.filename else ""
             raise _Refusal(f"{subject}{error.strerror or error}.") from error
+        except Exception as error:
+            # Only a command that has loaded the catalog can have run an author's code.
+            catalog = sys.modules.get("grader.catalog")
+            if catalog and (fault := catalog.plugin_fault(error)):
+                raise _Refusal(fault) from error
+            raise
 
 
 @click.group(

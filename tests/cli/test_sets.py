@@ -1,6 +1,8 @@
 import json
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from grader.catalog import built_in_types
@@ -76,11 +78,51 @@ def test_check_passes_a_sound_spec_and_reports_on_it(grade):
         ("text: '{{ c }}'", "'c' is undefined"),
         ("text: '{{ A.tofile(\"leak\") }}'", "unsafe"),
         ("text: '$\\nosuchcommand$'", "nosuchcommand"),
+        ("text: 'Fit ${{ A }}$ to b.'", "leaves out the drawn `b`"),
     ],
 )
 def test_check_exits_1_on_a_fault(grade, keys, fault):
     Path("spec.yaml").write_text(f"problems: [{{id: ls, type: least_squares, {keys}}}]")
     assert fault in grade("check", "spec.yaml", "--variants", 2, status=1).stdout
+
+
+def test_the_key_of_real_data_can_be_read_back(grade):
+    data = np.random.default_rng(0).normal(size=(14, 12))
+    np.savetxt("A.csv", data[:, 1:], delimiter=",")
+    np.savetxt("b.csv", data[:, 0])
+    Path("spec.yaml").write_text(
+        "problems:\n"
+        "- {id: a, type: least_squares, given: {A: A.csv, b: b.csv}, ask: [x]}\n"
+        "- {id: b, type: projection, given: {A: A.csv, b: b.csv}, ask: [distance]}\n"
+    )
+    assert "No faults" in grade("check", "spec.yaml").stdout
+
+
+def write_ridge(right, wrong):
+    page = (Path(__file__).parents[2] / "docs/own-types.md").read_text(encoding="utf-8")
+    source = re.search(r'title="ridge.py"\n(.*?)```', page, re.DOTALL)[1]
+    Path("ridge.py").write_text(source.replace(right, wrong), encoding="utf-8")
+    Path("spec.yaml").write_text("plugins: [ridge.py]\nproblems: [{id: s, type: ridge}]")
+    return source[: source.index(right)].count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "fault"),
+    [
+        ("block ask_x", "block ask_y", "no block `ask_x`"),
+        ("Vector(len(key))", "Vector(3)", "not a list of 3 numbers"),
+        ('Follow(("matrix"', 'Follow(("matrx"', "Did you mean `matrix`?"),
+    ],
+)
+def test_check_finds_the_slips_in_an_authors_type(grade, right, wrong, fault):
+    write_ridge(right, wrong)
+    assert fault in grade("check", "spec.yaml", "--variants", 1, status=1).stdout
+
+
+def test_an_error_in_an_authors_type_is_given_with_its_line(grade):
+    cause = f"ridge.py, line {write_ridge('draws.nonzero', 'draws.nonzer')}: AttributeError"
+    assert cause in grade("check", "spec.yaml", status=1).stdout
+    assert cause in grade("generate", "spec.yaml", "--count", 1, "--out", "out", status=2).stderr
 
 
 def test_init_never_overwrites(grade):
