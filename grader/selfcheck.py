@@ -1,7 +1,7 @@
 """A student's own run: finds their problems, grades, and adds hints. It prints no key."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -19,6 +19,9 @@ from grader.submission import MAX_BYTES, Submission
 
 PROBLEMS_FILE = "problems.json"
 _MOST_PROBLEMS_BYTES = 50 * MEGABYTE
+_NOT_FOUND = re.compile(
+    r"No module named '(\w{1,99})|FileNotFoundError: (?:.*: ')?(\w[\w./-]{0,99}\w)"
+)
 _MAKES_A_FUNCTION = re.compile(r"\b(def|lambda|import|partial)\b|= *[\w.]+\s*(#.*)?$")
 
 
@@ -53,7 +56,17 @@ def self_check(
         problems = folder / PROBLEMS_FILE
     problem_set = read_problems(problems) if problems else _tasks_defined(submission, catalog)
     result = Judge(catalog, sandbox, self_check=True).grade(submission, problem_set)
+    result = replace(result, notes=(*result.notes, *_left_out(result, submission, folder)))
     return _with_hints(result, problem_set, catalog)
+
+
+def _left_out(result: Result, submission: Submission, folder: Path) -> Iterator[str]:
+    """Advice on each file that the code missed in the sandbox, though it lies beside it."""
+    said = "\n".join([*result.notes, *(part.feedback for part in result.parts)])
+    for module, file in dict.fromkeys(_NOT_FOUND.findall(said)):
+        for name in (f"{module}.py", module) if module else (file,):
+            if name not in submission.program.files and (folder / name).exists():
+                yield f"Your code sees `{name}` only if you add `--with {name}`. Hand it in too."
 
 
 def _is_a_result(submission: Submission, name: str) -> bool:

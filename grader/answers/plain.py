@@ -13,6 +13,9 @@ from grader.answers.writing import show_numbers
 
 
 def numbers(raw: Any, decimal: Decimal) -> Array:
+    match raw:
+        case (np.ndarray(), _, int(), np.ndarray(ndim=1)):
+            raise Unreadable("This is all that `lstsq` returns; the solution is its item `[0]`.")
     return as_array(_real(raw, decimal, 0))
 
 
@@ -24,7 +27,11 @@ def _real(raw: Any, decimal: Decimal, depth: int) -> Any:
             return raw
         raw = raw.tolist()
     if isinstance(raw, list | tuple):
-        return [_real(item, decimal, depth + 1) for item in raw]
+        entries = [_real(item, decimal, depth + 1) for item in raw]
+        if any(isinstance(entry, float | np.generic) for entry in entries):
+            # Beside a number, an array of one number is that number.
+            return [e.item() if isinstance(e, np.ndarray) and e.size == 1 else e for e in entries]
+        return entries
     if isinstance(raw, str):
         return choose(raw, decimal, lambda array: array.ndim == 0)
     if isinstance(raw, bool) or not (isinstance(raw, Complex) or hasattr(raw, "__float__")):

@@ -63,7 +63,7 @@ _COMMENT = re.compile(r"#[^\n]*+")
 _STRING = re.compile(r"""[rR]?("{3}|'{3}|"|'|`{3}|`)((?>(?:(?!\1).)*))\1""", re.DOTALL)
 _INNER_STRING = re.compile(r""""([^"\n]*+)"|(?<![\w)\]}>'])'([^'\n]*+)'""")
 _LABEL = re.compile(r"(?:(?:[^\W\d]|[\\‖|])[^=,;\[\n]{0,30}|[(\[][a-z][\w, ]{0,30}[)\]] ?)?=(?!=)")
-_NUMBERED_ENTRY = re.compile(r"\b([a-z])_?(\d) ?= ?")
+_NUMBERED_ENTRY = re.compile(r"\b([A-Za-z])_?(\d) ?= ?")
 _BULLET = re.compile(r"[ \t]*+-(?:[ \t]++|$)")
 
 

@@ -94,7 +94,7 @@ class _Grading:
         called = {} if self.form_only else self._calls()
         outcome = self._run([n for n in map(self._computed, self.answer_names) if n], called)
         if isinstance(outcome, Outcome):
-            self.notes += outcome.notes
+            self.notes += dict.fromkeys(outcome.notes)  # an import fails once for each name
         for question in self.sheet:
             self.parts[question.problem.id] = scored(question, self._sheet_marks(question, outcome))
         for task in self.tasks:
@@ -146,7 +146,7 @@ class _Grading:
                 else:
                     answers[name] = value
             else:
-                settled[part_id] = self._missing(part_id, "Not answered.")
+                settled[part_id] = self._unanswered(part_id)
         return question.marks(answers, self.form_only) | settled
 
     def _task_mark(self, task: _Task, called: list[_Task], outcome: Outcome | Mark) -> Mark:
@@ -160,6 +160,15 @@ class _Grading:
             return task.trial.mark(outcome.returns[called.index(task)])
         except Exception as error:
             return failure(error)
+
+    def _unanswered(self, name: str) -> Mark:
+        if where := self.submission.mentions.get(name.casefold()):
+            advice = (
+                f"{where} has `{name}`, but gives it no value. Start a line with `{name} =` and "
+                "the answer, outside any comment, function or `__main__` block."
+            )
+            return Mark("missing", feedback=f"Not answered. {advice}")
+        return self._missing(name, "Not answered.")
 
     def _missing(self, name: str, feedback: str) -> Mark:
         mark = Mark("missing", feedback=feedback)

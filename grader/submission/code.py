@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cache, partial
 
@@ -21,6 +22,7 @@ _MAIN_GUARD = re.compile(
     r"""if[ (]++(?:__name__ *+== *+["']__main__["']|["']__main__["'] *+== *+__name__)[ )]*+:"""
 )
 _NO_NAMES = re.compile(r"[\W\d]*+")
+_MOST_NAMES_IMPORTED_APART = 30
 
 
 def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, bytes]) -> Submission:
@@ -54,7 +56,7 @@ def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, by
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"{len(notes) - MAX_NOTES} more notes are not shown."]
     program = Program(statements, dict(files))
-    return Submission(name, ledger.typed, frozenset(ledger.computed), program, notes)
+    return Submission(name, ledger.typed, frozenset(ledger.computed), program, notes, cells)
 
 
 def _to_run(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
@@ -64,8 +66,10 @@ def _to_run(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
             repaired = split(piece.source.removesuffix(written[1]) + value, cell, [])
             yield from (replace(part, line=piece.line) for part in repaired)
         elif not _MAIN_GUARD.match(piece.source):
-            yield piece
+            yield from _imports(piece.node, piece.line, cell) or [piece]
         elif isinstance(piece.node, ast.If):
+            for node in piece.node.body:  # the functions above may need them
+                yield from _imports(node, piece.line + node.lineno - piece.node.lineno, cell)
             if any(isinstance(node, ast.Assign | ast.FunctionDef) for node in piece.node.body):
                 where = place(piece.line, cell)
                 notes.append(f"{where}: the `__main__` block is not run, so it sets no answer.")
@@ -73,6 +77,19 @@ def _to_run(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
                 piece.node.body = []
                 source = _MAIN_GUARD.sub("if False:", piece.source, count=1)
                 yield Piece(source, piece.line, cell, piece.node)
+
+
+def _imports(node: ast.stmt | None, line: int, cell: int | None) -> list[Piece]:
+    """An import as one statement for each name, so that a missing module costs no other."""
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return []
+    size = 1 if len(node.names) <= _MOST_NAMES_IMPORTED_APART else len(node.names)
+    pieces = []
+    for start in range(0, len(node.names), size):
+        part = copy(node)
+        part.names = node.names[start : start + size]
+        pieces.append(Piece(ast.unparse(part), line, cell, part))
+    return pieces
 
 
 def _effects(

@@ -4,6 +4,7 @@ import re
 
 NAME = r"[^\W\d]\w*+"
 ASSIGNMENT = re.compile(rf"({NAME})[^\S\n]*+(?::=|=(?!=))")
+NUMBERED_ENTRY = re.compile(r"[A-Za-z]_?\d ?=(?!=)")  # as in `x1 = 5, x2 = 7`
 RESTART = re.compile(rf"{NAME}[^\S\n]*+=(?!=)|(?:async +)?def |class |import |from [\w.]+ import ")
 # A row of numbers, in any notation.
 NUMERIC_LINE = re.compile(

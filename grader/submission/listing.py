@@ -12,16 +12,19 @@ from grader.answers.readings import readings
 from grader.answers.spelling import flow_list, is_block_list
 from grader.answers.typed import quoted
 from grader.sandbox.protocol import Program
-from grader.submission.lines import NAME, NUMERIC_LINE, indent, with_names_first
+from grader.submission.lines import NAME, NUMBERED_ENTRY, NUMERIC_LINE, indent, with_names_first
 from grader.submission.model import Submission
 
 _KEY = rf"""[`"'“”*]*+({NAME})[`"'“”*]*+[^\S\n]*+(?::=|[=:≈＝：])(?:\*\*|=)?[^\S\n]*+"""
 _ENTRY = re.compile(rf"[\s\u200b\ufeff]*+(?:(?:[-*•]|\(?(?:\d++[a-z]?|[a-z])[.)])\s++)?{_KEY}")
+_LABEL = re.compile(_KEY)
+_ANSWER_NAME = re.compile(r"\w+_[^\W\d]")
 _TABLE_ROW = re.compile(r"\s*+([^\W\d_][^\W_]*+_\w++)\t++")
 _BRACKET_OR_ENTRY = re.compile(rf"[][(){{}}]|[,;]\s*+{_KEY}")
 _JSON_OBJECT = re.compile(rf"\s*+\{{(\s*+{_KEY}.*)\}}\s*+", re.DOTALL)
 _DECORATION = re.compile(r"\s*+(?:[-=_*~.`]{3,}+\w*+|\(?\d++\)|\d++\.|\d++([-./])\d++\1\d++)\s*+")
 _ROW_START = re.compile(r"\s*+(?:[-−+\[(\\$]|\d)")
+_CALL = re.compile(r"[\w.]++[({]")
 _BLOCK_SCALAR = re.compile(r"[|>][-+]?\s*+")
 
 
@@ -41,6 +44,13 @@ class _Entry:
             return flow_list(block)
         return "\n".join(self.lines).strip().rstrip(",")
 
+    def takes_entry(self, line: str) -> bool:
+        """Whether a line such as `x2 = 5` carries on a vector that is given entry by entry."""
+        last = self.lines[-1].lstrip()
+        return bool(
+            NUMBERED_ENTRY.match(line.lstrip()) and (not last or NUMBERED_ENTRY.match(last))
+        )
+
     def takes(self, line: str, *, after_gap: bool) -> bool:
         """Whether a line that names no answer carries on this one."""
         last = self.lines[-1]
@@ -51,7 +61,8 @@ class _Entry:
         is_row = bool(NUMERIC_LINE.fullmatch(line))
         if not last:
             is_word = not after_gap and not any(map(str.isdigit, line))
-            return is_row or is_word or indent(line) > self.margin or bool(_ROW_START.match(line))
+            starts_value = _ROW_START.match(line) or (not after_gap and _CALL.match(line))
+            return is_row or is_word or indent(line) > self.margin or bool(starts_value)
         if not self.lines[0] and last.lstrip().startswith("-") and line.lstrip().startswith("-"):
             return True
         if after_gap:
@@ -72,7 +83,7 @@ def read_listing(name: str, text: str) -> Submission:
     notes = []
     if re.search(r"^def \w++\(.*+\n\s++(?!\.\.\.)\S", text, re.MULTILINE):
         notes.append(f"The code in {name} was not run. Hand in code as a .py or .ipynb file.")
-    return Submission(name, typed, frozenset(), Program([]), notes)
+    return Submission(name, typed, frozenset(), Program([]), notes, {None: text})
 
 
 def _answers(entries: list[tuple[str, int, str]]) -> list[tuple[str, Typed]]:
@@ -99,7 +110,9 @@ def _entries(text: str) -> list[_Entry]:
             after_gap = after_gap or not written.strip()
             continue
         head = _ENTRY.match(line) or _TABLE_ROW.match(line)
-        if head and not (current and current.depth > 0 and head[1] == "dtype"):
+        if current and current.takes_entry(line):
+            current.lines.append(line)
+        elif head and not (current and current.depth > 0 and head[1] == "dtype"):
             margin = indent(line)
             if current and current.lines == [""] and current.margin < margin:
                 parent = current
@@ -121,12 +134,12 @@ def _entries(text: str) -> list[_Entry]:
 
 
 def _on_one_line(name: str, rest: str) -> Iterator[tuple[str, str]]:
-    """The entries of a line such as `a = 1; b = [2, 3]`."""
+    """The entries of a line such as `a = 1; b = [2, 3]`. In `a = x1 = 1, x2 = 2` there is one."""
     depth = start = 0
     for match in _BRACKET_OR_ENTRY.finditer(rest):
         if match[1] is None:
             depth += 1 if match[0] in "([{" else -1
-        elif depth <= 0:
+        elif depth <= 0 and (_ANSWER_NAME.match(match[1]) or not _LABEL.match(rest, start)):
             yield name, rest[start : match.start()]
             name, start = match[1], match.end()
     yield name, rest[start:]

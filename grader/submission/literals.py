@@ -14,7 +14,7 @@ from grader.answers.readings import Reading, readings
 from grader.answers.spelling import plain_characters
 from grader.answers.tokens import MODULES
 from grader.answers.typed import NoValue, Unreadable
-from grader.submission.lines import NAME
+from grader.submission.lines import NAME, NUMBERED_ENTRY
 from grader.submission.splitting import Piece
 
 _TARGET = re.compile(rf"({NAME})[^\S\n]*+(?::=|(?::[\w .\[\]|]++)?=(?!=))[^\S\n]*+")
@@ -50,10 +50,13 @@ class Literal:
 
 def assignment(piece: Piece) -> tuple[list[str], str] | None:
     """The names and the text of the value, for `a = b = value` and for `a: value`."""
-    names, position = [], 0
+    names: list[str] = []
+    position = 0
     if piece.node is not None and not isinstance(piece.node, ast.Assign | ast.AnnAssign):
         return None
     while target := _TARGET.match(piece.source, position):
+        if names and piece.node is None and NUMBERED_ENTRY.match(piece.source, position):
+            break
         names.append(target[1])
         position = target.end()
     if isinstance(piece.node, ast.Assign) and len(names) != len(piece.node.targets):
@@ -80,6 +83,8 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
             return Literal(names, text, piece.source, mutable=True)
 
     code = plain_characters(_NOT_CODE.sub("", text)).strip().rstrip(";")
+    if value is None and NUMBERED_ENTRY.match(code):
+        code = NUMBERED_ENTRY.sub("", code)
     used = {word for word in _WORD.findall(code) if word}
     roots = {word.partition(".")[0] for word in used}
     if not roots.isdisjoint(scope.assigned):

@@ -1,7 +1,9 @@
 """A submission once it has been read, and the limits on its size."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from grader.answers import Typed
 from grader.errors import UserError
@@ -13,6 +15,9 @@ MAX_TEXT = 500_000  # characters of code or answers
 MAX_LINES = 20_000  # a semicolon counts as a line break
 MAX_NOTES = 20
 
+# A name such as `ls_x`, unless the starter's `= ...` is all that is left of its line.
+_MENTION = re.compile(r"\b[^\W_]++_\w++(?! *+[=:] *+(?:\.{3})? *+$)")
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -21,6 +26,7 @@ class Submission:
     computed: frozenset[str]  # every other top-level name that the code may set or change
     program: Program
     notes: Sequence[str]
+    texts: Mapping[int | None, str]  # by notebook cell
 
     def find(self, name: str) -> str | None:
         """The name as the student wrote it: exactly so, or else in another letter case."""
@@ -29,6 +35,16 @@ class Submission:
         folded = name.casefold()
         names = (*self.typed, *self.computed)
         return max((written for written in names if written.casefold() == folded), default=None)
+
+    @cached_property
+    def mentions(self) -> dict[str, str]:
+        """Where each answer's name, in lower case, first stands, be it only in a comment."""
+        found: dict[str, str] = {}
+        for cell, text in self.texts.items():
+            for number, line in enumerate(text.split("\n"), 1):
+                for name in _MENTION.findall(line) if "_" in line else ():
+                    found.setdefault(name.casefold(), place(number, cell))
+        return found
 
 
 def check_size(name: str, texts: Sequence[str]) -> None:

@@ -107,8 +107,12 @@ def numbers(value: Any, kinds: str = "iuf") -> Array | None:
     """A returned value as an array of floats, if it is a regular array of real numbers."""
     try:
         array = np.asarray(value)
-    except (ValueError, OverflowError):
+    except OverflowError:
         return None
+    except ValueError:  # `intercept, slope`, with one of them still in its array, is regular enough
+        entries = [numbers(entry, kinds) for entry in value]
+        single = [entry.item() for entry in entries if entry is not None and entry.size == 1]
+        return np.array(single) if len(single) == len(entries) else None
     if array.dtype.kind == "c" and (abs(array.imag) <= 1e-12).all():
         array = array.real  # `eig` and `sqrtm` leave an imaginary part that is only rounding
     return array.astype(float, copy=False) if array.dtype.kind in kinds else None

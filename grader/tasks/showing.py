@@ -34,7 +34,7 @@ def describe(value: Any) -> str:
         return shape_in_words(array.shape) if array.ndim else f"the number {_show(value)}"
     if isinstance(value, complex | np.ndarray):
         return "complex numbers"
-    return f"a {type(value).__name__} that is not an array of real numbers"
+    return f"a {type(value).__name__} of mixed or uneven items"
 
 
 def _literal(argument: Any) -> str:

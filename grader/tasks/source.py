@@ -1,6 +1,8 @@
 """A Python function as source that a student could have written."""
 
+import ast
 import inspect
+import linecache
 import re
 from functools import cache
 from textwrap import dedent
@@ -57,7 +59,20 @@ def _dependencies(function: Function, seen: set[str]) -> list[str]:
         elif inspect.ismodule(value) and name != "np":
             alias = "" if name == value.__name__ else f" as {name}"
             constants.append(f"import {value.__name__}{alias}\n")
+        elif line := _from_imports(function.__code__.co_filename).get(name):
+            constants.append(line)
     return constants + helpers
+
+
+@cache
+def _from_imports(filename: str) -> dict[str, str]:
+    """The line that brings in each name of a file's `from … import`s."""
+    return {
+        alias.asname or alias.name: f"from {node.module} import {ast.unparse(alias)}\n"
+        for node in ast.parse("".join(linecache.getlines(filename))).body
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+    }
 
 
 def _names(code: CodeType) -> list[str]:

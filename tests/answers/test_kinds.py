@@ -118,6 +118,7 @@ def test_none_is_an_answer_only_where_it_is_optional(raw):
         np.array([[0.5], [-2]]).view(np.matrix),
         [Fraction(1, 2), np.int64(-2)],
         [np.array([0.5]), np.array([-2])],
+        (0.5, np.array([-2])),
         ["1/2", "−2"],
         "[0,5; -2]",
     ],

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from grader.answers import Matrix, Number, Typed, Vector
+from grader.submission import read_submission
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "answers.md").read_text(encoding="utf-8")
 
@@ -24,3 +25,7 @@ def test_examples_are_readable(heading, kind, shape):
     table = "\n".join(line for line in section.splitlines() if line.startswith("|"))
     examples = re.findall(r"`([^`]+)`", table)
     assert {np.shape(kind.read(Typed(example))) for example in examples} == {shape}
+    for example in examples:
+        for name, line in (("a.py", "p_x = "), ("a.txt", "p_x = "), ("a.yaml", "p_x: ")):
+            typed = read_submission(name, f"{line}{example}\np_y = 1".encode()).typed["p_x"]
+            assert np.array_equal(kind.read(typed), kind.read(example)), (name, example)

@@ -42,6 +42,7 @@ def notebook(*cells):
         ("hw.py", "ls_x = [-3, 5]\nls_residual = [1, -2, 1]"),
         ("hw.py", "LS_X = [−3 5]\nls_residual = [-v for v in (-1, 2, -1)]"),
         ("hw.txt", "ls_x = -3 5\nls_residual: (1, -2, 1)"),
+        ("hw.txt", "ls_x =\nnp.array([-3, 5])\nls_residual: (1, -2, 1)"),
         ("hw.yaml", "ls_x:\n  - -3\n  - 5\nls_residual: [1, -2, 1]"),
         ("hw.ipynb", notebook("ls_x = [-3, 5]", "1/0", "ls_residual = [1, -2, 1]", "ls_x = ...")),
     ],
@@ -148,3 +149,54 @@ print([part.status for part in checked.result.parts], "<b>" in checked._repr_htm
         text=True,
     )
     assert done.stdout.splitlines()[-1] == "['correct', 'unreadable'] False", done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("hw.py", "ls_x = x1 = -3, x2 = 5\nls_residual = [-1, 2, -1]"),
+        ("hw.txt", "ls_x: X1 = -3, X2 = 5; ls_residual = -1 2 -1"),
+        ("hw.txt", "ls_x =\n  x_1 = -3\n  x_2 = 5\nls_residual = -1 2 -1"),
+    ],
+)
+def test_a_vector_may_be_given_entry_by_entry(graded, name, text):
+    assert statuses(graded(text, name=name)) == ["correct", "correct"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "import no_such_module, numpy as np\nfrom numpy.linalg import solve\n",
+        "import numpy as np\nfrom numpy.linalg import no_such_name, solve\n",
+        "if __name__ == '__main__':\n    import numpy as np\n    from numpy.linalg import solve\n",
+    ],
+)
+def test_an_import_is_not_lost_with_those_around_it(graded, start):
+    solver = SOLVER.partition("\n")[2].replace("np.linalg.solve(A.T", "solve(np.transpose(A)")
+    assert statuses(graded(start + solver, problems=None)) == ["correct"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["# ls_x = [-3, 5]", "ls_x == [-3, 5]", ">>> LS_X = [-3, 5]", "def main(): ls_x = [-3, 5]"],
+)
+def test_an_answer_that_was_written_but_not_set_is_pointed_out(graded, line):
+    parts = graded(f"ls_x = ...\nls_residual = ...\n{line}\n")["parts"]
+    assert "Line 3 has `ls_x`" in parts["ls_x"]["feedback"]
+    assert parts["ls_residual"]["feedback"] == "Not answered."
+
+
+def test_an_answer_that_is_all_of_lstsq_is_told_so(graded):
+    text = f"import numpy as np\nls_x = np.linalg.lstsq({BOOK['A']}, {BOOK['b']})"
+    assert "all that `lstsq` returns" in graded(text)["parts"]["ls_x"]["feedback"]
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [("import own", "own.py"), ("open('d.csv')", "d.csv"), ("np.loadtxt('d.csv')", "d.csv")],
+)
+def test_a_file_that_was_not_named_earns_advice(graded, code, name):
+    advice = f"Your code sees `{name}` only if you add `--with {name}`. Hand it in too."
+    assert advice not in graded(SOLVER + code, problems=None)["notes"]
+    Path(name).write_text("1")
+    assert advice in graded(SOLVER + code, problems=None)["notes"]

@@ -58,7 +58,7 @@ def test_the_failed_groups_are_listed():
         ("least_squares", lambda A, b: solver.least_squares(A, b) + 1j, "complex numbers"),
         ("least_squares", lambda A, b: Opaque("a function"), "returns a function"),
         ("least_squares", lambda A, b: np.array([]), "a vector of length 0"),
-        ("least_squares", lambda A, b: [[1], [1, 2]], "not an array of real numbers"),
+        ("least_squares", lambda A, b: [[1], [1, 2]], "of mixed or uneven items"),
         ("least_squares", lambda A, b: {"x": 1}, "a dict"),
         ("least_squares", lambda A, b: np.full(A.shape[1], np.inf), "NaN or infinity"),
         ("least_squares", lambda A, b: 10**400, "not a vector"),

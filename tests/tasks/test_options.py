@@ -71,11 +71,12 @@ def projection_matrix(X):
     return P
 def in_span(X, y): return np.all(np.isclose(X @ np.linalg.pinv(X) @ y, y))
 def rank(X): return np.linalg.matrix_rank(X)
+def fit_line(t, y): return np.polyfit(t, y, 1)[1], np.polyfit(t, y, 1)[:1]
 def project(X, y): return (X @ np.linalg.pinv(X) @ y).astype(np.float32)
 """
     names = re.findall(r"def (\w+)", source)
     trials = [load(name).trial(TaskOptions(function=name), "seed") for name in names]
-    assert [result.status for result in marks(sandbox, source, trials)] == ["correct"] * 5
+    assert [result.status for result in marks(sandbox, source, trials)] == ["correct"] * 6
 
 
 @pytest.mark.parametrize(
@@ -178,3 +179,14 @@ def test_a_fault_in_an_authors_task_is_refused_at_once(cases, complaint):
 
     with pytest.raises(ValueError, match=complaint):
         root.validate(TaskOptions(function="root"))
+
+
+def test_a_model_answer_carries_its_imports(sandbox):
+    source = (
+        "from numpy.linalg import norm as size\nfrom grader.tasks import code_task\n"
+        "@code_task(lambda rng: {'all': [([3, 4],), ([1, 0],)]})\n"
+        "def length(x):\n    'Return the length.'\n    return size(x)\n"
+    )
+    task, options = Catalog({"own.py": source}).code_task("length"), TaskOptions(function="length")
+    (result,) = marks(sandbox, task.model(options), [task.trial(options, "seed")])
+    assert result.status == "correct"
