@@ -12,6 +12,7 @@ import numpy as np
 from .drawing import BOUNDARY, Array, Groups, scalings, with_disguises
 
 UNSYMMETRIC = "unsymmetric matrices"
+_FAR_FROM_SINGULAR = 1e-6
 
 _WRITTEN = {
     "1×1 and 2×2 matrices": [
@@ -81,6 +82,9 @@ _WRITTEN = {
 
 def definite_or_not(rng: Random, boundary: bool, unsymmetric: bool) -> Groups:
     def congruent(Q: Array) -> Array:
+        if np.linalg.eigvalsh(Q + Q.T)[0] < _FAR_FROM_SINGULAR:
+            # Each x keeps its sign of xᵀQx, so code that tries random x has no luckier seed.
+            return rng.choice((2, 4)) * Q
         factors = scalings(rng, len(Q), (1, 2, 3) if abs(Q).max() <= 3 else (1, 2))
         return factors[:, None] * Q * factors
 

@@ -249,3 +249,10 @@ def test_memory_that_stays_full_spoils_nothing_else(fork):
     assert outcome.notes == ["Line 2 was skipped: line 3 ran out of memory."]
     assert outcome.returns[0].stopped.message == "Line 6 ran out of memory."
     assert outcome.returns[1].values == [100, 100]
+
+
+def test_one_endless_operation_is_not_taken_for_sleep_when_unconfined(monkeypatch):
+    monkeypatch.setenv("ORTHOGRADE_SANDBOX", "unconfined")
+    with Sandbox(QUICK) as sandbox:
+        [note] = sandbox.run(program("x = sum(range(10**15))"), ["x"], []).notes
+    assert "CPU time" in note

@@ -146,3 +146,17 @@ def test_an_unsymmetric_matrix_is_judged_by_its_form(name, label):
     assert outcomes(name, lambda Q: naive(Q + Q.T), unsymmetric=True) == {(1, None)}
     ((share, mistake),) = outcomes(name, naive, unsymmetric=True)
     assert (share < 0.9, mistake) == (True, "symmetry_assumed")
+
+
+@pytest.mark.parametrize("probes", [10, 200])
+def test_code_that_tries_random_vectors_gets_one_score(probes):
+    def score(seed):
+        rng = np.random.default_rng(0)  # the sandbox, too, seeds once for the task
+
+        def sampled(Q):
+            return all(x @ Q @ x > 0 for x in (rng.normal(size=len(Q)) for _ in range(probes)))
+
+        return mark(trial_of("is_positive_definite", seed), sampled).share
+
+    (share,) = set(map(score, SEEDS))
+    assert share < 0.7
