@@ -79,33 +79,39 @@ def command(
     from grader.roster import Student, read_roster
     from grader.sheets import missing_glyphs
     from grader.spec.loader import load_spec
+    from grader.typeset.latex_text import missing_in_latex
 
     loaded = load_spec(spec)
     if roster:
         students = read_roster(roster, id_column)
     else:
         students = [Student(f"s{number + 1:03}", "", {}) for number in range(count or 0)]
-    with progress("Writing", len(students)) as advance:
-        summary = issue_release(
-            loaded,
-            students,
-            out,
-            seed=seed,
-            formats=formats,
-            amend=amend,
-            processes=jobs or cores(),
-            advance=advance,
+    summary = issue_release(
+        loaded,
+        students,
+        out,
+        seed=seed,
+        formats=formats,
+        amend=amend,
+        processes=jobs or cores(),
+        progress=progress,
+    )
+    problems = [entry.problem for entry in loaded.entries]
+    printed = [repr(loaded.conventions), repr(problems), *(s.name + s.id for s in students)]
+    has_pdfs = "pdf" in summary.formats or loaded.exam
+    if has_pdfs and (missing := missing_glyphs(printed, loaded.templates)):
+        click.echo(
+            f"Warning: no installed font has {' '.join(missing)}, so the PDFs show boxes for "
+            "them. Install one that does, delete those PDFs, and run this again.",
+            err=True,
         )
-    if "pdf" in summary.formats:
-        problems = [entry.problem for entry in loaded.entries]
-        printed = [repr(loaded.conventions), repr(problems), *(s.name + s.id for s in students)]
-        if missing := missing_glyphs(printed, loaded.templates):
-            click.echo(
-                f"Warning: no installed font has {' '.join(missing)}, so the PDFs show boxes for "
-                "them. Install one that does, delete those PDFs, and run this again.",
-                err=True,
-            )
+    if "tex" in summary.formats and (missing := missing_in_latex(" ".join(printed))):
+        click.echo(
+            f"Warning: pdflatex lacks {' '.join(missing)}, and prints their codes.", err=True
+        )
     _report(summary, out)
+    if loaded.exam:
+        click.echo(f"Print {out / 'exam.pdf'} double-sided. The markers' key is {out / 'key.pdf'}.")
 
 
 def _some(ids: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.errors import UserError
+from grader.files import write_atomic
 from grader.parallel import parallel_map
 from grader.problems import ProblemSet
 from grader.release.differences import differences, plan_of, recipes_of
@@ -23,6 +25,9 @@ from grader.spec.model import Spec
 
 DEFAULT_FORMATS = ("pdf", "html")
 _STUDENTS_WORTH_A_PROCESS = 10
+
+# Given a label and a number of steps, it yields a function to call as they are done.
+Progress = Callable[[str, int], AbstractContextManager[Callable[..., None]]]
 
 
 @dataclass
@@ -45,7 +50,7 @@ def issue_release(
     formats: Sequence[str] | None = None,
     amend: bool = False,
     processes: int = 1,
-    advance: Callable[[], None] = lambda: None,
+    progress: Progress = lambda label, total: nullcontext(lambda steps=1: None),
 ) -> Summary:
     """Without `formats`, a release keeps its own. `amend` lets corrections through."""
     with staged(out) as staging:
@@ -53,7 +58,7 @@ def issue_release(
         record = _current_record(spec, out, seed, amend, summary)
         if formats is not None:
             record = replace(record, formats=tuple(formats))
-        _Update(spec, record, staging, summary).run(roster, processes, advance)
+        _Update(spec, record, staging, summary).run(roster, processes, progress)
     return summary
 
 
@@ -114,8 +119,8 @@ class _Update:
             for given in filter(None, student.variants.values()):
                 self.issuer.remember(given)
 
-    def run(self, roster: Sequence[Student], processes: int, advance: Callable[[], None]) -> None:
-        listed = dict.fromkeys(student.id for student in roster)
+    def run(self, roster: Sequence[Student], processes: int, progress: Progress) -> None:
+        listed = {student.id: student.name for student in roster}
         self._refuse_lookalikes(listed)
         summary = self.summary
         summary.added = [id for id in listed if id not in self.students]
@@ -129,27 +134,35 @@ class _Update:
         handouts = Handouts(self.spec.catalog, self.layout, self.staging.folder)
         processes = min(processes, len(self.students) // _STUDENTS_WORTH_A_PROCESS)
         obsolete = []
-        for id, files in parallel_map(handouts.write, self._stale(advance), processes):
-            obsolete += self._take_files(id, files)
-            summary.rewritten += 1
-            advance()
+        with progress("Writing", len(self.students)) as advance:
+            for id, files in parallel_map(handouts.write, self._stale(advance), processes):
+                obsolete += self._take_files(id, files)
+                summary.rewritten += 1
+                advance()
         students = [self.students[id] for id in (*listed, *summary.off_roster)]
-        shared = self._write_class_files(students[: len(listed)])
+        shared = self._write_class_files(students[: len(listed)], processes, progress)
         obsolete += [name for name in self.record.class_files if name not in shared]
         record = replace(self.record, students=students, class_files=shared)
         self.staging.commit(msgspec.json.encode(record), obsolete)
         summary.students, summary.formats = len(students), record.formats
 
-    def _refuse_lookalikes(self, listed: dict[str, None]) -> None:
-        """A spreadsheet that drops a leading zero must not enrol someone a second time."""
+    def _refuse_lookalikes(self, listed: dict[str, str]) -> None:
+        """A dropped leading zero, or another id column, must not enrol someone a second time."""
         gone = {id.casefold().lstrip("0"): id for id in self.students if id not in listed}
         issued = {id.casefold(): id for id in self.students}
-        for id in listed:
+        namesakes = {self.students[id].name: id for id in gone.values()}
+        for id, name in listed.items():
             twin = issued.get(id.casefold()) or gone.get(id.casefold().lstrip("0"))
             if id not in self.students and twin:
                 raise UserError(
                     f"The roster has `{id}` where the release has `{twin}`. "
                     f"Write the id as `{twin}`, so that the student keeps their variant."
+                )
+            if id not in self.students and name and name in namesakes:
+                raise UserError(
+                    f"The roster has {name} as `{id}`, and the release as `{namesakes[name]}`. "
+                    "Use the release's ids, with --id-column if need be, so that everyone keeps "
+                    "their variant. If they are two people, list both."
                 )
 
     def _stale(self, advance: Callable[[], None]) -> Iterator[ProblemSet]:
@@ -189,11 +202,14 @@ class _Update:
         self.students[id] = replace(self.students[id], files=files)
         return obsolete
 
-    def _write_class_files(self, students: Sequence[Enrolment]) -> tuple[str, ...]:
-        if not self.layout.exam:
+    def _write_class_files(
+        self, students: Sequence[Enrolment], processes: int, progress: Progress
+    ) -> tuple[str, ...]:
+        if not (self.layout.exam and students):
             return ()
-        problem_sets = [self.record.plan.problem_set(student) for student in students]
-        files = class_files(problem_sets, self.spec.catalog, self.layout)
+        problem_sets = map(self.record.plan.problem_set, students)
+        with progress("Collating the exam", len(students)) as advance:
+            files = class_files(problem_sets, self.spec.catalog, self.layout, processes, advance)
         for name, data in files.items():
-            (self.staging.folder / name).write_bytes(data)
+            write_atomic(self.staging.folder / name, data, private=True)
         return tuple(files)

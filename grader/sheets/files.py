@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from grader.catalog import Catalog
+from grader.parallel import parallel_map
 from grader.problems import ProblemSet
 from grader.sheets import starter
 from grader.sheets.handout import Handout, Layout
@@ -55,28 +57,35 @@ def class_files(
     problem_sets: Iterable[ProblemSet],
     catalog: Catalog,
     layout: Layout,
+    processes: int = 1,
     advance: Callable[[int], object] = lambda students: None,
 ) -> dict[str, bytes]:
     """For an exam: every paper in one PDF that prints double-sided, and the markers' key."""
-    if not layout.exam:
-        return {}
     from grader.sheets.joining import join
 
-    def typeset_together(name: str, sheets: list[Handout]) -> bytes:
-        source = render(name, layout.templates, sheets=sheets)
-        return compile_pdf(source, layout.templates, tagged=False)
-
-    papers, keys = [], []
     remaining = iter(problem_sets)
-    while some := list(islice(remaining, _KEYS_AT_ONCE)):
-        sheets = [Handout.of(one, catalog, layout) for one in some]
-        keys.append(typeset_together("key.typ", sheets))
-        for start in range(0, len(sheets), _PAPERS_AT_ONCE):
-            papers.append(typeset_together("sheet.typ", sheets[start : start + _PAPERS_AT_ONCE]))
-        advance(len(some))
-    if not keys:
-        return {}
+    groups = iter(lambda: list(islice(remaining, _KEYS_AT_ONCE)), [])
+    papers, keys = [], []
+    for size, some, key in parallel_map(partial(_group, catalog, layout), groups, processes):
+        papers += some
+        keys.append(key)
+        advance(size)
     return {
         "exam.pdf": join(papers, double_sided=True),
         "key.pdf": join(keys, double_sided=False),
     }
+
+
+def _group(
+    catalog: Catalog, layout: Layout, problem_sets: list[ProblemSet]
+) -> tuple[int, list[bytes], bytes]:
+    """How many students there are, their papers and their key."""
+
+    def together(name: str, sheets: list[Handout]) -> bytes:
+        source = render(name, layout.templates, sheets=sheets)
+        return compile_pdf(source, layout.templates, tagged=False)
+
+    sheets = [Handout.of(one, catalog, layout) for one in problem_sets]
+    starts = range(0, len(sheets), _PAPERS_AT_ONCE)
+    papers = [together("sheet.typ", sheets[start : start + _PAPERS_AT_ONCE]) for start in starts]
+    return len(sheets), papers, together("key.typ", sheets)

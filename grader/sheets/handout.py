@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from grader.answers import Matrix, Vector, VectorSet
 from grader.catalog import Catalog
+from grader.formulas import decimal
+from grader.generators import exact
 from grader.pictures import Picture
 from grader.problems import ProblemSet
 from grader.typeset import svg, to_text
@@ -69,6 +71,15 @@ class Question:
         if part is None or part.verify is None or part.key is None:
             return False
         return isinstance(part.kind, _ARRAYS) or any(other != part.key for other in part.examples())
+
+    @cached_property
+    def key(self) -> str:
+        """A root comes with its decimals, which a student may have written instead."""
+        key, rubric = self.wording.key, self.wording.wording.rubric
+        value = rubric.part(self.wording.name).key if rubric else None
+        if isinstance(value, exact.Surd) and r"\sqrt" in key:
+            return rf"{key.removesuffix('$')} \approx {decimal(value, 4)}$"
+        return key
 
     @property
     def form_on_paper(self) -> str:

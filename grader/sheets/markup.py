@@ -11,13 +11,8 @@ from markupsafe import Markup
 from grader import templating, typeset
 from grader.sheets.handout import STARTER_WIDTH, Figure
 from grader.typeset.latex_text import latex_text
-from grader.typeset.markdown import one_line, parse, printable
+from grader.typeset.markdown import one_line, portable
 from grader.typeset.typst import typst_string
-
-
-def _checked(markdown: str) -> str:
-    parse(markdown)  # refuses the TeX that the other formats refuse
-    return printable(markdown)
 
 
 def _comment(markdown: str) -> str:
@@ -30,11 +25,11 @@ def _typst_image(figure: Figure) -> str:
 
 
 # For each suffix: how plain text is written, and how Markdown is.
-_WRITERS: dict[str, tuple[Callable[[str], str], Callable[[str], str]]] = {
+_WRITERS: dict[str, tuple[Callable[[str], str], Callable[..., str]]] = {
     "typ": (lambda text: f"#{typst_string(text)};", typeset.to_typst),
     "html": (Markup.escape, typeset.to_html),
     "tex": (latex_text, typeset.to_latex),
-    "md": (typeset.escape_markdown, _checked),
+    "md": (typeset.escape_markdown, portable),
     "py": (str, _comment),
 }
 _PAINTERS: dict[str, Callable[[Figure], str]] = {
@@ -59,10 +54,11 @@ def _environment(suffix: str, overrides: Path | None) -> SandboxedEnvironment:
 
     environment = templating.environment(overrides, finalize=finalize)
     environment.filters.update(
-        typeset=lambda markdown: Markup(write_markdown(markdown)),
+        typeset=lambda markdown, **options: Markup(write_markdown(markdown, **options)),
         picture=lambda figure: Markup(_PAINTERS[suffix](figure)),
         quoted=lambda text: Markup(typst_string(one_line(text))),
         points=_points,
+        comment=lambda text: Markup(_comment(typeset.escape_markdown(text))),
     )
     return environment
 

@@ -21,12 +21,17 @@ def _compiler(overrides: Path | None) -> typst.Compiler:
 
 
 def compile_pdf(source: str, overrides: Path | None, *, tagged: bool = True) -> bytes:
-    try:
-        pdf = _compiler(overrides).compile(source.encode(), format="pdf", pdf_tags=tagged)
-    except typst.TypstError as error:
-        raise UserError(f"The PDF could not be typeset.\n{error.diagnostic}".strip()) from error
-    assert isinstance(pdf, bytes)
-    return pdf
+    # Typst reuses the layout of text that it has met before at the same place in a source. All of
+    # an `eval` is one place, which saves a third of the time. Only the plain source locates errors.
+    for form in (f'#eval({typst_string(source)}, mode: "markup")', source):
+        try:
+            pdf = _compiler(overrides).compile(form.encode(), format="pdf", pdf_tags=tagged)
+        except typst.TypstError as error:
+            diagnostic = error.diagnostic
+        else:
+            assert isinstance(pdf, bytes)
+            return pdf
+    raise UserError(f"The PDF could not be typeset.\n{diagnostic}".strip())
 
 
 def missing_glyphs(texts: Iterable[str], templates: Path | None = None) -> str:

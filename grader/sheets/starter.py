@@ -11,6 +11,7 @@ from grader.formulas import decimal, decimals_needed
 from grader.generators import exact
 from grader.sheets.handout import STARTER_WIDTH, Handout, Section
 from grader.sheets.markup import render
+from grader.typeset.markdown import for_jupyter
 
 _IMPORTS = "from math import inf, sqrt\n\nimport numpy as np"
 _CHECK = "from grader import check\n\ncheck()"
@@ -67,7 +68,8 @@ def notebook(handout: Handout, overrides: Path | None) -> str:
 
     def cell(place: int, kind: str, source: str) -> dict[str, Any]:
         unrun: dict[str, Any] = {"execution_count": None, "outputs": []} if kind == "code" else {}
-        lines = source.strip().splitlines(keepends=True)
+        text = source if kind == "code" else for_jupyter(source)
+        lines = text.strip().splitlines(keepends=True)
         return {"cell_type": kind, "id": f"cell-{place}", "metadata": {}, "source": lines, **unrun}
 
     document = {

@@ -65,6 +65,10 @@ class Drawing:
     dots: list[tuple[complex, Colour]] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
 
+    @property
+    def dot_radius(self) -> float:
+        return 2.1 if len(self.dots) < 30 else 1.0  # or a cloud of them hides the line
+
     def arrow(self, tail: complex, tip: complex, colour: Colour, width: float = 1.3) -> None:
         length = abs(tip - tail)
         if length < 1:
@@ -102,7 +106,6 @@ class Drawing:
         return complex(min(across) - 3, min(up) - 3), complex(max(across) + 3, max(up) + 3)
 
 
-_DOT = 2.1
 _RAISED_T = '<tspan baseline-shift="3.5" font-size="7">T</tspan>'  # few fonts have the character
 
 
@@ -130,7 +133,7 @@ def as_svg(drawing: Drawing, description: str, backdrop: bool) -> str:
             shapes.append(f'<path d="{path}" fill="none" {paint}/>')
     for centre, colour in drawing.dots:
         x, y = at(centre)
-        shapes.append(f'<circle cx="{x}" cy="{y}" r="{_DOT}" fill="{_hex(colour)}"/>')
+        shapes.append(f'<circle cx="{x}" cy="{y}" r="{drawing.dot_radius}" fill="{_hex(colour)}"/>')
     for label in drawing.labels:
         x, y = at(label.centre + 0.28 * label.size * (1 if label.upwards else -1j))
         look = f'font-size="{label.size:g}" fill="{_hex(label.colour)}"'
@@ -164,7 +167,7 @@ def as_tikz(drawing: Drawing) -> str:
             path += " -- cycle"
         lines.append(f"\\path[{paint}] {path};")
     for centre, colour in drawing.dots:
-        lines.append(f"\\path[fill={_xcolor(colour)}] {at(centre)} circle ({_DOT});")
+        lines.append(f"\\path[fill={_xcolor(colour)}] {at(centre)} circle ({drawing.dot_radius});")
     for label in drawing.labels:
         font = (r"\small" if label.size > 9.5 else r"\scriptsize") + r"\itshape" * label.italic
         look = f"text={_xcolor(label.colour)}, font={font}" + ", rotate=90" * label.upwards

@@ -97,12 +97,12 @@ def split_at_gaps(row: Row) -> list[Row]:
 def split_at(row: Row, kinds: tuple[str, ...], *, nested: bool = False) -> list[Row]:
     """Cut a row before each operator, or after each "punct", of these kinds.
 
-    Between brackets it is cut only if `nested`.
+    A "product" is a kind apart from other "bin". Between brackets it is cut only if `nested`.
     """
     pieces: list[Row] = [[]]
     depth = 0
     for node in row:
-        kind = kind_of(node)
+        kind = "product" if isinstance(node, Atom) and node.text in ("⋅", "×") else kind_of(node)
         cut = kind in kinds and (nested or depth <= 0)
         if cut and kind != "punct":
             pieces.append([])

@@ -17,6 +17,8 @@ _SPECIAL = {character: "\\" + character for character in "#$%&_{}"} | {
     "]": "{]}",
     "*": "{*}",
     "\n": " ",
+    "Ї": r"\"{I}",
+    "ї": r"\"{\i}",
     "\u00a0": "~",
     "−": r"\ensuremath{-}",
 }
@@ -29,6 +31,7 @@ _TEXT_ACCENTS = dict(
     )
 )
 _MATH_ACCENTS = {"\u0301": "acute", "\u0308": "ddot", "\u0302": "hat", "\u0303": "tilde"}
+_MATH_ACCENTS |= {"\u0300": "grave", "\u0306": "breve"}
 _SURD = r"\surd"
 _LOOK_ALIKES = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧοơưƠƯħĦŧŦʼʻ", "ABEZHIKMNOPTXoouOUhHtT'‘", strict=True))
 _RAISED = {small: plain for plain, small in symbols.SUPERSCRIPTS.items() if small not in "*°†"}
@@ -57,6 +60,11 @@ def latex_text(text: str) -> str:
         else:
             written.append(_character(character))
     return "".join(written).replace("--", "-{}-")
+
+
+def missing_in_latex(text: str) -> str:
+    """The characters that `latex_text` prints as their codes."""
+    return "".join(sorted(c for c in set(printable(text)) if "U+" in latex_text(f" {c}")))
 
 
 def math_symbol(character: str) -> str:
@@ -92,7 +100,7 @@ def _character(character: str) -> str:
         return " " if character.isspace() else f"{{[}}U+{ord(character):04X}{{]}}"
     written = _character(base)
     for accent in accents:
-        if written.startswith("\\ensuremath") and accent in _MATH_ACCENTS:
+        if written.startswith(("\\ensuremath", "\\cyrillic")) and accent in _MATH_ACCENTS:
             written = f"\\ensuremath{{\\{_MATH_ACCENTS[accent]}{{{written}}}}}"
         elif accent in _TEXT_ACCENTS:
             written = f"\\{_TEXT_ACCENTS[accent]}{{{written}}}"

@@ -25,6 +25,10 @@ _CODE_OR_FORMULA = re.compile(
     | (?P<unclosed>\$\$)""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_OR_ACTIVE = re.compile(
+    _CODE_OR_FORMULA.pattern + r"| (?P<active> \$ | <(?!https?://)(?=[A-Za-z/!?]) | !(?=\[) )",
+    _CODE_OR_FORMULA.flags,
+)
 _MARKUP = re.compile(r"[\\`*_\[\]<>#$|&~{}]|^[-+=]|^[0-9]+[.)](?= |$)")
 _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\ue001]")
@@ -54,6 +58,21 @@ def one_line(text: str) -> str:
 def escape_markdown(text: str) -> str:
     """Plain text as one line of Markdown that prints it unchanged."""
     return _MARKUP.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", one_line(text))
+
+
+def portable(markdown: str) -> str:
+    """The same text for other Markdown readers, which would act on HTML, images and prices."""
+    parse(markdown)  # refuses the TeX that the other formats refuse
+    return _OR_ACTIVE.sub(
+        lambda match: "\\" * bool(match["active"]) + match[0], printable(markdown)
+    )
+
+
+def for_jupyter(markdown: str) -> str:
+    """Jupyter reads a formula even between escaped dollar signs, but not across elements."""
+    return _CODE_OR_FORMULA.sub(
+        lambda match: r"<span>\$</span>" if match[0] == r"\$" else match[0], markdown
+    )
 
 
 @lru_cache(maxsize=512)

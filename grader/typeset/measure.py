@@ -18,11 +18,18 @@ from grader.typeset.formula import (
 
 LINE = 39.0  # ems: the text of a page, less the indent of a list
 UNBROKEN = 18.0  # a formula in a paragraph stays on one line up to this width
+_STUB = 3.5  # an ending this short, such as "= 0", never has a line to itself
 
 _FIXED = {"bin": 1.22, "rel": 1.34, "open": 0.42, "close": 0.42, "punct": 0.45, "large": 1.6}
 _SCRIPT = 0.75
 # At which symbols a line may break, and whether between brackets, the best place first.
-_BREAKS = ((("rel",), False), (("bin",), False), (("punct",), True), (("rel", "bin"), True))
+_BREAKS = (
+    (("rel",), False),
+    (("bin",), False),
+    (("product",), False),
+    (("punct",), True),
+    (("rel", "bin", "product"), True),
+)
 
 
 def width(row: Row) -> float:
@@ -61,7 +68,12 @@ def pieces(row: Row, limit: float, tried: int = 0) -> list[Row]:
     if nested:
         row = [inner for node in row for inner in _opened(node, limit)]
     parts = split_at(row, kinds, nested=nested)
-    return [piece for part in parts for piece in pieces(part, limit, tried + 1)]
+    cut = [piece for part in parts for piece in pieces(part, limit, tried + 1)]
+    if not tried and len(cut) > 1 and width(cut[-1]) < _STUB:
+        tail = cut.pop()
+        cut[-1:] = split_at(cut[-1], ("bin",))
+        cut[-1] = cut[-1] + tail
+    return cut
 
 
 def _opened(node: Node, limit: float) -> Row:

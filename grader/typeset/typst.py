@@ -45,8 +45,9 @@ _SHRINK_TO_FIT = (
 
 
 @lru_cache(maxsize=512)
-def to_typst(markdown: str) -> str:
-    return _blocks(parse(markdown))
+def to_typst(markdown: str, leads_on: bool = False) -> str:
+    """With `leads_on`, its end stays on the page of what follows."""
+    return _blocks(parse(markdown), leads_on)
 
 
 def typst_string(text: str) -> str:
@@ -55,11 +56,13 @@ def typst_string(text: str) -> str:
     return f'"{escaped}"'
 
 
-def _blocks(blocks: list[Element]) -> str:
+def _blocks(blocks: list[Element], leads_on: bool = False) -> str:
     written = []
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         markup = _element(block)
-        if block.kind == "paragraph" and following and following.kind in ("display", "table"):
+        if following is None and leads_on:
+            markup = f"#block(sticky: true, width: 100%)[{markup}]"
+        elif block.kind == "paragraph" and following and following.kind in ("display", "table"):
             markup = f"#block(sticky: true)[{markup}]"  # stays with what it introduces
         written.append(markup)
     return "\n\n".join(written)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import pytest
 from filelock import FileLock
 
 from grader.release import Release, handouts, staging
+from tests.typeset.reading import pages
 
 SPEC = """\
 title: Homework
@@ -21,9 +23,9 @@ problems:
 
 @pytest.fixture
 def generate(grade):
-    def run(*options, spec=SPEC, ids=("ada", "bo"), out="hw", status=0):
+    def run(*options, spec=SPEC, ids=("ada", "bo"), out="hw", status=0, name=""):
         Path("spec.yaml").write_text(spec)
-        Path("roster.csv").write_text("id,name\n" + "".join(f"{id},Same Name\n" for id in ids))
+        Path("roster.csv").write_text("id,name\n" + "".join(f"{id},{name or id}\n" for id in ids))
         arguments = ["spec.yaml", "--roster", "roster.csv", "--out", out, "--format", "html"]
         return grade("generate", *arguments, *options, status=status).output
 
@@ -129,6 +131,26 @@ def test_another_seed_or_a_respelt_id_is_refused(generate):
     assert "another seed" in generate("--seed", "2", status=2)
     assert "has `0123`" in generate(ids=["ada", "123"], status=2)
     assert "has `ada`" in generate(ids=["Ada", "0123"], status=2)
+
+
+def test_a_student_under_another_id_is_not_enrolled_twice(generate):
+    generate(ids=["ada"], name="Ada Li")
+    assert "release as `ada`" in generate(ids=["2041"], name="Ada Li", status=2)
+    assert "Added: 2041." in generate(ids=["ada", "2041"], name="Ada Li")
+
+
+def test_an_exam_is_collated_in_roster_order_by_several_processes(generate):
+    ids = [f"id{number}x" for number in range(26, 0, -1)]
+    spec = "exam: true\nproblems: [{id: p, type: membership}]"
+    generate("--jobs", "2", "--format", "none", spec=spec, ids=ids)
+    for name in ("exam.pdf", "key.pdf"):
+        text = "".join(pages(Path("hw", name).read_bytes()))
+        assert list(dict.fromkeys(re.findall(r"id\d+x", text))) == ids
+        assert os.name != "posix" or Path("hw", name).stat().st_mode & 0o077 == 0
+
+
+def test_characters_that_pdflatex_lacks_are_reported(generate):
+    assert "pdflatex lacks 李," in generate("--format", "tex", name="Zoë Їжак 李")
 
 
 def test_a_deleted_file_comes_back(generate):

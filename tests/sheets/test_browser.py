@@ -50,3 +50,7 @@ def test_matrices_are_legible_on_a_phone_and_a_desktop():
                 "touchingEntries": 0,
                 "raggedEntries": 0,
             }
+        exam = student_files(problem_set, spec.catalog, Layout(formats=("html",), exam=True))
+        page.set_content(exam["students/sheet.html"].decode())
+        page.set_viewport_size({"width": 360, "height": 800})
+        assert min(note.bounding_box()["width"] for note in page.locator(".room .note").all()) > 100

@@ -6,6 +6,7 @@ from html import unescape
 
 import numpy as np
 import pytest
+from markdown_it import MarkdownIt
 from msgspec.structs import replace
 from pypdf import PdfReader
 
@@ -99,6 +100,7 @@ def test_html_loads_nothing(every_format):
 
 def test_pdfs_are_the_same_each_time_and_undated(every_format):
     pdf = every_format["students/sheet.pdf"]
+    written(replace(HOMEWORK, name="Bo"))  # Typst reuses layouts, which must leave no trace
     assert written()["students/sheet.pdf"] == pdf
     assert b"CreationDate" not in pdf
     assert b"CreateDate" not in pdf
@@ -127,8 +129,35 @@ def test_names_and_titles_stay_text():
 @needs_pdflatex
 def test_names_and_titles_stay_text_in_latex(tmp_path):
     source = written(with_everywhere(AWKWARD), formats=("tex",))["students/sheet.tex"]
-    pdf, _ = pdflatex(source.decode(), tmp_path)
+    pdf, log = pdflatex(source.decode(), tmp_path)
+    assert "Overfull" not in log
     assert squeezed(pages(pdf)[0]).count(squeezed(AWKWARD)) >= 5
+
+
+def test_other_markdown_readers_print_html_images_and_prices_as_text():
+    instructions = "<b>x</b> ![a](b.png) `<i>$` for $5 or $6, if $a<b$"
+    out = written(replace(HOMEWORK, name="$y$", instructions=instructions), formats=("md", "ipynb"))
+    markdown = out["students/sheet.md"].decode()
+    assert not re.search("<b>|<img", MarkdownIt().render(markdown))
+    assert r"`<i>$` for \$5 or \$6, if $a<b$" in markdown
+    cell = "".join(json.loads(out["students/submission.ipynb"])["cells"][0]["source"])
+    assert MarkdownIt().render(cell).count("<span>$</span>") == 4
+
+
+def test_a_starter_wraps_a_long_list_of_choices():
+    problem = Problem(id="q", type="definiteness", given={"Q": [[1, 2], [2, 1]]}, ask=("class",))
+    starter = written(ProblemSet(problems=(problem,)), formats=())[
+        "students/submission.py"
+    ].decode()
+    assert '"negative_semidefinite"' in starter
+    assert max(map(len, starter.splitlines())) < 100
+
+
+def test_a_key_that_is_a_root_comes_with_its_decimals():
+    given = {"A": [[1], [1]], "b": [2, 0]}
+    problem = Problem(id="p", type="projection", given=given, ask=("distance",))
+    key = class_files([ProblemSet(problems=(problem,))], Catalog(), Layout(exam=True))["key.pdf"]
+    assert "≈1.4142" in squeezed(pages(key)[0])
 
 
 @pytest.mark.parametrize(
@@ -183,7 +212,9 @@ def test_a_problem_is_not_split_across_pages():
 
 def test_an_instructor_overrides_one_template(tmp_path):
     (tmp_path / "sheets").mkdir()
-    (tmp_path / "sheets/heading.typ.j2").write_text("Faculty of {{ sheet.student }}\n\n")
+    (tmp_path / "unit.typ").write_text('#let unit = "Faculty"')
+    heading = '#import "unit.typ": unit\n#unit of {{ sheet.student }}\n\n'
+    (tmp_path / "sheets/heading.typ.j2").write_text(heading)
     out = written(replace(HOMEWORK, name="#Ada"), templates=tmp_path)
     assert pages(out["students/sheet.pdf"])[0].startswith("Faculty of #Ada (ada)")
 
@@ -210,7 +241,6 @@ def test_each_exam_paper_starts_a_leaf_in_roster_order():
     assert len(exam) % 2 == 0
     assert "7919" not in "".join(exam)
     assert key.count("7919") == sum(lengths.values())
-    assert class_files(sets, Catalog(), Layout()) == {}
 
 
 def test_an_exam_looks_the_same_whatever_the_verdict():

@@ -131,6 +131,12 @@ def test_no_formula_runs_off_a_pdf_page(markdown):
     assert 70 < min(starts) < max(starts) < page.mediabox.width - 70
 
 
+def test_a_long_sum_breaks_between_terms_and_keeps_its_result():
+    terms = " + ".join([r"12 \cdot 34"] * 6)
+    pieces = ["".join(math.itertext()) for math in tree(to_html(f"${terms} = 0$")).iter("math")]
+    assert pieces == ["12⋅34", *["+12⋅34"] * 4, "+12⋅34=0"]
+
+
 @needs_pdflatex
 def test_no_formula_runs_off_a_latex_page(tmp_path):
     body = to_latex("\n\n".join([*TOO_LONG, escape_markdown(AWKWARD)]))
