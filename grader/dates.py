@@ -110,7 +110,10 @@ def _read(text: str) -> tuple[datetime, str | None, bool]:
         raise UserError(f"`{text[:100]}` is not a day, month and year. Write it like {EXAMPLE}.")
     if len(readings) > 1:
         days = " or ".join(f"{day.day} {day:%B %Y}" for day in sorted(readings))
-        raise UserError(f"`{text}` could mean {days}. Write it like {EXAMPLE}.")
+        raise UserError(
+            f"`{text}` could mean {days}. Write it like {EXAMPLE}; in a spreadsheet, first format "
+            "the column as text."
+        )
     moment, timed = readings.popitem()
     weekday = WEEKDAY.search(text)
     if weekday and weekday[1].lower() != WEEKDAYS[moment.weekday()]:

@@ -14,11 +14,13 @@ from grader.errors import UserError
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 
+MOST_PROCESSES = 60  # Windows cannot wait on many more
 _QUEUED_PER_PROCESS = 4
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(count or 1, MOST_PROCESSES)
 
 
 def _die_with_parent() -> None:

@@ -34,7 +34,7 @@ class Change(Struct, frozen=True):
     name: str
     before: str
     after: str
-    points: float | None  # None unless there was a score both before and after
+    points: float | None  # of the new maximum; None without a score both before and after
     why: str
 
 
@@ -43,8 +43,10 @@ def change(record: StudentRecord, before: Published, after: Published) -> Change
         return None
     points = None
     if before.score is not None and after.score is not None:
-        points = round(after.score - before.score, 6)
-    why = "; ".join(_causes(before, after)) or record.reason
+        # The platform gets a share, so a higher maximum is in itself no gain.
+        scale = after.max_score / before.max_score if before.max_score else 1
+        points = round(after.score - before.score * scale, 4) + 0.0
+    why = "; ".join(filter(None, [record.reason, *_causes(before, after)]))
     return Change(record.id, record.name, str(before), str(after), points, why)
 
 

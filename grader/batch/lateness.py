@@ -68,7 +68,7 @@ def lateness(attempt: Handed, ledger: Ledger, student: str, term: Term) -> Laten
         return Lateness("" if extension else "Canvas marks this as late")
     if policy.period or policy.grace or extension or policy.cutoff is not None:
         return Lateness(
-            doubt="Canvas marks this as late, and its download does not say how late. Give the "
+            doubt=f"Canvas marks `{attempt.source}` as late, and does not say how late. Give the "
             f"time under `handed_in` in {ASSIGN}, or waive the penalty in {EXTENSIONS}."
         )
     return _penalised("Canvas marks this as late", 1, policy)

@@ -23,7 +23,8 @@ class Ledger(Struct, frozen=True, omit_defaults=True):
     standing: tuple[Handed, ...] = ()  # those of the last download that had any
     history: tuple[Handed, ...] = ()  # every attempt seen
     account: str = ""  # the student's id on the platform
-    overridden: dict[str, str] = {}  # the work that counted when each override was first seen
+    # When each override was first seen: the work that counted, and what the score was out of.
+    overridden: dict[str, tuple[str, float]] = {}
 
 
 def in_order(attempts: Sequence[Handed]) -> bool:

@@ -83,6 +83,7 @@ class Planner:
         self._intake, self._term, self._state, self._reuse = intake, term, state, reuse
         self.concerns: list[Concern] = []
         self.untimed: list[str] = []  # students whose lateness cannot be told
+        self.kept: list[str] = []  # earlier work of students who are not in this download
         self.accounts: dict[str, str] = {}
 
     def job(self, student: str, problem_set: ProblemSet) -> tuple[Job, str]:
@@ -98,18 +99,19 @@ class Planner:
         job = make_job(student, problem_set, ledger, self._term, self._state, self._reuse)
         work = " ".join(sorted({each.content[:16] for each in counting(ledger, self._term)}))
         overridden = {
-            repr(each): earlier.overridden.get(repr(each), work) for each in job.overrides
+            each.wording: earlier.overridden.get(each.wording, (work, each.out_of))
+            for each in job.overrides
         }
         ledger = replace(ledger, overridden=overridden)
         if ledger != earlier:
             self._state.ledgers[student] = ledger
         if ledger.account and ledger.standing:
             self.accounts[student] = ledger.account
+        if not current:
+            self.kept += [f"{each.source} ({student})" for each in job.tries]
         if any(each.lateness.untimed for each in job.tries):
             self.untimed.append(student)
-        self.concerns += [
-            Concern(student, text) for text in self._remarks(job, ledger, work, bool(current))
-        ]
+        self.concerns += [Concern(student, text) for text in self._remarks(job, ledger, work)]
         return replace(job, doubtful=student in self._intake.doubtful), work
 
     def _take(self, attempt: Attempt) -> Handed:
@@ -134,13 +136,8 @@ class Planner:
         moved = row is not None and bool(row.students) and student not in row.students
         return not (moved or self._term.ignores(source) or source in self._intake.placed)
 
-    def _remarks(self, job: Job, ledger: Ledger, work: str, downloaded: bool) -> Iterator[str]:
+    def _remarks(self, job: Job, ledger: Ledger, work: str) -> Iterator[str]:
         sources = ", ".join(each.source for each in job.tries)
-        if job.tries and not downloaded:
-            yield (
-                f"This download has nothing from the student, so the earlier {sources} still "
-                f"counts. To withdraw it, set it to `ignore` in {ASSIGN}."
-            )
         if len({each.digest for each in job.tries}) > 1 and self._term.policy.attempt != "best":
             yield (
                 f"Nothing says which came last of {sources}, so the best counts. "
@@ -153,7 +150,14 @@ class Planner:
             if ledger.standing and is_later and self._stays(seen.source, job.student):
                 yield f"An earlier run had a later attempt, {seen.source}. Is this an old download?"
                 break
-        if any(first != work for first in ledger.overridden.values()):
+        for each in job.overrides:
+            if (was := ledger.overridden[each.wording][1]) and each.out_of not in (0, was):
+                yield (
+                    f"The override of {each.part or 'the score'} gave {each.score:.4g} of "
+                    f"{was:.4g}, and now gives {each.score:.4g} of {each.out_of:.4g}. "
+                    f"Edit its row in {OVERRIDES}."
+                )
+        if any(first != work for first, _ in ledger.overridden.values()):
             yield (
                 "The work has changed since it was overridden. The override stands: "
                 f"edit or remove its row in {OVERRIDES}."

@@ -107,7 +107,7 @@ def parse_extension(text: str, deadline: datetime | None, zone: tzinfo | None) -
 def _settings(path: Path) -> dict[str, tuple[int, str]]:
     """Each key's line and its value as typed, which YAML's own types would misread."""
     try:
-        root = yaml.compose(read_text(path, MEGABYTE // 16), yaml.BaseLoader)
+        root = yaml.compose(read_text(path, MEGABYTE // 16).replace("\xa0", " "), yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f"{path}, line {mark.line + 1}" if mark else path
@@ -128,6 +128,8 @@ def _settings(path: Path) -> dict[str, tuple[int, str]]:
             raise UserError(
                 f"{path}, line {line}: `{key}` is already set on line {settings[key][0]}."
             )
+        if not value.value.strip():
+            raise UserError(f"{path}, line {line}: `{key}` has no value. Give one, or remove it.")
         settings[key] = line, value.value.strip()
     return settings
 

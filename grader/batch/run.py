@@ -21,6 +21,7 @@ from grader.batch.term import ASSIGN, Term, read_term, write_blanks
 from grader.batch.worker import Done, Job, Setup, grader_version
 from grader.errors import UserError
 from grader.files import write_atomic
+from grader.gradebook.pages import some
 from grader.gradebook.records import Concern, Standing, StudentRecord
 from grader.parallel import cores
 from grader.release import Release
@@ -202,16 +203,22 @@ class _Run:
                 "Use Linux (WSL 2, a virtual machine or a container), or add --trust."
             )
             yield Concern("Student code is not confined here", f"{why} {outcome}")
+        if planner.kept:
+            yield Concern(
+                "Earlier work still counts",
+                f"This download has nothing to replace {some(planner.kept)}. "
+                f"To withdraw a file, set it to `ignore` in {ASSIGN}.",
+            )
         if planner.untimed:
             yield Concern(
                 "Lateness unknown",
-                f"There is no trustworthy time of handing in for {_some(planner.untimed)}, so no "
+                f"There is no trustworthy time of handing in for {some(planner.untimed)}, so no "
                 f"penalty was charged. Times can be given under `handed_in` in {ASSIGN}.",
             )
         if self._blank:
             yield Concern(
                 "No answers",
-                f"The files of {_some(sorted(self._blank))} answer nothing, and score 0. "
+                f"The files of {some(sorted(self._blank))} answer nothing, and score 0. "
                 "They may be untouched starters, or meant for another assignment.",
             )
 
@@ -226,8 +233,3 @@ class _Run:
             state.changes[f"{run:09}"] = self._summary.changes
         if runs := [(number, state.changes[number]) for number in state.changes]:
             write_atomic(self._out / folder.CHANGES, gradebook.csv_bytes(change_rows(runs[::-1])))
-
-
-def _some(students: list[str]) -> str:
-    more = f" and {len(students) - 10:,} more" if len(students) > 10 else ""
-    return ", ".join(students[:10]) + more

@@ -43,6 +43,11 @@ class Override(Struct, frozen=True):
     score: float | None  # None when excused
     who: str
     why: str
+    out_of: float = 0.0  # what the part or the set is worth now, if the score is given in points
+
+    @property
+    def wording(self) -> str:
+        return repr((self.part, self.score, self.who, self.why))
 
 
 class Assignment(NamedTuple):
@@ -152,7 +157,8 @@ def _override(row: Mapping[str, str], points: Mapping[str, float]) -> Override:
     score = float(number * Fraction(most) / 100 if match[2] else number)
     if score > most + 0.005:  # a part's points may be shown rounded
         raise UserError(f"{text} is more than the {most:.4g} that `{part or 'the set'}` is worth.")
-    return Override(part, min(score, most), row["who"], row["why"])
+    out_of = round(most, 6) if score and not match[2] else 0.0
+    return Override(part, min(score, most), row["who"], row["why"], out_of)
 
 
 def _rows(folder: Path, name: str) -> Iterator[tuple[str, dict[str, str]]]:

@@ -138,7 +138,7 @@ def test_a_failure_of_the_grader_is_no_zero_and_is_not_remembered(course, monkey
 def test_a_later_download_that_lacks_a_student_keeps_their_work(course):
     course.grade({"ada.py": RIGHT, "bo.py": LINE})
     assert course.grade({"cy.py": MEAN}, "--regrade") == {"ada": 10, "bo": 4, "cy": 6}
-    assert "ada: This download has nothing from the student" in course.last.stderr
+    assert "nothing to replace ada.py (ada), bo.py (bo)." in course.last.stderr
     course.decide(assign="ada.py,ignore")
     assert course.grade()["ada"] == "missing"
     assert not (course.out / "results/ada.json").exists()
@@ -162,6 +162,20 @@ def test_a_regrade_after_a_correction_shows_who_gains_and_loses(course):
     changes = {row["id"]: (float(row["change"]), row["why"]) for row in course.rows("changes.csv")}
     assert changes["ada"] == (3, "line_x 4 to 7")
     assert changes["bo"] == (-3, "mean_x 6 to 3")
+
+
+def test_a_new_maximum_is_no_gain_and_puts_overrides_in_points_in_doubt(course):
+    course.decide(overrides="cy,mean_x,6,TA,right on paper\ncy,line_x,100%,TA,right on paper")
+    course.grade({"ada.py": LINE, "bo.py": RIGHT, "cy.py": WRONG})
+    course.generate(ROSTER, SPEC.replace("points: 6", "points: 16"), "--amend")
+    assert course.grade() == {"ada": 4, "bo": 20, "cy": 10}
+    changes = {row["id"]: float(row["change"]) for row in course.rows("changes.csv")}
+    assert changes == {"ada": -4, "bo": 0, "cy": -10}
+    assert "cy: The override of mean_x gave 6 of 6, and now gives 6 of 16" in course.last.stderr
+    assert "line_x" not in course.last.stderr
+    course.decide(overrides="cy,mean_x,16,TA,right on paper")
+    course.grade()
+    assert "override" not in course.last.stderr
 
 
 def test_replay_grades_the_stored_work_and_changes_nothing(course, tmp_path):

@@ -119,6 +119,8 @@ def test_canvas_says_that_work_is_late_but_not_how_late(tmp_path):
     assert course.grade(late) == {"41": 10, "42": 8}
     course.decide(policy=DAILY)
     assert course.grade() == {"41": 10, "42": "review"}
+    assert "roeann_LATE_42_3_hw.txt" in course.result("42")["final"]["reason"]
+    assert "how late" in course.rows("changes.csv")[0]["why"]
     course.decide(assign="roeann_LATE_42_3_hw.txt,,2027-03-04 10:00")
     assert course.grade() == {"41": 10, "42": 7}
 
@@ -165,6 +167,7 @@ def test_moodle_times_come_from_the_worksheet(course):
         ({"policy": DEADLINE + "late_penalty: 0.1"}, "line 3: `0.1` is not a penalty"),
         ({"policy": "late_penalty: 10%"}, "needs a `deadline`"),
         ({"policy": "attempt: latest"}, "Did you mean `last`?"),
+        ({"policy": DEADLINE + "grace:\xa0"}, "line 3: `grace` has no value"),
         ({"policy": "deadline: [1"}, "key: value"),
         ({"override": "student,score"}, "would not be read. Save it as overrides.csv"),
     ],

@@ -256,3 +256,21 @@ def test_one_endless_operation_is_not_taken_for_sleep_when_unconfined(monkeypatc
     with Sandbox(QUICK) as sandbox:
         [note] = sandbox.run(program("x = sum(range(10**15))"), ["x"], []).notes
     assert "CPU time" in note
+
+
+def test_a_function_outlasts_a_result_that_takes_its_name(box):
+    source = "def double(x):\n    return 2 * x\ndouble = double(4)\nnever = 3"
+    calls = [Calls("double", [(5,)]), Calls("never", [(5,)])]
+    outcome = box.run(program(source), ["double"], calls)
+    assert outcome.names == {"double": 8}
+    assert outcome.returns[0].values == [10]
+    assert "is not a function" in outcome.returns[1].stopped.message
+
+
+def test_randomness_is_the_same_whichever_warm_process_a_worker_comes_from():
+    source = "import numpy as np\ndef draw():\n    return np.random.default_rng().random()"
+    source += " + np.random.rand()"
+    with Sandbox() as fresh:
+        runs = [fresh.run(program(source), [], [Calls("draw", [()])]) for _ in range(5)]
+    [drawn] = {run.returns[0].values[0] for run in runs}
+    assert 0 < drawn < 2

@@ -56,6 +56,7 @@ class Worker:
         self._bans = Bans(bans)
         self._imports = Imports(journal, self._bans.refresh)
         self._lost: dict[str, tuple[str, str]] = {}  # why a name is unbound
+        self._replaced: dict[str, FunctionType] = {}  # as `rank` is by `rank = rank(A)`
         self._flags = 0
         module = sys.modules["submission"] = ModuleType("submission")
         module.__file__ = f"{os.environ['HOME']}{os.sep}submission.py"
@@ -113,6 +114,8 @@ class Worker:
         except BaseException as error:
             return self._failure(error, place(cell, line))
         for name, value in earlier:
+            if type(value) is FunctionType:
+                self._replaced[name] = value
             if namespace.get(name) is ...:  # a leftover placeholder sets nothing
                 namespace[name] = value
                 if value is _UNSET:
@@ -124,12 +127,15 @@ class Worker:
             # A module is never stale: `import numpy as np, missing` still gives `np`.
             if not isinstance(self._namespace.get(name), ModuleType):
                 self._namespace.pop(name, None)
+                self._replaced.pop(name, None)
                 self._lost[name] = failure
 
     def call(
         self, name: str, calls: list[list[Any]], cpu_seconds: float, forbid: tuple[str, ...]
     ) -> None:
         function = self._namespace.get(name, ...)
+        if not callable(function) and name in self._replaced:
+            function = self._namespace[name] = self._replaced[name]
         if not callable(function):
             self._journal.tell("stop", *self._why_absent(name, function))
             return
