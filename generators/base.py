@@ -35,6 +35,15 @@ class BaseGiven(
 
     private: ClassVar[tuple[str, ...]] = ()  # fields that students never receive
 
+    def arrays(self) -> dict[str, Any]:
+        """What a starter file defines, by name."""
+        values = {name: getattr(self, name) for name in self.__struct_fields__}
+        return {
+            name: value
+            for name, value in values.items()
+            if isinstance(value, np.ndarray) and name not in self.private
+        }
+
 
 @dataclass(frozen=True)
 class Draw:

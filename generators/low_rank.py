@@ -81,6 +81,11 @@ class Given(BaseGiven, frozen=True, kw_only=True):
             f"`X` is limited to {MOST_ROWS} rows and {MOST_COLUMNS} columns",
         )
 
+    def arrays(self) -> dict[str, Array]:
+        shown = exact.array([[int(entry is not None) for entry in row] for row in self.X])
+        filled = exact.array([[entry or 0 for entry in row] for row in self.X])
+        return {"X": filled} if shown.all() else {"X_zero_filled": filled, "X_is_shown": shown}
+
 
 def draw(options: Options, request: Draw) -> Given | None:
     rng, (rows, cols) = request.rng, options.shape

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from msgspec.structs import asdict
 
 from grader import formulas
 from grader.generators import base, exact
@@ -12,11 +11,7 @@ from grader.problems import Problem
 
 def arrays(problem: Problem, given: base.BaseGiven) -> dict[str, exact.Array]:
     """By their names in a starter file."""
-    return {
-        f"{problem.id}_given_{name}": value
-        for name, value in asdict(given).items()
-        if isinstance(value, np.ndarray) and name not in given.private
-    }
+    return {f"{problem.id}_given_{name}": value for name, value in given.arrays().items()}
 
 
 def csv_files(named: Mapping[str, exact.Array]) -> dict[str, str]:

@@ -35,11 +35,27 @@ def decimal(value: Any, places: int | None = None) -> str:
         return f"{Decimal(round(number * 10**places)).scaleb(-places):f}"
 
 
-class Formulas:
-    """With `digits`, unwieldy fractions are rounded to that many. Givens are never rounded."""
+def _are_short_decimals(entries: Any) -> bool:
+    rational = all(isinstance(entry, Fraction | int) for entry in entries)
+    return rational and 10**6 % exact.denominator(entries) == 0
 
-    def __init__(self, digits: int | None = None) -> None:
-        self.digits = digits
+
+def is_measured(entries: Any) -> bool:
+    """Measured data reads better as decimals, and hand work as fractions."""
+    if not _are_short_decimals(entries):
+        return False
+    largest_numerator = max((abs(entry.numerator) for entry in entries), default=0)
+    return exact.denominator(entries) > _LARGEST_PLAIN_DENOMINATOR or largest_numerator > 999
+
+
+class Formulas:
+    """With `digits`, unwieldy fractions are rounded to that many. Givens are never rounded.
+
+    Where the givens are `measured`, all that short decimals can write is written so.
+    """
+
+    def __init__(self, digits: int | None = None, measured: bool = False) -> None:
+        self.digits, self.measured = digits, measured
         self.has_rounded = False
 
     def tex(self, value: Any) -> str:
@@ -109,15 +125,8 @@ class Formulas:
         cells = [[next(texts) for _ in row] + [r"\dots"] * wide for row in shown]
         return cells + [[r"\vdots"] * len(cells[0])] * tall
 
-    @staticmethod
-    def _as_decimals(entries: Any) -> bool:
-        """Measured data reads better as decimals, and hand work as fractions."""
-        if not all(isinstance(entry, Fraction | int) for entry in entries):
-            return False
-        common = exact.denominator(entries)
-        largest_numerator = max((abs(entry.numerator) for entry in entries), default=0)
-        unwieldy = common > _LARGEST_PLAIN_DENOMINATOR or largest_numerator > 999
-        return unwieldy and 10**6 % common == 0
+    def _as_decimals(self, entries: Any) -> bool:
+        return is_measured(entries) or (self.measured and _are_short_decimals(entries))
 
     def _scalars(self, entries: list[Any]) -> list[str]:
         if self._as_decimals(entries):

@@ -123,7 +123,11 @@ class Wording:
     def formulas(self, rounding: bool) -> Formulas:
         tight = self.rubric is not None and self.rubric.tolerance is not None
         digits = _DIGITS_UNDER_A_SET_TOLERANCE if tight else _DIGITS_IN_A_SOLUTION
-        return Formulas(digits if rounding else None)
+        return Formulas(digits if rounding else None, self._is_measured)
+
+    @cached_property
+    def _is_measured(self) -> bool:
+        return any(formulas.is_measured(array.ravel()) for array in self.givens.values())
 
     def block(self, name: str, rounding: bool = False) -> str:
         """One block of the problem's template, or nothing if it has none of that name."""
@@ -157,14 +161,14 @@ class Wording:
     def _own_statement(self) -> str:
         given = self.rubric.given if self.rubric else None
         public = {k: v for k, v in asdict(given).items() if k not in given.private} if given else {}
-        context = public | {"n": self._context["n"], "f": Formulas()}
+        context = public | {"n": self._context["n"], "f": self.formulas(rounding=False)}
         context["statement"] = self.block("statement")
         with templating.reporting(f"The `text` of problem `{self.problem.id}`"):
             return _inline(self.problem.text, self._overrides).render(context).strip()
 
     @cached_property
     def solution(self) -> str:
-        f = Formulas(_DIGITS_IN_A_SOLUTION)
+        f = Formulas(_DIGITS_IN_A_SOLUTION, self._is_measured)
         text = self._render("solution", f)
         return text + "\n\nLong fractions are shown as rounded decimals." * f.has_rounded
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from grader.answers import Number, Truth, Vector
+from grader.formulas import MOST_ROWS_SHOWN
 from grader.generators import exact, least_squares
 from grader.generators import optimality as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Flaw, Follow, Mistake, Part, Rubric, part
@@ -31,6 +32,12 @@ class Optimality(Rubric[generator.Given]):
     # For a minimiser the later parts are just 0, True and None, so each weighs as a verdict does.
     # The first two are the evidence, and take the same work either way.
     default_ask = ("residual", "objective", "normal_residual", "optimal", "better")
+
+    @classmethod
+    def default_parts(cls, options: Any, given: generator.Given | None) -> tuple[str, ...]:
+        """A residual too long to print is too long to type."""
+        rows = len(given.A) if given else options.sizes[0]
+        return cls.default_ask[1:] if rows > MOST_ROWS_SHOWN else cls.default_ask
 
     @cached_property
     def system(self) -> System:

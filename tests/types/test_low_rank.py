@@ -6,6 +6,7 @@ import pytest
 from grader.errors import UserError
 from grader.generators import draws, exact
 from grader.marking.marks import mark_answers
+from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of
 
 T = np.array([[1, 0], [0, 1], [1, 1], [2, 1]])
@@ -182,3 +183,12 @@ def test_factors_rounded_to_two_decimals_earn_half_and_are_followed_through():
     marks = factors((T / 7).round(2), W * 7, missing="[3.92, 3.99]")
     assert (marks["T"].mistake, marks["T"].share) == ("rounded_too_far", 0.5)
     assert marks["missing"].share == 0.5
+
+
+def test_a_starter_gets_the_table_and_no_hidden_entry():
+    spec = spec_of("low_rank", given={"X": [[1, 2], [3, None]]})
+    arrays = word(spec.entries[0].problem, spec.conventions, spec.catalog).givens
+    assert {name: array.tolist() for name, array in arrays.items()} == {
+        "p_given_X_zero_filled": [[1, 2], [3, 0]],
+        "p_given_X_is_shown": [[1, 1], [1, 0]],
+    }

@@ -111,6 +111,7 @@ def test_verdicts_are_balanced_and_saying_yes_earns_little():
 def test_measured_data_can_have_an_exact_minimiser():
     rubrics = draw("optimality", 8, difficulty="computer", rows=40)
     assert {rubric.is_optimal for rubric in rubrics} == {True, False}
+    assert rubrics[0].ask[0] == "objective"
 
 
 def test_the_verdict_and_the_excess_follow_from_a_slip():

@@ -147,3 +147,9 @@ def test_short_tables_repeat_no_row_and_hold_no_constant_feature(story):
     for given in (rubric.given for rubric in draw("regression", 25, story=story)):
         assert len({(*row, y) for row, y in zip(given.table, given.y, strict=True)}) == 4
         assert all(len(set(column)) > 1 for column in given.table.T)
+
+
+def test_measured_data_stays_in_decimals_in_the_solution():
+    solution = wording(given={"t": [0.04, 0.08, 0.2], "y": [1.01, 2.5, 3], "at": [0.5]}).solution
+    assert "1 & 0.04" in solution
+    assert r"\cdot 0.5" in solution
