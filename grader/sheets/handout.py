@@ -1,5 +1,6 @@
 """What a sheet's templates are given."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,7 @@ _ARRAYS = (Matrix, Vector, VectorSet)
 
 # Heights in centimetres, to plan page breaks. The page is the lower of A4 and Letter.
 _PAGE, _HEADING, _LINE, _PICTURE = 23.0, 5.0, 0.5, 5.2
+_STACKED = re.compile(r"\\(?:[dt]?frac|binom|sum|over|under)")
 
 
 def _height(markdown: str) -> float:
@@ -130,7 +132,8 @@ class Section:
     @property
     def surely_fits_a_page(self) -> bool:
         """Spares Typst from measuring most problems, which takes as long as setting them."""
-        return self.height < 0.7 * _PAGE
+        stacked = len(_STACKED.findall(self.wording.statement))  # text sets these on one line
+        return self.height + stacked * _LINE < 0.85 * _PAGE
 
 
 @dataclass(frozen=True)

@@ -210,6 +210,24 @@ def test_a_problem_is_not_split_across_pages():
         assert [f"Number{n}" in page for page in sheet] == [f"p{n}_residual" in p for p in sheet]
 
 
+@pytest.mark.parametrize("row", ["7", r"\dfrac{1}{7}"])
+def test_a_tall_problem_stays_clear_of_the_footer(row):
+    def table(rows):
+        return replace(BOOK, id=f"p{rows}", text="| t |\n|-|\n" + f"| ${row}$ |\n" * rows)
+
+    problems = tuple(map(table, range(14, 50, 3)))
+    pdf = written(ProblemSet(problems=problems), formats=("pdf",), paper="letter")
+    heights = []
+
+    def note(text, matrix, text_matrix, *_):
+        heights.extend([matrix[5] + matrix[3] * text_matrix[5]] * ("_residual" in text))
+
+    for page in PdfReader(io.BytesIO(pdf["students/sheet.pdf"])).pages:
+        page.extract_text(visitor_text=note)
+    assert len(heights) == len(problems)
+    assert min(heights) > 64  # the bottom margin is 2.3 cm
+
+
 def test_an_instructor_overrides_one_template(tmp_path):
     (tmp_path / "sheets").mkdir()
     (tmp_path / "unit.typ").write_text('#let unit = "Faculty"')
