@@ -82,6 +82,7 @@ class Part:
     verify: Callable[[Any, Mapping[str, Any]], Flaw | None] | None = None
     examples: Callable[[], Iterable[Any]] = tuple
     explain: Callable[[Any], str | None] | None = None
+    unique: bool = False  # `verify` accepts only the key on this variant
 
 
 @dataclass(frozen=True)

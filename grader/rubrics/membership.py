@@ -86,6 +86,7 @@ class Membership(Rubric[generator.Given]):
             self._mistakes,
             verify=self._verify,
             examples=examples,
+            unique=self.inside and not len(s.null_space),
         )
 
     def _mistakes(self) -> Iterator[Mistake]:

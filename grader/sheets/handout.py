@@ -25,6 +25,7 @@ _ARRAYS = (Matrix, Vector, VectorSet)
 
 # Heights in centimetres, to plan page breaks. The page is the lower of A4 and Letter.
 _PAGE, _HEADING, _LINE, _PICTURE = 23.0, 5.0, 0.5, 5.2
+_ROOM_TO_WORK = 1.0  # the least under each box, for two problems to share a page
 _STACKED = re.compile(r"\\(?:[dt]?frac|binom|sum|over|under)")
 
 
@@ -70,7 +71,7 @@ class Question:
     def has_many_answers(self) -> bool:
         rubric = self.wording.wording.rubric
         part = rubric.part(self.wording.name) if rubric else None
-        if part is None or part.verify is None or part.key is None:
+        if part is None or part.verify is None or part.key is None or part.unique:
             return False
         return isinstance(part.kind, _ARRAYS) or any(other != part.key for other in part.examples())
 
@@ -183,6 +184,7 @@ class Handout:
         used = _HEADING + _height(self.problem_set.instructions)
         for section in self.sections:
             height = section.height + (sum(q.box for q in section.questions) or 9.0)
+            height += _ROOM_TO_WORK * len(section.questions)
             fresh = section.number > 1 and used + height > _PAGE
             used = height if fresh else used + height
             yield section, fresh

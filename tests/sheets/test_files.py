@@ -153,6 +153,16 @@ def test_a_starter_wraps_a_long_list_of_choices():
     assert max(map(len, starter.splitlines())) < 100
 
 
+@pytest.mark.parametrize(
+    ("A", "v", "many"),
+    [([[1], [2]], [2, 4], False), ([[1], [2]], [2, 5], True), ([[1, 2], [2, 4]], [2, 4], True)],
+)
+def test_a_solution_says_when_other_answers_are_right(A, v, many):
+    problem = Problem(id="p", type="membership", given={"A": A, "v": v})
+    solution = written(ProblemSet(problems=(problem,)), formats=("md",))["solutions/solution.md"]
+    assert solution.count(b" (other answers can be right too)\n\n") == many
+
+
 def test_a_key_that_is_a_root_comes_with_its_decimals():
     given = {"A": [[1], [1]], "b": [2, 0]}
     problem = Problem(id="p", type="projection", given=given, ask=("distance",))
