@@ -34,6 +34,8 @@ problems: [{id: ls, type: least_squares, ask: [gram, rhs, x, residual]}]
 TARGET = 5
 INSTRUCTOR_EVERY = 5.0  # seconds, as the page does
 
+Times = dict[str, float]  # the seconds until each of a student's requests was answered
+
 
 class Browser:
     def __init__(self, quiz: Quiz, person: str, port: int) -> None:
@@ -68,19 +70,22 @@ class Browser:
         self.connection.close()
         self.connection.connect()
 
-    def hand_in(self, at: float = 0.0) -> float:
-        """The seconds from the moment that the answer is sent until it is acknowledged."""
+    def hand_in(self, at: float) -> Times:
         time.sleep(max(at - time.perf_counter(), 0))
         body = {"answers": self.answers, "tab": "only", "attempt": 1}
-        self.ask("/problem/ls/draft", body)
+        return {
+            "draft": self._timed("/problem/ls/draft", body),
+            "hand-in": self._timed("/problem/ls/attempt", body),
+            "marked page": self._timed("/problem/ls"),
+        }
+
+    def _timed(self, path: str, body: object = None) -> float:
         sent = time.perf_counter()
-        self.ask("/problem/ls/attempt", body)
-        took = time.perf_counter() - sent
-        self.ask("/problem/ls")
-        return took
+        self.ask(path, body)
+        return time.perf_counter() - sent
 
 
-def rush(browsers: list[Browser], instructor: Browser, window: float) -> list[float]:
+def rush(browsers: list[Browser], instructor: Browser, window: float) -> list[Times]:
     over = threading.Event()
 
     def watch() -> None:
@@ -127,16 +132,19 @@ def measure(folder: Path, students: int, idle: int, window: float) -> bool:
     quiz = Quiz(folder)
     with closing(quiz.database):
         kept = sum(standing_of(quiz, id).overall.score == 4 for id in ids[idle:])
-    base, loaded = (statistics.quantiles(times, n=20)[-1] for times in (alone, crowded))
-    for label, times, high in (("idle", alone, base), ("loaded", crowded, loaded)):
-        median = statistics.median(times)
-        print(f"{label:>6}: median {median * 1000:.1f} ms, 95th percentile {high * 1000:.1f} ms")
     print(f"{kept} of {students} answers, sent within {window:g} s, were kept with full marks")
-    print(
-        f"95th percentile: {loaded / base:.1f}× the idle one (target: at most {TARGET}×),", end=" "
-    )
-    print(f"{loaded / statistics.median(alone):.1f}× the idle median")
+    report(alone, crowded)
     return kept == students
+
+
+def report(alone: list[Times], crowded: list[Times]) -> None:
+    print(f"95th percentile of a reply (target: at most {TARGET}× the idle one)")
+    for request in alone[0]:
+        idle, loaded = (
+            1000 * statistics.quantiles([times[request] for times in run], n=20)[-1]
+            for run in (alone, crowded)
+        )
+        print(f"{request:>12}: idle {idle:.1f} ms, loaded {loaded:.1f} ms, {loaded / idle:.1f}×")
 
 
 def main() -> None:
