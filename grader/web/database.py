@@ -1,8 +1,9 @@
-"""The SQLite file: private, versioned, and on the disk before any write returns."""
+"""The SQLite file: private, versioned, and safe from a killed server once a write returns."""
 
 import secrets
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -47,6 +48,7 @@ class Database:
     def __init__(self, path: Path, purpose: str) -> None:
         self.path = path
         self._lock = threading.RLock()
+        self._synced = 0
         path.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):
             path.touch(0o600, exist_ok=False)
@@ -84,6 +86,25 @@ class Database:
             )
         self.path.chmod(0o600)  # a restored copy may be open to all; the log takes the same mode
         self.run("PRAGMA journal_mode = WAL")
+
+    @contextmanager
+    def unsynced(self) -> Iterator[None]:
+        """A transaction that does not wait for the disk, and so outlasts a power cut only once
+        another write or `sync` follows. A class types faster than a slow disk can sync."""
+        with self._lock:
+            self.run("PRAGMA synchronous = NORMAL")
+            try:
+                with self.transaction():
+                    yield
+            finally:
+                self.run("PRAGMA synchronous = FULL")
+
+    def sync(self) -> None:
+        """Any write will do, as it takes the whole log to the disk."""
+        with self._lock:
+            if self._connection.total_changes != self._synced:
+                self.set("synced", time.time())
+                self._synced = self._connection.total_changes
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

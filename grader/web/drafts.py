@@ -56,7 +56,7 @@ class Drafts:
             same_tab = bool(edit.tab) and edit.tab == saved.tab
             if edit.answers == saved.answers or (same_tab and edit.edit < saved.edit):
                 return saved.revision
-            if edit.revision != saved.revision and not same_tab:
+            if edit.revision < saved.revision and not same_tab:
                 message = "This problem has newer answers from another tab or device."
                 raise Refusal(409, "newer_draft", message, revision=saved.revision)
             row = encode(edit.answers), saved.revision + 1, edit.tab, edit.edit

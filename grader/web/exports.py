@@ -34,21 +34,29 @@ def concerns(quiz: Quiz) -> list[Concern]:
     return found
 
 
-def feedback(record: StudentRecord, release: Release) -> str:
-    return feedback_page(record, release.students[record.id], release.catalog, solutions=False)
+def records(quiz: Quiz) -> list[StudentRecord]:
+    return [standing.record() for standing in class_standings(quiz)]
 
 
-def gradebook(quiz: Quiz, column: str | None = None, whole: bool = False) -> dict[str, bytes]:
-    """By relative path. The `whole` of it has each student's result and feedback too."""
-    release = quiz.paper.release
-    records = [standing.record() for standing in class_standings(quiz)]
+def feedback(record: StudentRecord, release: Release, solutions: bool = False) -> str:
+    return feedback_page(record, release.students[record.id], release.catalog, solutions)
+
+
+def gradebook(
+    quiz: Quiz, records: list[StudentRecord], options: GradebookOptions
+) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory(prefix="orthograde-") as folder:
-        options = GradebookOptions(column=column)
+        release = quiz.paper.release
         written = write_gradebook(Path(folder), records, release, concerns(quiz), options)
-        files = {path.name: path.read_bytes() for path in written}
-    for record in records if whole else ():
+        return {path.name: path.read_bytes() for path in written}
+
+
+def students_files(quiz: Quiz, records: list[StudentRecord], solutions: bool) -> dict[str, bytes]:
+    """Each student's feedback and result, by relative path."""
+    files = {}
+    for record in records:
         name = folder_name(record.id)
-        files[f"feedback/{name}.html"] = feedback(record, release).encode()
+        files[f"feedback/{name}.html"] = feedback(record, quiz.paper.release, solutions).encode()
         if record.result:
             files[f"results/{name}.json"] = msgspec.json.encode(record.result)
     return files

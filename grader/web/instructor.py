@@ -11,7 +11,7 @@ from flask import Blueprint, Response, abort, request
 
 from grader.dates import parse_duration
 from grader.errors import UserError
-from grader.gradebook import FILES
+from grader.gradebook import FILES, GradebookOptions
 from grader.roster import folder_name
 from grader.web import exports
 from grader.web.grades import Standing, class_standings, commonest_mistakes, standing_of
@@ -24,6 +24,7 @@ from grader.web.workers import Workers
 
 _ROLE = "instructor"
 _MISTAKES_SHOWN = 8
+_MOST_POINTS = 1e6
 # The gradebook's pages stand alone, with their style inside them and no script.
 _DOCUMENT_POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
@@ -118,11 +119,19 @@ class InstructorPages:
 
     def gradebook(self) -> Response:
         column = request.args.get("column", "").strip() or None
-        files = exports.gradebook(self._quiz, column, whole=True)
+        out_of = request.args.get("out_of", math.nan, type=float)
+        if request.args.get("out_of") and not 0 < out_of <= _MOST_POINTS:
+            raise UserError("Give the maximum as a number of points, such as 20.")
+        options = GradebookOptions(column=column, out_of=out_of if out_of > 0 else None)
+        records = exports.records(self._quiz)
+        files = exports.gradebook(self._quiz, records, options)
+        files |= exports.students_files(self._quiz, records, "solutions" in request.args)
         return download("gradebook.zip", exports.zipped(files))
 
     def file(self, name: str) -> Response:
-        files = exports.gradebook(self._quiz) if name in FILES else {}
+        if name not in FILES:
+            abort(404)
+        files = exports.gradebook(self._quiz, exports.records(self._quiz), GradebookOptions())
         if name not in files:
             abort(404)
         return _document(files[name]) if name.endswith(".html") else download(name, files[name])
@@ -150,16 +159,16 @@ class InstructorPages:
             raise UserError("Give a length of time, such as 15 minutes.")
         if "id" in request.args:
             quiz.extend([self._student()], seconds)
-            return go_to(".student", id=self._student())
+            return go_to(".student", id=self._student(), done="extended")
         sittings = quiz.ledger.sittings().values()
         unfinished = (s for s in sittings if s.started is not None and s.finished is None)
         timed = [s.student for s in unfinished if math.isfinite(quiz.schedule.deadline(s))]
         quiz.extend(timed, seconds)
-        return go_to(".home")
+        return go_to(".home", done="extended" if timed else "idle")
 
     def revoke(self) -> Response:
         self._quiz.links.revoke(self._student())
-        return go_to(".student", id=self._student())
+        return go_to(".student", id=self._student(), done="revoked")
 
     def leave(self) -> Response:
         return self._site.set_cookie(go_to("joining.form"), _ROLE, "", max_age=0)

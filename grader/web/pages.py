@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from flask import Response, g, request, url_for
-from jinja2 import Environment
+from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from grader import templating
@@ -34,8 +34,16 @@ def _counted(count: float, noun: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = templating.environment(None, autoescape=True).overlay()
-    environment.filters = environment.filters | {
+    """Nobody can replace these templates, so they do without the sandbox, and its cost."""
+    environment = Environment(
+        loader=templating.environment().loader,
+        undefined=StrictUndefined,
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
         "counted": _counted,
         "duration": lambda seconds: say_duration(timedelta(seconds=seconds)),
         "moment": _moment,
@@ -44,11 +52,11 @@ def _environment() -> Environment:
         "prose": _prose,
         "typeset": lambda markdown, inline=False: Markup(to_html(markdown, inline=inline)),
     }
-    environment.tests = environment.tests | {"finite": math.isfinite}
-    environment.globals = {
-        **environment.globals,
+    environment.tests |= {"finite": math.isfinite}
+    environment.globals |= {
         "url": url_for,
         "root": lambda: f"{request.script_root}/",
+        "query": lambda name: request.args.get(name),
         "csrf": lambda: g.get("csrf", ""),
         "cell_name": entries.cell_name,
         "blank_entry": entries.Entry(),

@@ -115,7 +115,8 @@ class Practice:
         desk = self.desk(person)
         attempt, question = self.require(desk, number)
         _require_turn(desk, attempt, edit)
-        return self.drafts.save(person, str(number), edit), question
+        with self.database.unsynced():
+            return self.drafts.save(person, str(number), edit), question
 
     def check(self, person: str, number: int, edit: Edit) -> None:
         """Marks the parts being asked. Sending the same check again changes nothing."""

@@ -1,5 +1,6 @@
 """One variant as a page needs it: typeset, with its controls, and able to read their entries."""
 
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -57,6 +58,7 @@ class Question:
         self.problem, self.conventions, self._catalog = problem, conventions, catalog
         self.id, self.is_code = problem.id, problem.type == CODE
         self.wording = word(problem, conventions, catalog, overrides)
+        self._latest: dict[str, tuple[Entry, Reading]] = {}
 
     @cached_property
     def fields(self) -> list[Field]:
@@ -71,9 +73,14 @@ class Question:
         ]
 
     def read(self, answers: Answers) -> dict[str, Reading]:
-        return {
-            field.name: self._read(field, answers.get(field.name, Entry())) for field in self.fields
-        }
+        """An entry is read once, though it is saved, handed in, marked and shown again."""
+        readings = {}
+        for field in self.fields:
+            entry, latest = answers.get(field.name, Entry()), self._latest.get(field.name)
+            if latest is None or latest[0] != entry:
+                latest = self._latest[field.name] = entry, self._read(field, entry)
+            readings[field.name] = latest[1]
+        return readings
 
     def _read(self, field: Field, entry: Entry) -> Reading:
         kind, rubric = field.kind, self.wording.rubric
@@ -97,7 +104,7 @@ class Question:
 
     def mark(self, answers: Answers) -> list[PartResult]:
         """For a problem whose answers are values. Nothing is run."""
-        raw = raw_answers(self.read(answers))
+        raw = deepcopy(raw_answers(self.read(answers)))  # an author's rubric may change it
         return mark_problem(self.problem, self.conventions, self._catalog, raw)
 
     @cached_property

@@ -98,7 +98,7 @@ class Quiz:
                 self.ledger.store(replace(sitting, started=self.clock(), variants=variants))
 
     def save(self, student: str, problem: str, edit: Edit) -> int:
-        with self.database.transaction():
+        with self.database.unsynced():
             self._require_open(student, self.ledger.attempts(student)[problem])
             return self.drafts.save(student, problem, edit)
 
@@ -119,7 +119,7 @@ class Quiz:
                 return
             self._require_open(student, attempts)
             if edit.attempt != len(attempts) + 1:
-                message = "Another tab handed in this problem first, so this did not count. Reload."
+                message = "This problem was handed in meanwhile, so this did not count. Reload it."
                 raise Refusal(409, "handed_in", message)
             self.drafts.save(student, question.id, edit)
             # Refusing inside the transaction would undo the draft.

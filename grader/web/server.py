@@ -1,6 +1,7 @@
 """Listens, and runs an application under waitress until it is stopped."""
 
 import errno
+import gc
 import logging
 import os
 import signal
@@ -84,4 +85,5 @@ def run(app: Flask, listener: socket.socket, address: Address) -> None:
         max_request_header_size=32_000,
         max_request_body_size=2 * MOST_UPLOADED_BYTES,
     )
+    gc.freeze()  # or each full collection would stall every request to look through the libraries
     server.run()

@@ -50,7 +50,7 @@ def widget_for(kind: Kind) -> Widget:
         rows, cols = (0, 0) if kind.hidden else (kind.rows, kind.cols)
         grid = Widget("grid", "matrix", rows, cols, none=none)
     elif isinstance(kind, VectorSet):
-        grid = Widget("grid", "vectors", kind.length, none=none or "No vectors: the set is empty")
+        grid = Widget("grid", "vectors", kind.length, none=none or "No vectors: an empty list")
     else:
         return Widget("line" if isinstance(kind, Number) else "text", none=none)
     return grid if max(grid.rows, grid.cols) <= MOST_IN_A_GRID else Widget("text", none=grid.none)

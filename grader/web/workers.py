@@ -131,6 +131,7 @@ class Workers:
         self._threads[-1].start()
 
     def _keep_house(self) -> None:
+        self._quiz.database.sync()
         self._quiz.refresh()
         self._quiz.settle_all()
         self._stopping.wait(_PAUSE_SECONDS)

@@ -127,13 +127,49 @@ def test_the_instructor_gets_the_files_that_batch_writes(open_hall, grade, tmp_p
     ):
         hall.enter(student).hand_in(answers)
         (tmp_path / "work" / f"{student}.txt").write_text(text)
-    grade("batch", "work", "--release", hall.folder, "--out", "out", "--jobs", 1)
+    options = "--jobs", 1, "--column", "Week 3", "--out-of", 50, "--solutions"
+    grade("batch", "work", "--release", hall.folder, "--out", "out", *options)
     instructor = hall.enter(INSTRUCTOR)
-    archive = zipfile.ZipFile(io.BytesIO(instructor.get("/instructor/gradebook.zip").data))
-    assert archive.read("grades.csv") == (tmp_path / "out" / "grades.csv").read_bytes()
+
+    def download(query):
+        return zipfile.ZipFile(
+            io.BytesIO(instructor.get(f"/instructor/gradebook.zip?{query}").data)
+        )
+
+    archive = download("column=Week+3&out_of=50&solutions=on")
+    for name in ("grades.csv", "import-canvas.csv", "import-blackboard.csv", "feedback/cy.html"):
+        assert (b"orked solution" in archive.read(name)) == name.endswith("html")
+        if name.endswith("csv"):
+            assert archive.read(name) == (tmp_path / "out" / name).read_bytes()
+    assert b"orked solution" not in download("column=&out_of=").read("feedback/cy.html")
+    for maximum in ("0", "nan", "inf", "ten"):
+        assert instructor.get(f"/instructor/gradebook.zip?out_of={maximum}").status_code == 422
     assert {"report.html", "feedback/cy.html", "results/bob.json"} <= set(archive.namelist())
     assert "Residual sign" in instructor.text("/instructor/")
     assert "b − Ax̂" in instructor.text("/instructor/files/feedback/bob.html")
+
+
+def test_only_a_draft_is_acknowledged_before_the_disk_has_it_and_the_next_sync_follows(open_hall):
+    hall = open_hall("")
+    ada, database, writes = hall.enter("ada"), hall.quiz.database, []
+    statements = []
+    database._connection.set_trace_callback(statements.append)
+    ada.draft(HALF)
+    database.sync()
+    database.sync()  # with nothing new
+    assert ada.draft(WRONG, tab="older").status_code == 409
+    ada.hand_in(RIGHT)
+    mode = "FULL"
+    for words in map(str.split, statements):
+        if words[:2] == ["PRAGMA", "synchronous"]:
+            mode = words[-1]
+        elif words[1:2] == ["INTO"]:
+            writes.append(f"{words[2]} {mode}")
+    assert writes == ["drafts NORMAL", "settings FULL", "drafts FULL", "attempts FULL"]
+
+
+def test_a_tab_that_is_ahead_of_a_restored_database_saves_on(open_hall):
+    assert open_hall("").enter("ada").draft(HALF, revision=7).status_code == 200
 
 
 def test_a_backup_made_while_serving_restores_answers_and_links(open_hall, tmp_path):

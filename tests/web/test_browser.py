@@ -216,9 +216,13 @@ def test_a_grid_takes_arrow_keys_and_pastes(tabs, open_hall):
         "array([[1/2, sqrt(1 + 1)],\n       [3, -4]])": [["1/2", "sqrt(1 + 1)"], ["3", "-4"]],
         "[[ 1.  -2.5]\n [ 3.   4. ]]": [["1.", "-2.5"], ["3.", "4."]],
         "[1; 2; -3]": [["1"], ["2"], ["-3"]],
+        "(-123/457, 0.33333333)": [["-123/457", "0.33333333"]],
     }.items():
         paste("T", text)
         assert cells("T") == expected
+    expect(part(page, "T").locator(".reading")).to_contain_text("123/457")
+    clipped = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1).length"
+    assert part(page, "T").locator(".grid input, .value").evaluate_all(clipped) == 0
     paste("T", r"\begin{bmatrix}1 & 2\end{bmatrix}")  # left to the server's reader
     expect(part(page, "T").locator(".reading math")).to_have_text("[12]")
     expect(part(page, "T").locator("textarea")).to_be_visible()
@@ -254,8 +258,11 @@ def test_two_tabs_lost_replies_and_the_end_of_time_lose_nothing(tabs, open_hall)
     assert len(hall.attempts()) == 1
 
     page.route("**/draft", lambda route: route.abort())
+    page.set_viewport_size({"width": 360, "height": 300})
     fill_grid(page, "residual", [[-1], [2], [-1]])
     expect(page.locator("[data-saved]")).to_contain_text("Not saved yet")
+    page.evaluate("scrollTo(0, 0)")
+    expect(page.locator("[data-saved]")).to_be_in_viewport()
     hall.clock.now += 599.5
     page.unroute("**/draft")
     expect(page.locator("[data-saved]")).to_have_text("Draft saved")
@@ -263,3 +270,19 @@ def test_two_tabs_lost_replies_and_the_end_of_time_lose_nothing(tabs, open_hall)
     hall.clock.now += 10
     expect(page.get_by_role("heading", level=1)).to_have_text("Your quiz is handed in")
     assert hall.grades()["ada"] == ("2", "graded")
+
+
+def test_what_was_typed_too_late_is_kept_on_screen_and_saved_if_time_is_added(tabs, open_hall):
+    hall = open_hall("time_limit: 10 min")
+    tabs.serve(hall.app).context.route("**/clock", lambda route: route.abort())
+    page = tabs.start(hall)
+    hall.clock.now += 700
+    part(page, "x").locator(".grid input").first.evaluate(PASTE, "[-3, 5]")
+    tabs.context.unroute("**/clock")
+    expect(page.locator("[data-alert]")).to_contain_text("keep this page open")
+    expect(page.get_by_role("timer")).to_contain_text("left 0:00")
+    assert hall.grades()["ada"] == ("", "missing")
+    with page.expect_navigation():
+        hall.quiz.extend(["ada"], 60)
+    hall.quiz.finish("ada")
+    assert hall.grades()["ada"] == ("1", "graded")

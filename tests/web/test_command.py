@@ -16,7 +16,7 @@ import pytest
 
 from grader.roster import Student
 from grader.web.links import INSTRUCTOR
-from tests.web.course import Hall, column, issue, serving
+from tests.web.course import HALF, Hall, column, issue, serving
 
 
 class Connection:
@@ -43,7 +43,7 @@ def links(grade, folder):
 
 
 def test_every_acknowledged_answer_survives_kill_9(grade, tmp_path):
-    roster = [Student(f"s{number}", "", {}) for number in range(4)]
+    roster = [Student(f"s{number}", "", {}) for number in range(5)]
     folder = issue(tmp_path / "quiz", "attempts: 100", roster=roster)
     acknowledged, enough = set(), threading.Event()
 
@@ -64,9 +64,14 @@ def test_every_acknowledged_answer_survives_kill_9(grade, tmp_path):
 
     with serving(folder) as (server, _), ThreadPoolExecutor(4) as pool:
         assert "Another `grade serve`" in grade("serve", folder, "--port", 0, status=2).stderr
-        students = [pool.submit(hand_in, *pair) for pair in links(grade, folder).items()]
+        everyone = links(grade, folder)
+        typist = Connection(everyone.pop("s0"))
+        typist.ask("/start", {})
+        students = [pool.submit(hand_in, *pair) for pair in everyone.items()]
         assert enough.wait(120)
+        assert typist.ask("/problem/book/draft", {"answers": HALF})[0].status == 200
         server.kill()
+        typist.http.close()
         for student in students:
             student.result()
     hall = Hall(folder)
@@ -76,6 +81,7 @@ def test_every_acknowledged_answer_survives_kill_9(grade, tmp_path):
         for attempt in hall.attempts(student.id)
     }
     assert hall.quiz.database.value("PRAGMA integrity_check") == "ok"
+    assert hall.quiz.drafts.get("s0", "book").answers["x"].cells == (("-3",), ("5",))
     hall.close()
     assert acknowledged <= stored and len(stored) <= len(acknowledged) + len(roster)
 

@@ -189,7 +189,8 @@ def test_more_time_reopens_a_sitting_without_costing_its_attempt(open_hall):
     hall.clock.now += 3600
     assert hall.grades()["ada"] == ("1", "graded")
     assert instructor.press("/instructor/extend", time="soon").status_code == 422
-    instructor.press("/instructor/extend", time="5 minutes")
+    added = instructor.press("/instructor/extend", time="5 minutes")
+    assert "The time was added" in instructor.text(added.location)
     assert ada.get("/clock").json["left"] == 300
     assert bob.get("/clock").json["phase"] == "ended"
     assert ada.hand_in(RIGHT, attempt=2).status_code == 200

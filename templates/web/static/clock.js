@@ -14,17 +14,24 @@ function written(seconds) {
 
 export function startClock(clock, answers) {
   const warning = document.querySelector("[data-clock-warning]");
-  let ends, previous;
+  let ends, previous, stranded;
   const set = (left) => (ends = left === null || left === undefined ? Infinity : Date.now() + 1000 * left);
   const left = () => Math.max(Math.ceil((ends - Date.now()) / 1000), 0);
 
   async function check() {
     const reply = await ask(clock.dataset.clock);
     if (!reply.ok) return;
-    if (reply.phase === "working") return set(reply.left);
+    if (reply.phase === "working") {
+      // The instructor has added time, so what was left on the screen can be saved after all.
+      if (stranded && (await answers.flush()) && !answers.unsaved) location.reload();
+      stranded = false;
+      return set(reply.left);
+    }
     if (!answers?.unsaved) return location.replace(clock.dataset.home);
     // What never reached the server stays on the screen, as the only copy.
     set(0);
+    if (stranded === answers.edit) return;
+    stranded = answers.edit;
     answers.warn("The quiz is over. Your last changes here did not reach the server: keep this page open and tell your instructor.");
   }
 

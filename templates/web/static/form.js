@@ -112,6 +112,7 @@ export class AnswerForm {
   }
 
   refused(reply) {
+    if (reply.reason === "over") dispatchEvent(new CustomEvent("time-left", { detail: 0 }));
     if (reply.reason !== "newer_draft") return this.warn(reply.message);
     this.theirRevision = reply.revision;
     this.conflict.hidden = false;
@@ -139,7 +140,7 @@ export class AnswerForm {
       this.review();
     } else if (event.target.matches("input:not([type=file])")) {
       event.preventDefault();
-      const stops = this.form.querySelectorAll(".entry input, .entry textarea, .submit .primary");
+      const stops = this.form.querySelectorAll(".entry input, .entry textarea, .submit > button.button");
       const next = [...stops].find(
         (stop) =>
           stop.offsetParent &&

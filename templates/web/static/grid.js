@@ -49,10 +49,16 @@ export class Grid {
     this.model = this.box.querySelector("input").cloneNode();
     this.box.addEventListener("keydown", (event) => this.move(event));
     this.box.addEventListener("paste", (event) => this.paste(event));
+    this.box.addEventListener("input", () => this.widen());
     for (const button of root.querySelectorAll("[data-step]")) {
       button.addEventListener("click", () => this.step(button));
     }
     this.showSize();
+    this.widen();
+  }
+
+  widen() {
+    this.box.style.setProperty("--longest", Math.max(...this.cells.flat().map((cell) => cell.length)));
   }
 
   get inputs() {
@@ -138,7 +144,7 @@ export class Grid {
   }
 
   paste(event) {
-    const text = event.clipboardData.getData("text/plain");
+    const text = event.clipboardData.getData("text/plain").replace(/^\s*\(([^()]*,\s[^()]*)\)\s*$/, "[$1]");
     const table = tableIn(text);
     const lone = table ? table.flat().length === 1 : !/[[\n\t;\\]/.test(text.trim());
     if (lone && !text.includes("[")) return;
@@ -169,6 +175,7 @@ export class Grid {
     this.resize(size(bottom, "rows", rows), size(right, "cols", cols));
     const inputs = this.inputs;
     table.forEach((line, row) => line.forEach((cell, col) => (inputs[top + row][left + col].value = cell)));
+    this.widen();
     if (focused) inputs[bottom - 1][right - 1].focus();
     return true;
   }
