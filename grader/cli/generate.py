@@ -79,6 +79,7 @@ def command(
     from grader.roster import Student, read_roster
     from grader.sheets import missing_glyphs
     from grader.spec.loader import load_spec
+    from grader.spec.quiz import QuizRules
     from grader.typeset.latex_text import missing_in_latex
 
     loaded = load_spec(spec)
@@ -109,7 +110,7 @@ def command(
         click.echo(
             f"Warning: pdflatex lacks {' '.join(missing)}, and prints their codes.", err=True
         )
-    _report(summary, out)
+    _report(summary, out, is_quiz=loaded.quiz != QuizRules())
     if loaded.exam:
         click.echo(f"Print {out / 'exam.pdf'} double-sided. The markers' key is {out / 'key.pdf'}.")
 
@@ -118,7 +119,7 @@ def _some(ids: list[str]) -> str:
     return ", ".join(ids[:_MOST_IDS_SHOWN]) + ", …" * (len(ids) > _MOST_IDS_SHOWN)
 
 
-def _report(summary: "Summary", out: Path) -> None:
+def _report(summary: "Summary", out: Path, is_quiz: bool) -> None:
     if summary.off_roster:
         click.echo(f"Not on the roster, but kept: {_some(summary.off_roster)}.", err=True)
     if summary.edited:
@@ -126,6 +127,9 @@ def _report(summary: "Summary", out: Path) -> None:
     for correction in summary.corrections:
         click.echo(f"Corrected: {correction}.")
     people = f"{summary.students} student{'s' * (summary.students != 1)}"
+    if len(summary.added) == summary.students and is_quiz:
+        click.echo(f"Issued to {people}. Keep {out} private, and run `grade serve {out}`.")
+        return
     if len(summary.added) == summary.students:
         click.echo(f"Issued to {people}. Hand each their own folder in {out / 'students'}.")
         click.echo(f"Keep the rest of {out} private: it holds the solutions and the secret.")

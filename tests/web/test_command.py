@@ -16,7 +16,7 @@ import pytest
 
 from grader.roster import Student
 from grader.web.links import INSTRUCTOR
-from tests.web.course import HALF, Hall, column, issue, serving
+from tests.web.course import BOOK, HALF, Hall, column, issue, serving
 
 
 class Connection:
@@ -117,6 +117,12 @@ def test_behind_a_proxy_it_logs_no_secret_and_takes_up_an_amendment(grade, tmp_p
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def test_issuing_a_quiz_does_not_advise_handing_out_its_problems(grade):
+    Path("q.yaml").write_text(f"quiz: {{time_limit: 1h}}\nproblems:{BOOK}")
+    advice = grade("generate", "q.yaml", "--count", 1, "--format", "none", "--out", "q").stdout
+    assert "grade serve q" in advice and "Hand each" not in advice
 
 
 def test_the_instructors_link_is_printed_and_replaced_on_request(grade, open_hall):
