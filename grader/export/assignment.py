@@ -31,10 +31,8 @@ class Assignment(Struct, frozen=True, kw_only=True):
         students = self.release.students if self.release else ()
         return [Student(student.id, student.name, student.columns) for student in students]
 
-    def problems_of(self, people: list[Person]) -> ProblemSet:
+    def variant_of(self, people: list[Person]) -> ProblemSet:
         """By an address or id that the roster has. A name is never enough."""
-        if self.common:
-            return self.common
         if not people:
             raise UserError("Gradescope does not say who handed this in.")
         directory, release = Directory(self.roster()), self._release()

@@ -98,7 +98,7 @@ def _close(root: Path) -> list[Path]:
 def _grade(root: Path) -> dict[str, Any]:
     (root / "results").mkdir(exist_ok=True)
     assignment = _assignment(root)
-    problem_set = assignment.problems_of(_people(root))
+    problem_set = assignment.common or assignment.variant_of(_people(root))
     catalog = Catalog(assignment.plugins)
     with open_download(root / "submission") as entries:
         work, _ = gather(Attempt("", "gradescope", "", files=[(e.path, e) for e in entries]))

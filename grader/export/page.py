@@ -58,9 +58,9 @@ class Page:
         return tolerance.describe(self.rubric.tolerance)
 
     @property
-    def mentions_residual(self) -> bool:
+    def has_undefined_residual(self) -> bool:
         texts = [self.wording.statement, *(part.prompt for part in self.wording.parts)]
-        return any("residual" in text for text in texts)
+        return any("residual" in text and "$r =" not in text for text in texts)
 
 
 def _unguessable(data: bytes, suffix: str) -> str:

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from grader.cli import grade as grade_command
 from tests.export.container import LANDLOCK, NO_CALL, Container
+from tests.export.test_questions import OWN_TYPE
 
 needs_root = pytest.mark.skipif(
     sys.platform != "linux" or os.geteuid() != 0, reason="Gradescope starts as root on Linux"
@@ -159,6 +160,21 @@ def test_code_that_runs_out_of_memory_costs_only_its_own_part(container):
 def test_files_that_cannot_be_graded_are_named(container):
     results = container.hand_in({"scan.pdf": "%PDF-1.7"})
     assert results["score"] == 0 and "scan.pdf cannot be graded" in results["output"]
+
+
+@needs_root
+def test_a_spec_carries_its_own_type_and_needs_no_roster(container, release, grade):
+    Path("own.py").write_text(OWN_TYPE)
+    Path("spec.yaml").write_text(
+        "plugins: [own.py]\nproblems: [{id: p, type: own, given: {said: One too many.}}]"
+    )
+    grade("export", "spec.yaml", "--to", "gradescope", "--out", "own.zip")
+    container.upload("own.zip")
+    try:
+        number = by_name(container.hand_in({"hw.txt": "p_number = 7"}, users=[]))["p_number"]
+    finally:
+        container.upload(release / "autograder.zip")
+    assert number["score"] == 0.25 and "One too many." in number["output"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the script is for Linux")

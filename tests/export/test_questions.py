@@ -87,6 +87,12 @@ def test_canvas_asks_every_entry_of_fixed_data_and_hides_the_solutions(export):
     assert (quiz.settings["hide_results"], quiz.settings["available"]) == ("always", "false")
 
 
+def test_a_residual_that_the_author_mentions_is_defined(export):
+    problem = BOOK | {"ask": ["objective"], "text": "{{ statement }} Mind the residual."}
+    (question,) = export("moodle", problem, residual="b-Ax")
+    assert re.search(r"The residual is \\\(r=b-A", question.text)
+
+
 def test_the_tolerance_of_the_spec_holds_on_both(export):
     problem = BOOK | {"ask": ["objective"], "tolerance": {"rtol": 0.1, "atol": 0.4}}
     (question,), (item,) = export("moodle", problem), export("canvas", problem).items
