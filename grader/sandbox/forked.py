@@ -44,7 +44,7 @@ class ForkLauncher:
         # as much memory left whichever process it is forked from.
         wanted = _slow_libraries(program)
         self._demand[wanted] += 1
-        if wanted not in self._warm and self._demand[wanted] > 1:
+        if wanted not in self._warm and self._demand.total() > 1:  # more than one file, so a class
             self._specialise(wanted)
         return self._warm.get(wanted, self._warm[()]).worker()
 

@@ -10,6 +10,7 @@ from tests.batch.course import COMPUTED, LINE, MEAN, RIGHT, ROSTER, SPEC, WRONG,
 from tests.batch.downloads import write_files, zipped
 
 PDF = b"%PDF-1.7 a scan"
+JUNK = {"__MACOSX/._hw.py": b"\0\5", ".ipynb_checkpoints/hw-checkpoint.py": WRONG}
 
 
 def notebook(source):
@@ -32,6 +33,7 @@ def notebook(source):
         ({"ada_hw.py": RIGHT}, "review"),
         ({"ada/HW.PY": RIGHT, "ada/notes.txt": "Thanks!", "ada/working.pdf": PDF}, 10),
         ({"ada.zip": zipped({"hw/my hw (1).py": RIGHT, "hw/__init__.py": ""})}, 10),
+        ({"ada.zip": zipped({"hw.zip": zipped({"hw.py": RIGHT} | JUNK)})}, 10),
         ({"ada/submission.py": "line_x = ...", "ada/submission.ipynb": notebook(RIGHT)}, 10),
         ({"ada/hw.py": RIGHT, "ada/hw.ipynb": notebook(RIGHT)}, 10),
         ({"ada/one.py": LINE, "ada/two.txt": MEAN}, 10),
@@ -46,6 +48,14 @@ def notebook(source):
 )
 def test_each_kind_of_attempt_has_its_own_standing(course, files, standing):
     assert course.grade(files | {"bo.py": LINE}) == {"ada": standing, "bo": 4, "cy": "missing"}
+
+
+def test_a_strangers_file_and_an_entry_that_leads_outside_are_reported(course):
+    course.download = course.home / "download.zip"
+    course.download.write_bytes(zipped({"ada.py": LINE, "zed.py": RIGHT, "../bo.py": RIGHT}))
+    assert course.grade() == {"ada": 4, "bo": "missing", "cy": "missing"}
+    report = (course.out / "report.html").read_text(encoding="utf-8")
+    assert all(text in report for text in ("zed.py", "no student", "../bo.py", "leads outside"))
 
 
 def test_a_students_own_problems_file_is_ignored(course):
