@@ -5,10 +5,10 @@ exam: true
 self_check: format
 problems:
   - {id: ls, type: least_squares, points: 16}
-  - {id: line, type: regression, difficulty: easy, points: 12}
+  - {id: line, type: regression, difficulty: easy, points: 15}
   - {id: calculus, type: gradient, points: 14}
-  - {id: proj, type: projection, rows: 3, cols: 1, ask: [matrix, projection, distance], points: 12}
-  - {id: span, type: membership, points: 10}
+  - {id: proj, type: projection, rows: 3, cols: 1, ask: [matrix, projection, distance], points: 9}
+  - {id: span, type: membership, points: 12}
   - {id: frame, type: basis, ask: [dimension, basis], points: 12}
-  - {id: form, type: definiteness, points: 14}
+  - {id: form, type: definiteness, points: 12}
   - {id: range, type: pd_parameter, points: 10}

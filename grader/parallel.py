@@ -1,5 +1,6 @@
 """Spreads plain work over this machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -23,14 +24,15 @@ def cores() -> int:
     return min(count or 1, MOST_PROCESSES)
 
 
-def _die_with_parent() -> None:
-    def watch() -> None:
+def _start_worker() -> None:
+    def die_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=die_with_parent, daemon=True).start()
+    gc.set_threshold(50_000)  # the work makes many objects, and few cycles
 
 
 def parallel_map(
@@ -40,7 +42,7 @@ def parallel_map(
     if processes <= 1:
         yield from map(function, items)
         return
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _die_with_parent)
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker)
     waiting: deque[Future[Output]] = deque()
     try:
         for item in items:

@@ -17,11 +17,18 @@ from grader.errors import UserError
 _ARRAY_ATTRIBUTES = {"T", "all", "any", "diagonal", "flat", "ndim", "shape", "size", "sum"}
 
 
+_safe: set[tuple[type, str]] = set()  # a sheet asks thousands of times, and the type decides
+
+
 class _Environment(SandboxedEnvironment):
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        if (type(obj), attr) in _safe:
+            return True
         if type(obj).__module__ == "numpy" and attr not in _ARRAY_ATTRIBUTES:
             return False
-        return super().is_safe_attribute(obj, attr, value)
+        if is_safe := super().is_safe_attribute(obj, attr, value):
+            _safe.add((type(obj), attr))
+        return is_safe
 
 
 @cache

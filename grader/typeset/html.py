@@ -42,7 +42,14 @@ def _unwrapped(blocks: list[Element]) -> str:
 
 
 def _elements(elements: list[Element]) -> str:
-    return "".join(map(_element, elements))
+    written = list(map(_element, elements))
+    for place, element in enumerate(elements[:-1]):
+        # A browser would break the line between a formula and its full stop.
+        if element.kind == "math" and (stop := written[place + 1][:1]) in set(".,;:?!)"):
+            start, gap, end = written[place].rpartition("<wbr>")
+            written[place] = f'{start}{gap}<span class="unbroken">{end}{stop}</span>'
+            written[place + 1] = written[place + 1][1:]
+    return "".join(written)
 
 
 def _element(element: Element) -> str:

@@ -131,6 +131,12 @@ def test_no_formula_runs_off_a_pdf_page(markdown):
     assert 70 < min(starts) < max(starts) < page.mediabox.width - 70
 
 
+def test_a_formula_keeps_its_punctuation_in_html():
+    page = tree(to_html("So $x$, and $y$ too."))
+    assert ["".join(span.itertext()) for span in page.iter("span")] == ["x,"]
+    assert "".join(page.itertext()) == "So x, and y too."
+
+
 def test_a_long_sum_breaks_between_terms_and_keeps_its_result():
     terms = " + ".join([r"12 \cdot 34"] * 6)
     pieces = ["".join(math.itertext()) for math in tree(to_html(f"${terms} = 0$")).iter("math")]
