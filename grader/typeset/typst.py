@@ -21,6 +21,7 @@ from grader.typeset.formula import (
 from grader.typeset.markdown import Element, parse, printable
 
 _MARKUP = re.compile(r"[\\#$*_`<@\[\]~/]|-(?=[-?])|^\s*+[0-9]*+[-+=.]")
+_SHORT_PARAGRAPH = 600  # characters of markup
 _ALIGN = {"l": "left", "c": "center", "r": "right"}
 _CLASSES = {"open": "opening", "close": "closing", "bin": "binary", "rel": "relation"}
 _FONTS = {
@@ -63,7 +64,9 @@ def _blocks(blocks: list[Element], leads_on: bool = False) -> str:
         if following is None and leads_on:
             markup = f"#block(sticky: true, width: 100%)[{markup}]"
         elif block.kind == "paragraph" and following and following.kind in ("display", "table"):
-            markup = f"#block(sticky: true)[{markup}]"  # stays with what it introduces
+            # It stays with what it introduces. Unbroken, it is set once for any place on a page.
+            breakable = len(markup) > _SHORT_PARAGRAPH or "linebreak" in markup
+            markup = f"#block(sticky: true, breakable: {str(breakable).lower()})[{markup}]"
         written.append(markup)
     return "\n\n".join(written)
 
