@@ -11,6 +11,7 @@ from grader.errors import UserError
 
 _SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
 _VARIANTS = 50
+_EVERYONE = "everyone"
 _PACKAGES = "matplotlib,pandas,scipy,sympy"
 _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*([=<>~]=[\w.*]+)?")
 _NEXT_STEPS = {
@@ -46,6 +47,11 @@ Examples:
 )
 @click.option("--seed", help="Makes a spec's variants and hidden cases repeatable.")
 @click.option(
+    "--amend",
+    is_flag=True,
+    help="Correct a spec already exported to Gradescope, keeping its numbers.",
+)
+@click.option(
     "--packages",
     callback=_packages,
     metavar="LIST",
@@ -62,12 +68,14 @@ def command(
     platform: str,
     variants: int | None,
     seed: str | None,
+    amend: bool,
     packages: list[str] | None,
     out: Path,
 ) -> None:
     """Hand a set to Moodle, Canvas or Gradescope.
 
-    For Gradescope, SPEC may also be a release's folder, which random problems need.
+    For Gradescope, a spec gives the whole class one variant, whose sheet is written beside the zip.
+    A release's folder in its place gives each student their own.
     """
     import secrets
 
@@ -79,18 +87,25 @@ def command(
         raise click.UsageError(f"For {platform.title()}, --out must end in {_SUFFIXES[platform]}.")
     if seed is not None and (is_release or not seed.strip()):
         raise click.UsageError("Leave out --seed: it is empty, or the release has its own secret.")
-    seed = seed or secrets.token_hex(16)
+    if amend and (is_release or platform != "gradescope"):
+        raise click.UsageError("--amend is for a spec that goes to Gradescope.")
     if platform == "gradescope":
         if variants:
             raise click.UsageError("Gradescope takes its variants from a release, not --variants.")
         wanted = _PACKAGES.split(",") if packages is None else packages
-        data, report = _autograder(spec, is_release, seed, wanted)
+        if is_release:
+            folder = Path(spec).parent if Path(spec).name == FILE else Path(spec)
+        else:
+            folder = _issue_shared(spec, out.with_name(f"{out.stem}-shared"), seed, amend)
+        data, report = _autograder(folder, wanted)
     elif packages is not None:
         raise click.UsageError("--packages is for Gradescope, which alone runs code.")
     elif is_release:
         raise UserError(f"{platform.title()} draws variants itself. Export the release's spec.")
     else:
-        data, report = _questions(spec, platform, variants or _VARIANTS, seed)
+        data, report = _questions(
+            spec, platform, variants or _VARIANTS, seed or secrets.token_hex(16)
+        )
     out.parent.mkdir(parents=True, exist_ok=True)
     write_atomic(out, data, private=True)
     click.echo(f"Wrote {out}, which holds the keys: keep it private.\n{report}")
@@ -118,25 +133,36 @@ def _questions(source: str, platform: str, variants: int, seed: str) -> tuple[by
     return data, f"{points}\n{_NEXT_STEPS[platform]}"
 
 
-def _autograder(source: str, is_release: bool, seed: str, packages: list[str]) -> tuple[bytes, str]:
+def _issue_shared(source: str, folder: Path, seed: str | None, amend: bool) -> Path:
+    """Gradescope cannot hand out variants. A release keeps this one the same on a later export."""
+    from grader.release.issuing import issue_release
+    from grader.roster import Student
+    from grader.spec.loader import load_spec
+
+    issue_release(load_spec(source), [Student(_EVERYONE, "", {})], folder, seed=seed, amend=amend)
+    return folder
+
+
+def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
     from grader.export import gradescope
     from grader.release import Release
     from grader.result import format_points
-    from grader.spec.loader import load_spec
+    from grader.roster import folder_name
 
-    if is_release:
-        assignment = gradescope.from_release(Release.load(Path(source)))
-    else:
-        assignment = gradescope.from_spec(load_spec(source), seed)
+    release = Release.load(folder)
+    assignment = gradescope.from_release(release)
     if lacking := gradescope.without_address(assignment):
         ids = ", ".join(lacking[:10]) + ", …" * (len(lacking) > 10)
         click.echo(f"With no e-mail address, these may not be matched: {ids}.", err=True)
+    if assignment.release:
+        handing_out = "Hand each student their own folder of the release; export again after any "
+        handing_out += "change to it."
+    else:
+        sheets = folder / "students" / folder_name(next(iter(release.students)))
+        handing_out = (
+            f"Everyone has the same problems: hand out {sheets}, and keep the rest of {folder} "
+            "private.\nFor a variant each, export a release made by `grade generate --roster`."
+        )
     points = format_points(gradescope.worth(assignment))
-    handing_out = (
-        "Hand each student their own folder of the release; export again after any change to it."
-        if assignment.release
-        else "Everyone has the same problems."
-        + " `grade generate SPEC --count 1 --out DIR` writes their sheet." * (not is_release)
-    )
     report = f"Upload it to a programming assignment worth {points} points.\n{handing_out}"
     return gradescope.autograder_zip(assignment, packages), report

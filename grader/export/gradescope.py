@@ -16,41 +16,9 @@ from grader.export.page import render
 from grader.problems import CODE, Problem
 from grader.release import Release
 from grader.roster import cells_of
-from grader.spec.issuer import Issuer
-from grader.spec.model import Entry, Spec
 
 # In a checkout the last three lie beside `grader`, and in an installation inside it.
 _PACKAGES = ("grader", "grader.exercises", "grader.generators", "grader.templates")
-_DRAWS_TO_SEE_A_SHUFFLE = 40
-
-
-def from_spec(spec: Spec, seed: str) -> Assignment:
-    _require_portable(spec.catalog, (entry.problem for entry in spec.entries))
-    issuer = Issuer(spec.catalog, spec.conventions, seed)
-    varying = [
-        entry.problem.id
-        for pool in spec.pools
-        for entry in pool.entries
-        if pool.pick < len(pool.entries) or _varies(issuer, entry)
-    ]
-    if varying:
-        raise UserError(
-            f"Students get their own variants of {', '.join(varying)}, and Gradescope cannot hand "
-            "those out. Issue them from a roster with e-mail addresses, and export the release:\n"
-            "  grade generate SPEC --roster roster.csv --out release\n"
-            "  grade export release --to gradescope --out autograder.zip\n"
-            "With `--count 1` in place of the roster, the whole class shares one variant."
-        )
-    common = replace(issuer.issue(spec, ""), student=None)
-    return Assignment(plugins=spec.catalog.plugins, cases_seed=seed, common=common)
-
-
-def _varies(issuer: Issuer, entry: Entry) -> bool:
-    """Fixed data can vary too, as a choice's options are shuffled."""
-    if entry.options is not None:
-        return True
-    first = issuer.variant(entry, "")
-    return any(issuer.variant(entry, str(n)) != first for n in range(_DRAWS_TO_SEE_A_SHUFFLE))
 
 
 def from_release(release: Release) -> Assignment:

@@ -196,15 +196,23 @@ def test_the_zip_lacks_the_secret_of_the_release(release):
     assert secret and f'"{secret}"' not in carried
 
 
-def test_a_spec_is_exported_only_if_everyone_has_the_same_problems(grade):
-    Path("spec.yaml").write_text(SPEC)
-    refusal = grade("export", "spec.yaml", "--to", "gradescope", "--out", "a.zip", status=2)
-    assert "own variants of own," in refusal.stderr and not Path("a.zip").exists()
-    Path("spec.yaml").write_text("\n".join(SPEC.splitlines()[:1] + SPEC.splitlines()[2:]))
-    assert (
-        "same problems"
-        in grade("export", "spec.yaml", "--to", "gradescope", "--out", "a.zip").stdout
-    )
+def test_a_spec_is_graded_on_the_variant_handed_out_even_after_a_correction(grade):
+    def exported(*options, status=0):
+        grade(
+            "export", "spec.yaml", "--to", "gradescope", "--out", "a.zip", *options, status=status
+        )
+        carried = json.loads(zipfile.ZipFile("a.zip").read("assignment.json"))
+        return carried["common"]["problems"][0]
+
+    Path("spec.yaml").write_text("problems: [{id: p, type: least_squares, points: 4}]")
+    first = exported()
+    (handed_out,) = json.loads(Path("a-shared/students/everyone/problems.json").read_text())[
+        "problems"
+    ]
+    assert first["given"] == handed_out["given"] and exported() == first
+    Path("spec.yaml").write_text("problems: [{id: p, type: least_squares, points: 8}]")
+    assert exported(status=2) == first
+    assert exported("--amend") == first | {"points": 8}
 
 
 def test_a_release_needs_addresses(grade):
