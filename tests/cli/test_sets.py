@@ -1,5 +1,6 @@
 import json
 import re
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -145,3 +146,18 @@ def test_the_example_holds_the_problems_of_its_spec(grade):
     grade("generate", example / "spec.yaml", "--roster=roster.csv", "--format=none", "--out=set")
     issued = Path("set/students/ada/problems.json").read_bytes()
     assert json.loads(issued) == json.loads((example / "problems.json").read_bytes())
+
+
+@pytest.mark.parametrize("difficulty", ["normal", "hard"])
+@pytest.mark.parametrize("story", ["housing", "admissions", "weather"])
+def test_the_numbers_shown_are_the_givens(grade, story, difficulty):
+    keys = f"id: p, type: regression, story: {story}, difficulty: {difficulty}"
+    Path("spec.yaml").write_text(f"problems: [{{{keys}}}]")
+    grade("generate", "spec.yaml", "--count", 1, "--seed", "s", "--format", "md", "--out", "hw")
+    (problem,) = json.loads(Path("hw/students/s001/problems.json").read_text())["problems"]
+    given = problem["given"]
+    features = [[t] for t in given["t"]] if "t" in given else given["features"]
+    sheet = Path("hw/students/s001/sheet.md").read_text(encoding="utf-8")
+    shown = [re.findall(r"[-\d.]+", row) for row in re.findall(r"(?m)^\| \$[-\d].*", sheet)]
+    rows = [[*row, y] for row, y in zip(features, given["y"], strict=True)]
+    assert [list(map(Fraction, row)) for row in shown] == [list(map(Fraction, row)) for row in rows]
