@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from dateutil import parser
 
 from grader.errors import UserError, nearest
+from grader.phrases import counted
 
 EXAMPLE = "2027-03-01 23:59"
 PLAUSIBLE_YEARS = range(2020, 2100)
@@ -142,5 +143,5 @@ def say_duration(length: timedelta) -> str:
     for unit in ("day", "hour", "minute", "second"):
         count, left = divmod(left, SECONDS[unit])
         if count or words:
-            words.append(f"{count} {unit}{'s' * (count != 1)}" if count else "")
+            words.append(counted(count, unit) if count else "")
     return " ".join(words[:2]).strip() or "0 seconds"

@@ -12,6 +12,7 @@ from grader.answers.kind import Kind
 from grader.answers.readings import Decimal, choose, two_readings
 from grader.answers.typed import NoValue, Typed, Unreadable
 from grader.answers.writing import show_numbers, source_numbers
+from grader.phrases import counted
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Vector(Numeric):
     def _form(self) -> str:
         if len(self.lengths) != 1:
             return "a list of numbers"
-        return f"a list of {_count(self.lengths[0], 'number')}"
+        return f"a list of {counted(self.lengths[0], 'number')}"
 
     @property
     def _example(self) -> str:
@@ -161,7 +162,7 @@ class VectorSet(Numeric):
 
     @property
     def _form(self) -> str:
-        return f"a list of vectors, each a list of {_count(self.length, 'number')}"
+        return f"a list of vectors, each a list of {counted(self.length, 'number')}"
 
     @property
     def _example(self) -> str:
@@ -184,10 +185,6 @@ class VectorSet(Numeric):
 
     def _fits(self, shape: tuple[int, ...]) -> bool:
         return shape[1:] == (self.length,)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _example_row(length: int) -> str:

@@ -21,9 +21,9 @@ from grader.batch.term import ASSIGN, Term, read_term, write_blanks
 from grader.batch.worker import Done, Job, Setup, grader_version
 from grader.errors import UserError
 from grader.files import write_atomic
-from grader.gradebook.pages import some
 from grader.gradebook.records import Concern, Standing, StudentRecord
 from grader.parallel import cores
+from grader.phrases import some
 from grader.release import Release
 from grader.roster import Student
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli.progress import progress
+from grader.phrases import counted
 
 if TYPE_CHECKING:
     from grader.batch.run import Summary
@@ -110,8 +111,8 @@ def _outcome(summary: "Summary", out: Path) -> Iterator[str]:
     order = ("graded", "missing", "excused", "unreadable", "review")
     counts: dict[str, int] = {str(status): n for status, n in summary.standings.items()}
     listed = ", ".join(f"{counts[status]:,} {status}" for status in order if status in counts)
-    students = summary.standings.total()
-    yield f"{students:,} student{'s' * (students != 1)}: {listed}."
+    students = counted(f"{summary.standings.total():,}", "student")
+    yield f"{students}: {listed}."
     yield f"New or changed submissions: {summary.newly_graded:,}."
     if summary.changes:
         points = [change.points or 0 for change in summary.changes]

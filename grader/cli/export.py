@@ -8,6 +8,7 @@ import click
 from grader.cli.options import spec_argument
 from grader.cli.progress import progress
 from grader.errors import UserError
+from grader.phrases import first_few
 
 _SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
 _VARIANTS = 50
@@ -152,7 +153,7 @@ def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
     release = Release.load(folder)
     assignment = gradescope.from_release(release)
     if lacking := gradescope.without_address(assignment):
-        ids = ", ".join(lacking[:10]) + ", …" * (len(lacking) > 10)
+        ids = first_few(lacking)
         click.echo(f"With no e-mail address, these may not be matched: {ids}.", err=True)
     if assignment.release:
         handing_out = "Hand each student their own folder of the release; export again after any "

@@ -8,12 +8,12 @@ import click
 from grader.cli.options import spec_argument
 from grader.cli.progress import progress
 from grader.errors import suggest
+from grader.phrases import counted, first_few
 
 if TYPE_CHECKING:
     from grader.release.issuing import Summary
 
 _FORMATS = ("pdf", "html", "tex", "md", "ipynb", "none")
-_MOST_IDS_SHOWN = 10
 
 
 def _formats(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str] | None:
@@ -115,18 +115,14 @@ def command(
         click.echo(f"Print {out / 'exam.pdf'} double-sided. The markers' key is {out / 'key.pdf'}.")
 
 
-def _some(ids: list[str]) -> str:
-    return ", ".join(ids[:_MOST_IDS_SHOWN]) + ", …" * (len(ids) > _MOST_IDS_SHOWN)
-
-
 def _report(summary: "Summary", out: Path, is_quiz: bool) -> None:
     if summary.off_roster:
-        click.echo(f"Not on the roster, but kept: {_some(summary.off_roster)}.", err=True)
+        click.echo(f"Not on the roster, but kept: {first_few(summary.off_roster)}.", err=True)
     if summary.edited:
-        click.echo(f"Edited since issue, so left alone: {_some(summary.edited)}.", err=True)
+        click.echo(f"Edited since issue, so left alone: {first_few(summary.edited)}.", err=True)
     for correction in summary.corrections:
         click.echo(f"Corrected: {correction}.")
-    people = f"{summary.students} student{'s' * (summary.students != 1)}"
+    people = counted(summary.students, "student")
     if len(summary.added) == summary.students and is_quiz:
         click.echo(f"Issued to {people}. Keep {out} private, and run `grade serve {out}`.")
         return
@@ -135,5 +131,5 @@ def _report(summary: "Summary", out: Path, is_quiz: bool) -> None:
         click.echo(f"Keep the rest of {out} private: it holds the solutions and the secret.")
         return
     if summary.added:
-        click.echo(f"Added: {_some(summary.added)}.")
+        click.echo(f"Added: {first_few(summary.added)}.")
     click.echo(f"{out} has {people}; files were written for {summary.rewritten}.")

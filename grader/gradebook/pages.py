@@ -1,7 +1,6 @@
 """Fills the templates in templates/gradebook/. A printed value stays text."""
 
 import re
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -9,15 +8,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from grader.phrases import counted, some
 from grader.result import format_points
 
 _CODE = re.compile(r"`([^`\n]+)`")
 _INITIALISM = re.compile(r"\b(rhs|rms|rref|svd|qr|pd|psd)\b")
-
-
-def some(names: Sequence[str], most: int = 12) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
 
 
 @lru_cache(maxsize=1024)
@@ -35,10 +30,6 @@ def _percent(share: float) -> str:
 def _mistake(name: str) -> str:
     words = _INITIALISM.sub(lambda found: found[0].upper(), name.replace("_", " "))
     return words[:1].upper() + words[1:]
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 @cache
@@ -62,7 +53,7 @@ def _environment() -> Environment:
         "prose": _prose,
         "points": format_points,
         "percent": _percent,
-        "counted": _counted,
+        "counted": lambda number, noun: counted(f"{number:,}", noun),
         "some": some,
         "mistake": _mistake,
         "rows": lambda answer: answer.replace("], [", "],\n ["),

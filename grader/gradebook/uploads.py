@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from grader.errors import UserError
 from grader.gradebook.cells import Cell, csv_bytes, is_formula, number_text
 from grader.gradebook.columns import Column, find_column
-from grader.gradebook.pages import some
 from grader.gradebook.records import Concern, GradebookOptions
 from grader.gradebook.tally import Line
 from grader.gradebook.worksheet import read_layout
+from grader.phrases import some
 from grader.result import format_points
 from grader.roster import Platform, cells_of, platform_of, role_of
 from grader.tables import header_key

@@ -5,6 +5,7 @@ from contextlib import suppress
 import click
 
 from grader.errors import UserError
+from grader.phrases import counted
 from grader.quiz import views
 from grader.quiz.attempt import Attempt
 from grader.quiz.console import Console, uninterrupted
@@ -160,8 +161,8 @@ class Quiz:
         self.store.sync()
         self.console.line()
         self.console.heading("Summary")
-        done = views.count(self._problems, "problem")
-        tally = f": {self._right} of {views.count(self._parts, 'part')} right at the first try"
+        done = counted(self._problems, "problem")
+        tally = f": {self._right} of {counted(self._parts, 'part')} right at the first try"
         self.console.say(f"You worked on {done}{tally if self._parts else ''}.")
         views.standing(self.console, self.progress())
         if self.store.trouble:

@@ -9,6 +9,7 @@ import numpy as np
 from grader.answers import Kind, VectorSet
 from grader.answers.writing import show_numbers
 from grader.formulas import is_large
+from grader.phrases import counted
 from grader.quiz.attempt import Attempt
 from grader.quiz.console import Console
 from grader.quiz.progress import Progress, Revisit
@@ -38,10 +39,6 @@ _VERDICTS = {
     "ungraded": ("–", "cyan", ""),
 }
 _BAR = 10
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def instructions(console: Console) -> None:
@@ -110,7 +107,7 @@ def report(console: Console, progress: Progress) -> None:
             note = f"still to master: {', '.join(left)}" if some else row.level
             console.say(f"{row.exercise.title} · {note}", _bar(row.mastery) + "  ")
         if new := sum(row.level == "new" for row in each.exercises):
-            console.say(f"{count(new, 'exercise')} not begun", " " * (_BAR + 6), dim=True)
+            console.say(f"{counted(new, 'exercise')} not begun", " " * (_BAR + 6), dim=True)
     if progress.revisits:
         console.line("\n" + click.style("To revisit", bold=True))
         for revisit in progress.revisits:
@@ -121,16 +118,16 @@ def report(console: Console, progress: Progress) -> None:
 
 def standing(console: Console, progress: Progress) -> None:
     waiting = len(progress.revisits)
-    revisits = f" {count(waiting, 'mistake')} to revisit." if waiting else ""
-    console.say(f"Mastered: {progress.mastered} of {count(progress.skills, 'skill')}.{revisits}")
+    revisits = f" {counted(waiting, 'mistake')} to revisit." if waiting else ""
+    console.say(f"Mastered: {progress.mastered} of {counted(progress.skills, 'skill')}.{revisits}")
     console.say(f"Next: {progress.next.exercise.title}")
 
 
 def _revisit(revisit: Revisit) -> str:
-    when = f"after {count(revisit.due_in, 'problem')}" if revisit.due_in else "now"
+    when = f"after {counted(revisit.due_in, 'problem')}" if revisit.due_in else "now"
     return (
         f"{revisit.exercise.title}, {revisit.part}: {revisit.mistake}. "
-        f"{count(revisit.checks_left, 'check')} to go, the next {when}."
+        f"{counted(revisit.checks_left, 'check')} to go, the next {when}."
     )
 
 
