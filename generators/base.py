@@ -27,6 +27,11 @@ class BaseOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     def by_difficulty(self, easy: T, normal: T, hard: T, computer: T) -> T:
         return {"easy": easy, "normal": normal, "hard": hard, "computer": computer}[self.difficulty]
 
+    def require_computer_unless(self, fits_by_hand: bool, limit: str) -> None:
+        """`limit` is the most that suits hand work, such as "6 rows"."""
+        message = f"past {limit}, set `difficulty: computer`"
+        require(fits_by_hand or self.difficulty == "computer", message)
+
 
 class BaseGiven(
     Struct, frozen=True, kw_only=True, eq=False, forbid_unknown_fields=True, omit_defaults=True

@@ -30,10 +30,9 @@ class Options(BaseOptions, frozen=True, kw_only=True):
         rank = self.rank or 1
         require(rank <= (self.vectors or rank), f"`rank` ({rank}) cannot exceed `vectors`")
         require(rank < (self.space or rank + 1), f"`space` must exceed `rank` ({rank})")
-        require(
-            self.difficulty == "computer"
-            or max(self.space or 0, self.vectors or 0, rank + 1) <= MOST_BY_HAND,
-            f"past {MOST_BY_HAND} entries or vectors, set `difficulty: computer`",
+        self.require_computer_unless(
+            max(self.space or 0, self.vectors or 0, rank + 1) <= MOST_BY_HAND,
+            f"{MOST_BY_HAND} entries or vectors",
         )
 
     def sizes(self, steady: Random, independence_is_asked: bool) -> tuple[int, int, int]:

@@ -36,9 +36,8 @@ class Options(BaseOptions, frozen=True, kw_only=True):
         return least_squares.Options(difficulty=self.difficulty, rows=self.rows, cols=self.size)
 
     def __post_init__(self) -> None:
-        require(
-            self.difficulty == "computer" or self.unknowns <= MOST_UNKNOWNS_BY_HAND,
-            f"past {MOST_UNKNOWNS_BY_HAND} unknowns, set `difficulty: computer`",
+        self.require_computer_unless(
+            self.unknowns <= MOST_UNKNOWNS_BY_HAND, f"{MOST_UNKNOWNS_BY_HAND} unknowns"
         )
         require(
             self.symmetric is None or self.form == "quadratic",

@@ -53,11 +53,9 @@ class Options(BaseOptions, frozen=True, kw_only=True):
             (self.hidden or 0) <= self.most_hidden,
             f"a table of this size and rank determines at most {self.most_hidden} `hidden` entries",
         )
-        require(
-            self.difficulty == "computer"
-            or (max(self.shape) <= MOST_LINES_BY_HAND and self.ranks[-1] <= HIGHEST_RANK_BY_HAND),
-            f"past {MOST_LINES_BY_HAND} rows or columns, or rank {HIGHEST_RANK_BY_HAND}, "
-            "set `difficulty: computer`",
+        self.require_computer_unless(
+            max(self.shape) <= MOST_LINES_BY_HAND and self.ranks[-1] <= HIGHEST_RANK_BY_HAND,
+            f"{MOST_LINES_BY_HAND} rows or columns, or rank {HIGHEST_RANK_BY_HAND}",
         )
 
 

@@ -34,11 +34,9 @@ class Options(BaseOptions, frozen=True, kw_only=True):
         require(
             rank < rows, f"`rows` ({rows}) must exceed the rank ({rank}), or all is in the span"
         )
-        require(
-            self.difficulty == "computer"
-            or (rows <= MOST_ROWS_BY_HAND and cols <= MOST_COLUMNS_BY_HAND),
-            f"past {MOST_ROWS_BY_HAND} rows or {MOST_COLUMNS_BY_HAND} columns, "
-            "set `difficulty: computer`",
+        self.require_computer_unless(
+            rows <= MOST_ROWS_BY_HAND and cols <= MOST_COLUMNS_BY_HAND,
+            f"{MOST_ROWS_BY_HAND} rows or {MOST_COLUMNS_BY_HAND} columns",
         )
 
 

@@ -28,9 +28,8 @@ class Options(BaseOptions, frozen=True, kw_only=True):
     size: Annotated[int, Meta(ge=2, le=8, description="Rows and columns.")] | None = None
 
     def __post_init__(self) -> None:
-        require(
-            self.difficulty == "computer" or (self.size or 0) <= LARGEST_SIZE_BY_HAND,
-            f"past a `size` of {LARGEST_SIZE_BY_HAND}, set `difficulty: computer`",
+        self.require_computer_unless(
+            (self.size or 0) <= LARGEST_SIZE_BY_HAND, f"a `size` of {LARGEST_SIZE_BY_HAND}"
         )
 
 

@@ -28,11 +28,9 @@ class Options(BaseOptions, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         rows, cols = self.sizes
         require(cols < rows, f"`rows` ({rows}) must exceed `cols` ({cols}), or nothing would move")
-        require(
-            self.difficulty == "computer"
-            or (rows <= MOST_ROWS_BY_HAND and cols <= MOST_COLUMNS_BY_HAND),
-            f"past {MOST_ROWS_BY_HAND} rows or {MOST_COLUMNS_BY_HAND} columns, "
-            "set `difficulty: computer`",
+        self.require_computer_unless(
+            rows <= MOST_ROWS_BY_HAND and cols <= MOST_COLUMNS_BY_HAND,
+            f"{MOST_ROWS_BY_HAND} rows or {MOST_COLUMNS_BY_HAND} columns",
         )
 
 

@@ -24,10 +24,7 @@ class Options(BaseOptions, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         require((self.rank or 1) < self.rows, f"`size` ({self.rows}) must exceed `rank`")
-        require(
-            self.difficulty == "computer" or self.rows <= LARGEST_BY_HAND,
-            f"past {LARGEST_BY_HAND} rows, set `difficulty: computer`",
-        )
+        self.require_computer_unless(self.rows <= LARGEST_BY_HAND, f"{LARGEST_BY_HAND} rows")
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):

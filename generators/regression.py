@@ -37,11 +37,9 @@ class Options(BaseOptions, frozen=True, kw_only=True):
         most, weights = story.features[-1], features + story.intercept
         require(features <= most, f"`features` can be at most {most} in the {self.story} story")
         require(rows > weights, f"`rows` ({rows}) must exceed the {weights} weights")
-        require(
-            self.difficulty == "computer"
-            or (rows <= MOST_ROWS_BY_HAND and weights <= MOST_WEIGHTS_BY_HAND),
-            f"past {MOST_ROWS_BY_HAND} rows or {MOST_WEIGHTS_BY_HAND} weights, "
-            "set `difficulty: computer`",
+        self.require_computer_unless(
+            rows <= MOST_ROWS_BY_HAND and weights <= MOST_WEIGHTS_BY_HAND,
+            f"{MOST_ROWS_BY_HAND} rows or {MOST_WEIGHTS_BY_HAND} weights",
         )
 
 
