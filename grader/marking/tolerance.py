@@ -34,6 +34,11 @@ def within(value: Any, truth: Any, tolerance: Tolerance | None) -> NDArray[np.bo
         return np.asarray((value == truth) | (np.abs(value - truth) <= allowance(truth, tolerance)))
 
 
+def _is_far(value: float, truth: float) -> bool:
+    """Whether it is off by more than twice what the default tolerance ever allows."""
+    return abs(value - truth) > 0.002 * max(abs(truth), 1.0)
+
+
 def is_numeric(value: Any) -> bool:
     return not (value is None or isinstance(value, bool | str | frozenset))
 
@@ -41,7 +46,12 @@ def is_numeric(value: Any) -> bool:
 def matches(value: Any, truth: Any, tolerance: Tolerance | None) -> bool:
     """Whether an answer, of any kind, is `truth`. Nothing is broadcast."""
     if is_numeric(value) and is_numeric(truth):
-        return np.shape(value) == np.shape(truth) and bool(within(value, truth, tolerance).all())
+        value, truth = np.asarray(value, dtype=np.float64), np.asarray(truth, dtype=np.float64)
+        if value.shape != truth.shape:
+            return False
+        if tolerance is None and truth.size and _is_far(value.item(0), truth.item(0)):
+            return False  # most comparisons end here, at a tenth of the cost
+        return bool(within(value, truth, tolerance).all())
     return type(value) is type(truth) and bool(value == truth)
 
 

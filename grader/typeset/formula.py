@@ -58,7 +58,7 @@ class Fenced:
     right: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)  # so that a writer can cache it by identity
 class Table:
     kind: str  # matrix, cases, aligned or gathered
     rows: "list[list[Row]]"  # all of one length

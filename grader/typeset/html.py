@@ -204,6 +204,7 @@ def _decorated(command: str, body: str) -> str:
     return f'<mover accent="{str(is_raised).lower()}">{body}{mark}</mover>'
 
 
+@lru_cache(maxsize=512)
 def _table(table: Table) -> str:
     same = len(set(table.align)) == 1
     openings = [

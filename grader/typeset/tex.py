@@ -25,6 +25,7 @@ MAX_DEPTH = 30
 
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|[0-9]+(?:\.[0-9]+)?|\S|$)", re.DOTALL)
 _ROW_GAP = re.compile(r"\[-?[0-9.]+ ?(?:pt|em|ex|mm|cm)\]")
+_NUMBERS = re.compile(r"((?:[-0-9.& ]|\\\\|\\frac\{[0-9]+\}\{[0-9]+\})+)\\end\{bmatrix\}")
 _ENDS = {"", "}", "&", "\\\\", "\\end", "\\right"}
 _FRACTIONS = {"frac": "frac", "tfrac": "tfrac", "dfrac": "dfrac", "cfrac": "dfrac"}
 _DECORATIONS = {*symbols.ACCENTS, "overline", "underline", "overbrace", "underbrace"}
@@ -63,6 +64,12 @@ def parse(source: str) -> Row:
             return table.rows[0][0]
         return [Table("gathered", table.rows, "c")]
     return [table]
+
+
+@lru_cache(maxsize=512)
+def _matrix_of_numbers(body: str) -> Table:
+    """A solution shows the same few matrices in many formulas."""
+    return _Parser(body).table("matrix")
 
 
 class _Parser:
@@ -243,6 +250,11 @@ class _Parser:
         if name.rstrip("*") not in _ENVIRONMENTS:
             raise self.error(f"`{name}` is not among {', '.join(_ENVIRONMENTS)}.")
         kind, left, right = _ENVIRONMENTS[name.rstrip("*")]
+        start = self.end - len(self.token)
+        if name == "bmatrix" and not self.font and (body := _NUMBERS.match(self.source, start)):
+            self.end = body.end()
+            self.take()
+            return Fenced(left, [_matrix_of_numbers(body[1])], right)
         columns = "".join(self.verbatim().split()) if name == "array" else ""
         table = self.table(kind)
         if self.take() != "\\end" or self.verbatim() != name:

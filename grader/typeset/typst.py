@@ -214,6 +214,7 @@ def _node(node: Node, display: bool) -> str:
             return _table(node, "", "", display)
 
 
+@lru_cache(maxsize=512)
 def _table(table: Table, left: str, right: str, display: bool) -> str:
     delimiters = ", ".join(f'"{symbol}"' if symbol else "none" for symbol in (left, right))
     options = f"delim: #({delimiters})"
