@@ -1,6 +1,7 @@
 """`grade serve [RELEASE]`"""
 
 import sys
+from codecs import BOM_UTF8
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from grader.web.address import Address
     from grader.web.quiz import Quiz
 
+_HEADER = b"id,name,email,link"  # of a file of links
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -74,16 +76,18 @@ def command(
             _serve(quiz, address)
             return
         base = (address == Address() and quiz.database.get("base")) or address.base
-        _revoke(quiz, [*revoke, *[INSTRUCTOR] * revoke_instructor])
+        _revoke(quiz, revoke)
+        if revoke_instructor:
+            quiz.links.revoke(INSTRUCTOR)
         _write(quiz, base, links, backup)
         for person in [*revoke, *[INSTRUCTOR] * (instructor_link or revoke_instructor)]:
             click.echo(quiz.links.url(person, base))
 
 
-def _revoke(quiz: "Quiz", people: list[str]) -> None:
+def _revoke(quiz: "Quiz", people: tuple[str, ...]) -> None:
     students = quiz.paper.release.students
     for person in people:
-        if person and person not in students:
+        if person not in students:
             raise UserError(f"There is no student `{person}`. {suggest(person, students)[:200]}")
     for person in people:
         quiz.links.revoke(person)
@@ -94,9 +98,7 @@ def _write(quiz: "Quiz", base: str, links: Path | None, backup: Path | None) -> 
     from grader.web.exports import links_csv
 
     if links:
-        if links.exists() and not links.read_bytes().lstrip(b"\xef\xbb\xbf").startswith(
-            b"id,name,email,link"
-        ):
+        if links.exists() and not links.read_bytes().removeprefix(BOM_UTF8).startswith(_HEADER):
             raise UserError(f"{links} holds something else. Name a new file.")
         write_atomic(links, links_csv(quiz, base), private=True)
         click.echo(f"Wrote links to {base} in {links}. Send each student their own alone.")

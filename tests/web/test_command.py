@@ -144,6 +144,7 @@ def test_the_instructors_link_is_printed_and_replaced_on_request(grade, open_hal
         (["--links", "links.csv"], "Give its RELEASE"),
         (["quiz", "--url", "quiz.example.edu"], "not an address"),
         (["quiz", "--revoke", "adda"], "Did you mean `ada`"),
+        (["quiz", "--revoke", ""], "There is no student"),  # and never the instructor's link
         (["quiz", "--links", "quiz/release.json"], "holds something else"),
         (["quiz", "--database", "quiz/release.json"], "cannot be used"),
         (["quiz", "--port", "0"], "`bobb`, who is not on the roster. Did you mean `bob`"),
