@@ -16,6 +16,11 @@ def nearest(name: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | 
     return by_folded[matches[0]] if matches else None
 
 
+def did_you_mean(match: str | None) -> str:
+    """A question to add to a message, with the space before it, or nothing."""
+    return f" Did you mean `{match}`?" if match else ""
+
+
 def suggest(name: str, candidates: Iterable[str]) -> str:
     """A sentence that gives the nearest valid name, or all of them when none is near."""
     valid = list(candidates)

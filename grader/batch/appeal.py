@@ -4,13 +4,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.batch.folder import is_empty_folder
 from grader.batch.planning import make_job
 from grader.batch.run import Options, make_setup, open_term
 from grader.batch.state import State
 from grader.batch.store import has_store, open_store
 from grader.batch.work import Work
 from grader.batch.worker import Marker
-from grader.errors import UserError, nearest
+from grader.errors import UserError, did_you_mean, nearest
 from grader.gradebook.records import StudentRecord
 from grader.problems import ProblemSet
 from grader.release import Release
@@ -29,8 +30,7 @@ class Replay(NamedTuple):
 def replay(student: str, release_folder: Path, out: Path, *, trust: bool = False) -> Replay:
     release = Release.load(release_folder)
     if student not in release.students:
-        close = nearest(student, release.students)
-        advice = f" Did you mean `{close}`?" if close else ""
+        advice = did_you_mean(nearest(student, release.students))
         raise UserError(f"No student in {release_folder} has the id `{student}`.{advice}")
     if not has_store(out):
         raise UserError(f"{out} is not the --out folder of a `grade batch`.")
@@ -51,7 +51,7 @@ def replay(student: str, release_folder: Path, out: Path, *, trust: bool = False
 
 def save_files(works: list[Work], folder: Path) -> None:
     """Write out the files as they were graded, for a person to read."""
-    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
+    if folder.exists() and not is_empty_folder(folder):
         raise UserError(f"{folder} is in use. Give a new folder for --save.")
     try:
         for number, work in enumerate(works, start=1):

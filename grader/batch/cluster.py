@@ -60,12 +60,8 @@ class _Flight:
     """The jobs under way: enough to keep every worker busy, and no more than memory holds."""
 
     def __init__(self, client: Any, setup: Setup, here: Marker, killed: type[Exception]) -> None:
-        self._client, self._setup, self._here, self._killed = (
-            client,
-            msgpack.encode(setup),
-            here,
-            killed,
-        )
+        self._client, self._here, self._killed = client, here, killed
+        self._setup = msgpack.encode(setup)
         self.pending: dict[Any, tuple[Job, int]] = {}
         self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._bytes = self._threads = 0

@@ -35,14 +35,14 @@ def check_out(out: Path, submissions: Path, release: Path) -> None:
             raise UserError(f"{given} is in {out / name}, where this command writes.")
     if not has_store(out):
         for name in (RESULTS, FEEDBACK, CHANGES, *gradebook.FILES):
-            if (out / name).exists() and not _is_empty_folder(out / name):
+            if (out / name).exists() and not is_empty_folder(out / name):
                 raise UserError(
                     f"{out} holds a `{name}` that this command did not write, and would replace. "
                     "Give another folder for --out."
                 )
 
 
-def _is_empty_folder(path: Path) -> bool:
+def is_empty_folder(path: Path) -> bool:
     return path.is_dir() and not any(path.iterdir())
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 from grader import tables
 from grader.batch.entries import OUTSIDE, Entry, Unusable, open_download
 from grader.batch.identity import Directory, Match
-from grader.batch.layouts import Attempt, Origin, group_attempts, is_platform_name
+from grader.batch.layouts import Attempt, group_attempts, is_platform_name
 from grader.batch.term import ASSIGN, Term
 from grader.batch.worksheet import Worksheet, read_worksheet
 from grader.errors import UserError
 from grader.files import read_bytes
-from grader.gradebook.records import Concern
+from grader.gradebook.records import Concern, Origin
 from grader.problems import ProblemSet
 
 TABLES = (".csv", ".tsv", ".xlsx")

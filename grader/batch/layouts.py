@@ -5,14 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from grader.batch.entries import MAX_ATTEMPT_BYTES, Entry, Unusable
 from grader.errors import UserError
 from grader.files import decode
-from grader.roster import Platform
-
-Origin = Platform | Literal["gradescope"]
+from grader.gradebook.records import Origin
 
 CANVAS = re.compile(
     r"(?:(?P<name>[^/]*?)_)??(?:(?P<late>LATE|late)_)?(?P<user>anon_[0-9A-Za-z]{5}|\d+)_"
@@ -108,16 +106,15 @@ def _platform_attempt(path: str) -> tuple[Attempt, str] | None:
     if match := BLACKBOARD.fullmatch(path):
         time = f"{match['day']} {match['time'].replace('-', ':')}"
         source, order = path[: match.end("time")], int(re.sub(r"\D", "", time))
-        return Attempt(source, "blackboard", match["who"], time=time, order=order), match[
-            "file"
-        ] or ""
+        attempt = Attempt(source, "blackboard", match["who"], time=time, order=order)
+        return attempt, match["file"] or ""
     if match := BRIGHTSPACE.fullmatch(path):
         time = f"{match['day']} {match['hour']}:{match['minute']}{match['half'] or ''}"
         fields = match["who"].split(" - ")
         people = (Person(max(fields, key=lambda text: text.count(" ")), tuple(fields)),)
         source = path[: match.start("file")].removesuffix("/").removesuffix(" - ")
         attempt = Attempt(
-            source, "brightspace", match["user"], people, [], time, None, _order(time)
+            source, "brightspace", match["user"], people, time=time, order=_order(time)
         )
         return attempt, match["file"]
     if match := GRADESCOPE.fullmatch(path):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from grader.batch.layouts import Origin
+from grader.gradebook.records import Origin
 
 
 class Handed(Struct, frozen=True, omit_defaults=True):

@@ -12,7 +12,7 @@ from grader.batch.state import State, verdict_name
 from grader.batch.term import ASSIGN, OVERRIDES, Term
 from grader.batch.work import gather
 from grader.batch.worker import Job, Setup, Try
-from grader.errors import UserError, nearest
+from grader.errors import UserError, did_you_mean, nearest
 from grader.gradebook.records import Concern
 from grader.problems import ProblemSet
 
@@ -40,8 +40,7 @@ def check_assignments(intake: Intake, term: Term, state: State) -> None:
                         f"{row.where}: a file in a student's archive can only be ignored."
                     )
             elif not _was_taken_in(path, row.students, state):
-                close = nearest(path, inside or known)
-                advice = f" Did you mean `{close}`?" if close else ""
+                advice = did_you_mean(nearest(path, inside or known))
                 raise UserError(f"{row.where}: the download has no `{path}`.{advice}")
         accepted.add(statement)
     state.facts["assignments"] = sorted(accepted)

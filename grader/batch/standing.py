@@ -97,10 +97,8 @@ def _with_parts_overridden(
             was = "" if part.score is None else f" from {part.score:.4g}"
             change = f"{part.id} set{was} to {override.score:.4g} by {override.who}: {override.why}"
             adjustments.append(Adjustment("override", change))
-            score, full = (
-                min(override.score, part.max_score),
-                override.score >= part.max_score - 1e-6,
-            )
+            score = min(override.score, part.max_score)
+            full = score >= part.max_score - 1e-6
             status: Status = "correct" if full else "partial" if score else "wrong"
             part = replace(
                 part,

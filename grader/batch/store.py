@@ -25,11 +25,8 @@ class Table(Generic[T]):
 
     def __init__(self, connection: sqlite3.Connection, name: str, kind: type[T]) -> None:
         connection.execute(f"CREATE TABLE IF NOT EXISTS {name} (key TEXT PRIMARY KEY, value BLOB)")
-        self._execute, self._name, self._decode = (
-            connection.execute,
-            name,
-            msgpack.Decoder(kind).decode,
-        )
+        self._execute, self._name = connection.execute, name
+        self._decode = msgpack.Decoder(kind).decode
 
     def get(self, key: str) -> T | None:
         row = self._execute(f"SELECT value FROM {self._name} WHERE key = ?", (key,)).fetchone()

@@ -16,16 +16,14 @@ from msgspec import Struct
 from grader.batch import policy as policies
 from grader.batch.policy import Policy, parse_extension, read_policy
 from grader.dates import parse_time
-from grader.errors import UserError, nearest, suggest
+from grader.errors import UserError, did_you_mean, nearest, suggest
 from grader.files import write_atomic
 from grader.tables import header_key, read_rows, under_header
 
-POLICY, OVERRIDES, EXTENSIONS, ASSIGN = (
-    "policy.yaml",
-    "overrides.csv",
-    "extensions.csv",
-    "assign.csv",
-)
+POLICY = "policy.yaml"
+OVERRIDES = "overrides.csv"
+EXTENSIONS = "extensions.csv"
+ASSIGN = "assign.csv"
 COLUMNS = {
     OVERRIDES: ("student", "part", "score", "who", "why"),
     EXTENSIONS: ("student", "until", "who", "why"),
@@ -33,6 +31,7 @@ COLUMNS = {
 }
 OPTIONAL = {OVERRIDES: {"part"}, EXTENSIONS: {"who", "why"}, ASSIGN: {"student", "handed_in"}}
 FILES = (POLICY, *COLUMNS)
+SAVED_AS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".yaml", ".yml")
 SYNONYMS = {"id": "student", "studentid": "student", "by": "who", "reason": "why"}
 SCORE = re.compile(r"(\d{1,9}(?:\.\d*|,\d\d?)?|\.\d+) ?(%?)")
 WAIVED = timedelta(days=36500)
@@ -93,8 +92,7 @@ def read_term(
             return student
         unpadded = [known for known in students if known.lstrip("0") == text]
         close = unpadded[0] if unpadded else nearest(text, students)
-        advice = f" Did you mean `{close}`?" if close else ""
-        raise UserError(f"no student has the id `{text}`.{advice}")
+        raise UserError(f"no student has the id `{text}`.{did_you_mean(close)}")
 
     policy = read_policy(folder / POLICY)
     overrides: dict[str, list[Override]] = defaultdict(list)
@@ -120,11 +118,8 @@ def read_term(
     assignments: dict[str, Assignment] = {}
     for where, row in _rows(folder, ASSIGN):
         with _located(where):
-            path, who, when = (
-                row["file"].replace("\\", "/").rstrip("/"),
-                row["student"],
-                row["handed_in"],
-            )
+            path = row["file"].replace("\\", "/").rstrip("/")
+            who, when = row["student"], row["handed_in"]
             if not who and not when:
                 raise UserError(
                     "give a student's id, the word `ignore`, or a time under `handed_in`."
@@ -205,17 +200,7 @@ def _refuse_misnamed(folder: Path) -> None:
     stems = {name.partition(".")[0]: name for name in FILES}
     for path in sorted(folder.iterdir()):
         meant = nearest(path.name.partition(".")[0], stems, cutoff=0.88)
-        saved = path.suffix.lower() in (
-            ".csv",
-            ".tsv",
-            ".txt",
-            ".xlsx",
-            ".xls",
-            ".ods",
-            ".yaml",
-            ".yml",
-        )
-        if meant and saved and path.name not in FILES:
+        if meant and path.suffix.lower() in SAVED_AS and path.name not in FILES:
             right = folder / stems[meant]
             if not (right.exists() and path.samefile(right)):
                 raise UserError(

@@ -6,9 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.result import Result
+from grader.roster import Platform
 
 Standing = Literal["graded", "missing", "excused", "unreadable", "review"]
-Origin = Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope"]
+Origin = Platform | Literal["gradescope"]
 
 
 class Adjustment(Struct, frozen=True):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import get_args
 
 from grader.errors import UserError
 from grader.gradebook.cells import Cell, csv_bytes, is_formula, number_text
@@ -28,7 +29,7 @@ Row = list[Cell]
 
 _DECIMALS = 4
 _NO_KEY = "the id is absent, or a spreadsheet would run it as a formula"
-_PLATFORMS: tuple[Platform, ...] = ("canvas", "moodle", "blackboard", "brightspace")
+_PLATFORMS: tuple[Platform, ...] = get_args(Platform)
 _CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 
 
