@@ -16,7 +16,7 @@ _INITIALISM = re.compile(r"\b(rhs|rms|rref|svd|qr|pd|psd)\b")
 
 
 @lru_cache(maxsize=1024)
-def _prose(text: str) -> Markup:
+def prose(text: str) -> Markup:
     """A plain message, with the names that it quotes in backticks set as code."""
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
@@ -50,7 +50,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {
-        "prose": _prose,
+        "prose": prose,
         "points": format_points,
         "percent": _percent,
         "counted": lambda number, noun: counted(f"{number:,}", noun),

@@ -1,7 +1,6 @@
 """Fills the templates in templates/web/. A printed value stays text."""
 
 import math
-import re
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import Any
@@ -12,6 +11,8 @@ from markupsafe import Markup
 
 from grader import templating
 from grader.dates import say_duration
+from grader.gradebook.pages import prose
+from grader.phrases import counted
 from grader.result import format_points
 from grader.typeset import to_html
 from grader.web import entries
@@ -22,14 +23,6 @@ def _moment(seconds: float) -> Markup:
     moment = datetime.fromtimestamp(int(seconds), UTC)
     written = f"{moment.day} {moment:%b %Y, %H:%M} UTC"
     return Markup('<time datetime="{}">{}</time>').format(moment.isoformat(), written)
-
-
-def _prose(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(Markup.escape(text))))
-
-
-def _counted(count: float, noun: str) -> str:
-    return f"{format_points(count)} {noun}{'s' * (count != 1)}"
 
 
 @cache
@@ -44,12 +37,12 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "counted": _counted,
+        "counted": lambda number, noun: counted(format_points(number), noun),
         "duration": lambda seconds: say_duration(timedelta(seconds=seconds)),
         "moment": _moment,
         "percent": lambda share: f"{share:.0%}",
         "points": format_points,
-        "prose": _prose,
+        "prose": prose,
         "typeset": lambda markdown, inline=False: Markup(to_html(markdown, inline=inline)),
     }
     environment.tests |= {"finite": math.isfinite}
