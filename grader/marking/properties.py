@@ -13,6 +13,7 @@ from grader.problems import Tolerance
 _LARGEST_RELATIVE_ROUNDING = 0.005
 _RELATIVE_ROUNDING_AT_THREE_DECIMALS = 0.02  # (0.029, 0.057) is a fair way to write (1, 2)/35
 _ORDINARY_SIZE = 10.0
+_FIRST_WITHOUT_DECIMALS = 1000  # at four significant digits
 _FLOAT_NOISE = 1e-12
 
 
@@ -23,10 +24,15 @@ def rounding(answer: Floats, key: exact.Array, tolerance: Tolerance | None) -> F
     return allowance(sizes, tolerance)
 
 
+def most_relative_rounding(tolerance: Tolerance | None) -> float:
+    """As a share of a vector's largest entry."""
+    return max(_LARGEST_RELATIVE_ROUNDING, float(allowance(1.0, tolerance)))
+
+
 def direction(vector: Floats, tolerance: Tolerance | None) -> tuple[Floats, Floats]:
     """A nonzero vector scaled to a largest entry of 1, and how far rounding may have moved it."""
     largest = np.abs(vector).max()
-    cap = max(_LARGEST_RELATIVE_ROUNDING, float(allowance(1.0, tolerance)))
+    cap = most_relative_rounding(tolerance)
     if 0.01 <= largest < 1 and (vector == np.round(vector, 3)).all():
         cap = max(cap, _RELATIVE_ROUNDING_AT_THREE_DECIMALS)
     # The student chose the scale, so no entry of theirs is held to three significant digits.
@@ -72,6 +78,11 @@ def in_null_space(matrix: exact.Array, vector: Floats, tolerance: Tolerance | No
 def is_whole(answer: Floats) -> bool:
     """Whole numbers of ordinary size were not rounded, so exact arithmetic can judge them."""
     return bool((answer == np.round(answer)).all() and np.abs(answer).max(initial=0) < 1e9)
+
+
+def is_small_and_whole(answer: Floats) -> bool:
+    """Whether it cannot be a rounding, as 1234 may be of 1234.4."""
+    return is_whole(answer) and bool(np.abs(answer).max(initial=0) < _FIRST_WITHOUT_DECIMALS)
 
 
 def independent(vectors: Floats, tolerance: Tolerance | None) -> bool:

@@ -5,13 +5,12 @@ from decimal import Decimal
 
 import numpy as np
 
+from grader.marking import properties
 from grader.marking.rubric import Flaw
 from grader.marking.tolerance import Floats, allowance
 from grader.problems import Tolerance
 
 _SINGLE_PRECISION, _FLOAT_NOISE = 1e-6, 1e-12
-_LARGEST_RELATIVE_ROUNDING = 0.005
-_FIRST_WHOLE_NUMBER_THAT_MAY_BE_ROUNDED = 1000
 _TWO_DECIMALS = Tolerance(atol=0.008)  # admits 0.66 for 2/3, but not 1.02 beside 1
 
 
@@ -32,13 +31,13 @@ def visible_rounding(vector: Floats, tolerance: Tolerance | None) -> Floats:
     """
     size = np.abs(vector)
     largest = size.max(initial=0)
-    if largest < _FIRST_WHOLE_NUMBER_THAT_MAY_BE_ROUNDED and (vector == np.round(vector)).all():
+    if properties.is_small_and_whole(vector):
         return np.zeros_like(vector)
     last_place = [
         10.0 ** int(Decimal(repr(x)).normalize().as_tuple().exponent) for x in size.tolist()
     ]
     shown = np.maximum(last_place, _SINGLE_PRECISION * size) * (size > 0)
-    cap = max(_LARGEST_RELATIVE_ROUNDING, float(allowance(1.0, tolerance))) * largest
+    cap = properties.most_relative_rounding(tolerance) * largest
     return np.asarray(
         np.minimum(shown, allowance(size, tolerance)).clip(max=cap) + _FLOAT_NOISE * largest
     )

@@ -21,7 +21,7 @@ _SMALLEST_ORDINARY_ENTRY, _SMALL_VECTOR = 0.01, 0.2
 
 def independent_rows(vectors: Floats, tolerance: Tolerance | None) -> list[int]:
     """The rows that add to the span of those before them more than their rounding could."""
-    if properties.is_whole(vectors) and np.abs(vectors).max(initial=0) < 1000:
+    if properties.is_small_and_whole(vectors):
         return exact.pivot_columns(exact.array(vectors.T))
     kept: list[int] = []
     for index in range(len(vectors)):

@@ -9,7 +9,6 @@ from grader.marking import properties
 from grader.marking.tolerance import Floats
 from grader.problems import Tolerance
 
-_SMALLEST_ROUNDED_WHOLE_NUMBER = 1000  # four significant digits leave no decimals from here on
 _SWEEPS = 40
 
 
@@ -21,7 +20,7 @@ def rounds_a_witness(Q: exact.Array, x: Floats, tolerance: Tolerance | None) -> 
     """Whether a nonzero x has xᵀQx ≤ 0, or is such a vector rounded."""
     if value_at(Q, exact.array(x)) <= 0:
         return True
-    if properties.is_whole(x) and np.abs(x).max() < _SMALLEST_ROUNDED_WHOLE_NUMBER:
+    if properties.is_small_and_whole(x):
         return False
     Q = Q / abs(Q).max()
     if not exact.det(Q) and properties.in_null_space(Q, x, tolerance):
