@@ -31,12 +31,8 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_table(path: Path) -> list[list[str]]:
-    """The rows that hold anything, with each cell trimmed and no empty cells at a row's end."""
-    return [row.cells for row in read_rows(path)]
-
-
 def read_rows(path: Path) -> list[Row]:
+    """The rows that hold anything, with each cell trimmed and no empty cells at a row's end."""
     return parse_rows(read_bytes(path, MAX_BYTES), str(path))
 
 

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from grader import givens
 from grader.catalog import Catalog
@@ -16,7 +16,7 @@ from grader.generators import base
 from grader.marking.marks import as_answer, mark_answers
 from grader.marking.rubric import Rubric
 from grader.marking.tolerance import matches
-from grader.problems import CODE, Conventions, Problem, ProblemSet
+from grader.problems import CODE, Conventions, Problem
 from grader.spec.model import Entry, Spec
 
 _MOST_ATTEMPTS = 5000
@@ -55,10 +55,6 @@ class Issuer:
 
     def remember(self, given: Mapping[str, Any]) -> None:
         self._issued.add(fingerprint(given))
-
-    def issue(self, spec: Spec, student: str, name: str = "") -> ProblemSet:
-        problems = tuple(self.variant(entry, student) for entry in self.picks(spec, student))
-        return ProblemSet(**asdict(self.conventions), student=student, name=name, problems=problems)
 
     def picks(self, spec: Spec, student: str) -> Iterator[Entry]:
         for pool in spec.pools:

@@ -6,9 +6,12 @@ from openpyxl import Workbook
 
 from grader import tables
 from grader.errors import UserError
-from grader.tables import read_table
 
 ROWS = [["id", "name"], ["0123", "Núñez, José"]]
+
+
+def read_table(path):
+    return [row.cells for row in tables.read_rows(path)]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 from grader.sheets import Layout, student_files
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
+from tests.types.helpers import draw_set
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
@@ -36,7 +37,7 @@ def test_matrices_are_legible_on_a_phone_and_a_desktop():
     from playwright.sync_api import sync_playwright
 
     spec = parse_spec(SPEC)
-    problem_set = Issuer(spec.catalog, spec.conventions, "seed").issue(spec, "ada", "A" * 80)
+    problem_set = draw_set(Issuer(spec.catalog, spec.conventions, "seed"), spec, "ada", "A" * 80)
     files = student_files(problem_set, spec.catalog, Layout(formats=("html",)))
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()

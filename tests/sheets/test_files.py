@@ -18,6 +18,7 @@ from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from grader.submission import read_submission
 from grader.typeset import to_text
+from tests.types.helpers import draw_set
 from tests.typeset.reading import needs_pdflatex, pages, pdflatex, squeezed
 
 # x = (7919, -6007), which no given spells out.
@@ -44,7 +45,7 @@ def run(source):
 
 def issued(problems):
     spec = parse_spec("problems:\n" + "".join(f"  - {problem}\n" for problem in problems))
-    return Issuer(spec.catalog, spec.conventions, "seed").issue(spec, "ada", "Ada")
+    return draw_set(Issuer(spec.catalog, spec.conventions, "seed"), spec, "ada", "Ada")
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,7 @@ from grader.errors import UserError
 from grader.spec.issuer import Issuer
 from grader.spec.loader import built_in_sets, load_spec, parse_spec
 from grader.spec.reference import json_schema
+from tests.types.helpers import draw_set
 
 HEAD = "problems:\n  - id: ls\n    type: least_squares\n"
 RANK = "{id: %s, type: code, function: rank}"
@@ -108,7 +109,7 @@ def test_copies_differ_and_pools_pick():
         "      - {id: a, type: least_squares}\n      - {id: b, type: code, function: rank}\n"
     )
     issuer = Issuer(spec.catalog, spec.conventions, "seed")
-    sets = [issuer.issue(spec, f"s{index}").problems for index in range(12)]
+    sets = [draw_set(issuer, spec, f"s{index}").problems for index in range(12)]
     assert {tuple(p.id for p in problems) for problems in sets} == {
         ("ls1", "ls2", "ls3", "a"),
         ("ls1", "ls2", "ls3", "b"),

@@ -2,8 +2,11 @@
 
 import json
 
+from msgspec.structs import asdict
+
 from grader.answers import Typed
 from grader.marking.marks import mark_answers
+from grader.problems import ProblemSet
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 
@@ -29,3 +32,9 @@ def draw(type, count, **keys):
     issuer = Issuer(spec.catalog, spec.conventions, "tests")
     problems = (issuer.variant(spec.entries[0], f"s{index}") for index in range(count))
     return [spec.catalog.rubric(problem, spec.conventions) for problem in problems]
+
+
+def draw_set(issuer, spec, student, name=""):
+    """One student's problems, without a release."""
+    problems = tuple(issuer.variant(entry, student) for entry in issuer.picks(spec, student))
+    return ProblemSet(**asdict(spec.conventions), student=student, name=name, problems=problems)

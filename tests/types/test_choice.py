@@ -13,7 +13,7 @@ from grader.release.handouts import without_keys
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from grader.wording import word
-from tests.types.helpers import draw, mark, spec_of
+from tests.types.helpers import draw, draw_set, mark, spec_of
 
 ONE = {
     "question": "Which curve is the graph of $x^2$?",
@@ -72,7 +72,7 @@ def test_two_questions_are_shuffled_apart():
         json.dumps({"problems": [{"id": id, "type": "choice", "given": ONE} for id in "pq"]})
     )
     issuer = Issuer(spec.catalog, spec.conventions, "tests")
-    sets = [issuer.issue(spec, str(student)).problems for student in range(40)]
+    sets = [draw_set(issuer, spec, str(student)).problems for student in range(40)]
     assert sum(p.given["options"] == q.given["options"] for p, q in sets) < 8
 
 
@@ -90,7 +90,7 @@ def test_order_is_kept_where_it_matters():
 @pytest.mark.parametrize("given", [ONE, SEVERAL])
 def test_a_student_s_copy_has_no_key_and_still_works(given):
     spec = spec_of("choice", given=given)
-    issued = Issuer(spec.catalog, spec.conventions, "tests").issue(spec, "ada")
+    issued = draw_set(Issuer(spec.catalog, spec.conventions, "tests"), spec, "ada")
     (public,) = without_keys(issued, spec.catalog).problems
     assert {key for key, value in public.given.items() if value is not None} == {
         "question",
