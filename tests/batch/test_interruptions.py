@@ -7,25 +7,18 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from tests.batch.course import COMMAND, COMPUTED, LINE, RIGHT, SPEC, Course, invoke
+from tests.processes import is_running, wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and /proc")
 
 ROOT = Path(__file__).parents[2]
 SLEEPY = "import time\ntime.sleep(0.1)\n"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 300
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def descendants(pid):
@@ -34,13 +27,6 @@ def descendants(pid):
         return [int(c) for c in itertools.chain(*listed) for c in (c, *descendants(c))]
     except OSError:
         return []
-
-
-def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
 
 
 def coding_class(home, size):
@@ -68,7 +54,7 @@ def test_a_killed_run_leaves_no_lock_or_process_and_is_resumed(tmp_path, confine
     assert helpers
     assert course.grade() == expected
     assert int(course.last.stdout.split("submissions: ")[1].split(".")[0]) <= 12 - done
-    wait_until(lambda: not any(map(is_alive, helpers)))
+    wait_until(lambda: not any(map(is_running, helpers)))
 
     assert invoke(*course.arguments("--jobs", 1, out=tmp_path / "clean")).exit_code == 0
     assert course.outputs() == course.outputs(tmp_path / "clean")

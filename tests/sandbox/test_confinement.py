@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pytest
 
 import grader
 from grader.sandbox import Fault, Limits, Sandbox
+from tests.processes import is_running, wait_until
 from tests.sandbox.helpers import QUICK, program, task, value_of
 
 NOBODY = 65534
@@ -29,20 +29,6 @@ def key(tmp_path):
 def refused(sandbox, attempt):
     fault = value_of(sandbox, f"import fcntl, mmap, os, resource, socket\nx = {attempt}")
     return isinstance(fault, Fault) and "PermissionError" in fault.message
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
 
 
 @pytest.mark.parametrize(
