@@ -32,7 +32,6 @@ class Round(Struct, kw_only=True):
     fresh: bool
     revisit: bool = False
     tests: dict[str, list[str]] = {}  # by part: the weaknesses that are due and exposed here
-    stepwise: bool = True
     answers: dict[str, str] = {}
     results: dict[str, PartResult] = {}  # the latest, by part name
     hints: dict[str, int] = {}
@@ -59,7 +58,7 @@ class Attempt:
         verdict and everything after it make one step.
         """
         names, rubric = list(self.parts), self.wording.rubric
-        if rubric is None or not self.round.stepwise:
+        if rubric is None:
             return [names]
         steps: list[list[str]] = []
         reach = -1

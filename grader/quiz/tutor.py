@@ -40,9 +40,8 @@ class Tutor:
         exercises = list(reversed(self.exercises.values()))
         known = {each.entry.problem.id: each.id for each in exercises}
         known |= {topic.id: topic.id for topic in self.topics if len(self.topics) > 1}
-        spelt = {each.title: each.id for each in exercises} | {
-            each.id: each.id for each in exercises
-        }
+        spelt = {each.title: each.id for each in exercises}
+        spelt |= {each.id: each.id for each in exercises}
         spelt |= {topic.title: topic.id for topic in self.topics} | known
         if match := nearest(name, spelt, cutoff=0.85):
             return spelt[match]
@@ -81,9 +80,8 @@ class Tutor:
         choice: str | None = None,
         *,
         avoid: str | None = None,
-        stepwise: bool = True,
     ) -> Round:
-        """The next variant, which is noted in `learner`. Unless `stepwise`, it is one step."""
+        """The next variant, which is noted in `learner`."""
         plan = self.plan(learner, choice, avoid)
         exercise = plan.exercise
         if avoid in self.exercises:
@@ -107,7 +105,6 @@ class Tutor:
             fresh=fresh,
             revisit=plan.weakness is not None,
             tests=tests,
-            stepwise=stepwise,
         )
 
     def open(self, state: Round) -> Attempt:

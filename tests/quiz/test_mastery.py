@@ -127,12 +127,13 @@ def test_follow_through_is_recognised_and_needs_no_second_try():
 
 
 def test_a_second_try_asks_only_for_what_was_wrong_and_an_unreadable_one_is_free():
-    course = Course(tutor_for(f"{BOOK}, ask: [gram, rhs]"))
-    attempt = course.deal(stepwise=False)
+    course = Course(tutor_for(f"{BOOK}, ask: [consistent, gram, rhs]"))
+    attempt = course.deal()
+    right = {"consistent": "False", "gram": "[5 3; 3 3]"}
     with pytest.raises(Unreadable):
-        attempt.submit({"gram": "[5 3; 3 3]", "rhs": "banana"})
+        attempt.submit(right | {"rhs": "banana"})
     assert not attempt.round.results
-    attempt.submit({"gram": "[5 3; 3 3]", "rhs": "9 9"})
+    attempt.submit(right | {"rhs": "9 9"})
     assert [part.name for part in attempt.asking] == ["rhs"]
     attempt.submit({"rhs": "8 8"})
     assert attempt.finished
