@@ -182,6 +182,16 @@ class Catalog:
                 raise UserError(f"`{problem.type}` has no part `{name}`. {hint}")
         return problem.ask or rubric_type.default_ask
 
+    def answer_names(self, problems: Iterable[Problem]) -> list[str]:
+        """The names that a student defines: each part's, and each task's function."""
+        return [
+            name
+            for problem in problems
+            for name in (
+                [problem.given["function"]] if problem.type == CODE else self.points(problem)
+            )
+        ]
+
     def points(self, problem: Problem) -> dict[str, float]:
         """The points of each part, by its id."""
         if problem.type == CODE:

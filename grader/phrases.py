@@ -16,3 +16,9 @@ def some(names: Sequence[str], most: int = 12) -> str:
 
 def first_few(names: Sequence[str], most: int = 10) -> str:
     return ", ".join(names[:most]) + ", …" * (len(names) > most)
+
+
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    rounded = round(100 * share)
+    return f"{min(max(rounded, 1), 99) if 1e-9 < share < 1 - 1e-9 else rounded}%"

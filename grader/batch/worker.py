@@ -18,7 +18,8 @@ from grader.catalog import ENTRY_POINTS, Catalog
 from grader.errors import UserError
 from grader.gradebook.records import StudentRecord
 from grader.judge import Judge
-from grader.problems import CODE, ProblemSet
+from grader.judge.scores import total
+from grader.problems import ProblemSet
 from grader.result import PartResult, Result
 from grader.sandbox import Sandbox
 
@@ -122,15 +123,7 @@ class Marker:
 
     def _verdict(self, work: Work, problem_set: ProblemSet) -> Verdict:
         judge = self._ready_judge()
-        names = [
-            name
-            for problem in problem_set.problems
-            for name in (
-                [problem.given["function"]]
-                if problem.type == CODE
-                else self._catalog.points(problem)
-            )
-        ]
+        names = self._catalog.answer_names(problem_set.problems)
         for _ in range(2):  # a sandbox that failed starts afresh, and so may succeed
             try:
                 verdict = grade_work(work, names, lambda file: judge.grade(file, problem_set))
@@ -158,14 +151,7 @@ class Marker:
             for problem in problem_set.problems
             for part, points in self._catalog.points(problem).items()
         )
-        most = round(sum(part.max_score for part in parts), 6)
-        return Result(
-            student=problem_set.student,
-            title=problem_set.title,
-            score=0,
-            max_score=most,
-            parts=parts,
-        )
+        return total(problem_set, parts)
 
 
 def given_up(job: Job, cause: str) -> Job:

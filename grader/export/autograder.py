@@ -23,7 +23,7 @@ from grader.export.assignment import FILE, Assignment
 from grader.export.discreet import DiscreetSandbox
 from grader.files import MEGABYTE, write_atomic
 from grader.judge import Judge
-from grader.problems import CODE, Problem, ProblemSet
+from grader.problems import CODE, ProblemSet
 from grader.result import Result
 from grader.sandbox import Limits
 from grader.submission import Submission, read_submission
@@ -102,7 +102,7 @@ def _grade(root: Path) -> dict[str, Any]:
     catalog = Catalog(assignment.plugins)
     with open_download(root / "submission") as entries:
         work, _ = gather(Attempt("", "gradescope", "", files=[(e.path, e) for e in entries]))
-    names = [name for problem in problem_set.problems for name in _names(problem, catalog)]
+    names = catalog.answer_names(problem_set.problems)
     with DiscreetSandbox(_LIMITS, user=_NOBODY) as sandbox:
         unproven = sandbox.prove(_close(root))
         judge = Judge(catalog, None if unproven else sandbox, assignment.cases_seed)
@@ -111,10 +111,6 @@ def _grade(root: Path) -> dict[str, Any]:
             return _require_complete(judge.grade(submission, problem_set), unproven)
 
         return _report(grade_work(work, names, grade), problem_set, catalog, sandbox)
-
-
-def _names(problem: Problem, catalog: Catalog) -> list[str]:
-    return [problem.given["function"]] if problem.type == CODE else list(catalog.points(problem))
 
 
 def _for_the_student(text: str) -> str:

@@ -21,12 +21,6 @@ def prose(text: str) -> Markup:
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
 
-def _percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%."""
-    rounded = round(100 * share)
-    return f"{min(max(rounded, 1), 99) if 1e-9 < share < 1 - 1e-9 else rounded}%"
-
-
 def _mistake(name: str) -> str:
     words = _INITIALISM.sub(lambda found: found[0].upper(), name.replace("_", " "))
     return words[:1].upper() + words[1:]
@@ -52,7 +46,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "prose": prose,
         "points": format_points,
-        "percent": _percent,
+        "percent": percent,
         "counted": lambda number, noun: counted(f"{number:,}", noun),
         "some": some,
         "mistake": _mistake,

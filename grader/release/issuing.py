@@ -23,7 +23,6 @@ from grader.sheets import Layout, class_files
 from grader.spec.issuer import Issuer
 from grader.spec.model import Spec
 
-DEFAULT_FORMATS = ("pdf", "html")
 _STUDENTS_WORTH_A_PROCESS = 10
 
 # Given a label and a number of steps, it yields a function to call as they are done.
@@ -73,7 +72,7 @@ def _current_record(
             secret=secrets.token_hex(16) if seed is None else seed,
             plan=plan_of(spec),
             recipes=recipes_of(spec),
-            formats=DEFAULT_FORMATS,
+            formats=Layout().formats,
             students=[],
         )
     record = read_record(out / FILE)

@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 import msgspec
 
+from grader.phrases import counted
+
 from .inside import wire
 from .launch import Ending, Worker
 from .protocol import Limits
@@ -41,7 +43,7 @@ def flooded() -> Halt:
 
 
 def seconds(amount: float) -> str:
-    return f"{amount:g} second{'' if amount == 1 else 's'}"
+    return counted(f"{amount:g}", "second")
 
 
 class Watch:

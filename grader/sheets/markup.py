@@ -9,6 +9,8 @@ from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup
 
 from grader import templating, typeset
+from grader.phrases import counted
+from grader.result import format_points
 from grader.sheets.handout import STARTER_WIDTH, Figure
 from grader.typeset.latex_text import latex_text
 from grader.typeset.markdown import one_line, portable
@@ -40,8 +42,8 @@ _PAINTERS: dict[str, Callable[[Figure], str]] = {
 
 
 def _points(amount: float, unit: bool = True) -> str:
-    number = f"{amount:.2f}".rstrip("0").rstrip(".")
-    return f"{number} point{'' if number == '1' else 's'}" if unit else number
+    number = format_points(amount)
+    return counted(number, "point") if unit else number
 
 
 @cache

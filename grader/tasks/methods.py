@@ -12,11 +12,6 @@ from grader.solver import NEGLIGIBLE
 Array = Any  # the solutions print this code, so it carries no casts for the type checker
 
 
-def least_squares_by_qr(A: Array, b: Array) -> Array:
-    Q, R = np.linalg.qr(A)
-    return np.linalg.solve(R, Q.T @ b)
-
-
 def least_squares_by_normal_equations(A: Array, b: Array) -> Array:
     return np.linalg.solve(A.T @ A, A.T @ b)
 

@@ -40,7 +40,7 @@ def _environment() -> Environment:
         "counted": lambda number, noun: counted(format_points(number), noun),
         "duration": lambda seconds: say_duration(timedelta(seconds=seconds)),
         "moment": _moment,
-        "percent": lambda share: f"{share:.0%}",
+        "percent": percent,
         "points": format_points,
         "prose": prose,
         "typeset": lambda markdown, inline=False: Markup(to_html(markdown, inline=inline)),
