@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from grader.phrases import counted, some
+from grader.phrases import counted, percent, some
 from grader.result import format_points
 
 _CODE = re.compile(r"`([^`\n]+)`")

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from grader import templating
 from grader.dates import say_duration
 from grader.gradebook.pages import prose
-from grader.phrases import counted
+from grader.phrases import counted, percent
 from grader.result import format_points
 from grader.typeset import to_html
 from grader.web import entries
