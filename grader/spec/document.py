@@ -22,7 +22,10 @@ T = TypeVar("T")
 
 _TRUTH = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 # Between double quotes, YAML makes control characters of `\frac`, `\beta`, `\times` and `\nabla`.
-_ESCAPE = re.compile(r"\\\\|(\\[abtnvfreNLP][a-z]+)")
+# No command is spelt like `\nx`, which is a line that starts with x.
+_ESCAPE = re.compile(r"\\\\|(\\(?!n[^eui]\b)[abtnvfreNLP][a-z]+)")
+# As on a sheet, an escaped dollar opens no formula, and nor does a price: "$5, or $6".
+_FORMULA = re.compile(r"\\\\\$|\$(?!\d[^$]*+(?:\$\d|(?<=\s)\$[^\s.,;:)]))\$?([^$]++)\$\$?")
 _TEX_ADVICE = "Put TeX in 'single quotes' or after `|`, where a backslash is ordinary."
 _NUMBER_SIGN = re.compile(r" #\d+")
 _PROSE_KEYS = ("title", "course", "instructions", "text", "question")
@@ -96,7 +99,7 @@ class Document:
             keys = ", ".join(field.encode_name for field in expected.fields)
             raise self.error(place, f"expected `key: value` pairs, not `{value}`. Keys: {keys}.")
         if isinstance(expected, inspect.CollectionType) and isinstance(value, list | str):
-            items = [value] if isinstance(value, str) else value
+            items = value if isinstance(value, list) else _items(value, expected.item_type, place)
             return [self._tidy(v, expected.item_type, (*place, i)) for i, v in enumerate(items)]
         return self._tidy_text(value, expected, place) if isinstance(value, str) else value
 
@@ -162,7 +165,7 @@ class Document:
         """Refuse text of which YAML would drop a part without a word."""
         start, end = event.start_mark.index, event.end_mark.index
         if event.style == '"':
-            formulas = re.split(r"\$+", self._text[start:end])[1:-1:2]
+            formulas = _FORMULA.findall(self._text, start, end)
             if commands := list(filter(None, _ESCAPE.findall(" ".join(formulas)))):
                 message = f"in double quotes, `{commands[0]}` is not read as TeX. {_TEX_ADVICE}"
                 raise self._at(_line(event), message)
@@ -194,6 +197,13 @@ class Document:
         if self._values > MOST_VALUES:
             message = f"with its aliases expanded, the spec is past {MOST_VALUES:,} values."
             raise self._at(_line(event), message)
+
+
+def _items(text: str, expected: inspect.Type, place: Place) -> list[str]:
+    """A list that was written without brackets. Commas part only names, which hold none."""
+    if isinstance(expected, inspect.LiteralType) or place[-1] in ("ask", "forbid"):
+        return [name.strip() for name in text.split(",")]
+    return [text]
 
 
 def _line(event: Any) -> int:
