@@ -131,7 +131,9 @@ def notation(text: str) -> str:
     if '"' in text or "'" in text:
         text = _INNER_STRING.sub(_unquote, text)
     if "and" in text:
-        text = re.sub(r"(?<=[])}>]),? and (?=[\[({<])", ", ", text)
+        vectors = re.split(r",? and ", text)
+        if all(re.search(r"[])}>]", vector) for vector in vectors):  # `1 and 1/2` is no list
+            text = ", ".join(vectors)
     if "\n" in text and (text.lstrip().startswith("(") or "," in text):
         text = re.sub(r"\n *+(?=[-+] )", " ", text)  # a sum broken before its sign
     if ".inf" in text.lower():

@@ -44,7 +44,7 @@ class Choice(Kind):
         answer = plain.single(raw)
         option = words.option(plain.as_word(answer), self.options, self.aliases)
         if option is None:
-            raise Unreadable(f"{plain.describe(answer)} is not one of the options.")
+            raise Unreadable(_no_option(plain.describe(answer), self.options))
         return option
 
     def _source(self, key: Any) -> str:
@@ -67,7 +67,7 @@ class Choices(Kind):
         chosen = set()
         for item in items:
             if (option := words.option(item, self.options, {})) is None:
-                raise Unreadable(f"{quoted(item)} is not one of the options.")
+                raise Unreadable(_no_option(quoted(item), self.options))
             chosen.add(option)
         return frozenset(chosen)
 
@@ -76,3 +76,8 @@ class Choices(Kind):
 
     def _show(self, value: Any) -> str:
         return ", ".join(option for option in self.options if option in value) or "none of them"
+
+
+def _no_option(written: str, options: Sequence[str]) -> str:
+    are_letters = all(len(option) == 1 and option.isalpha() for option in options)
+    return f"{written} is not {'the letter of an option' if are_letters else 'one of the options'}."

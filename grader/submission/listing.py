@@ -17,6 +17,7 @@ from grader.submission.model import Submission
 
 _KEY = rf"""[`"'“”*]*+({NAME})[`"'“”*]*+[^\S\n]*+(?::=|[=:≈＝：])(?:\*\*|=)?[^\S\n]*+"""
 _ENTRY = re.compile(rf"[\s\u200b\ufeff]*+(?:(?:[-*•]|\(?(?:\d++[a-z]?|[a-z])[.)])\s++)?{_KEY}")
+_SPLIT_NAME = re.compile(r"(?m)^([^\S\n]*+)([^\W\d]\w*+(?:[ .-][^\W\d]\w*+){1,3})(?= *+[=:])")
 _LABEL = re.compile(_KEY)
 _ANSWER_NAME = re.compile(r"\w+_[^\W\d]")
 _TABLE_ROW = re.compile(r"\s*+([^\W\d_][^\W_]*+_\w++)\t++")
@@ -73,17 +74,27 @@ class _Entry:
 def read_listing(name: str, text: str) -> Submission:
     if braced := _JSON_OBJECT.fullmatch(text):
         text = braced[1]
-    given: dict[str, list[tuple[str, int, str]]] = {}  # names match in any letter case
-    for entry in _entries(with_names_first(text)):
-        if not words.is_placeholder(value := words.without_placeholder(entry.text)):
-            # Under `ls:`, an `x` stands for `ls_x`.
-            for key in (entry.name, f"{entry.parent}_{entry.name}")[: 2 if entry.parent else 1]:
-                given.setdefault(key.casefold(), []).append((key, entry.line, value))
+    given = _given(text)
+    # `ls x = 1` stands for `ls_x = 1`, unless that is given too.
+    joined = _SPLIT_NAME.sub(lambda name: name[1] + re.sub("[ .-]", "_", name[2]), text)
+    if joined != text:
+        given = _given(joined) | given
     typed = {key: answer for entries in given.values() for key, answer in _answers(entries)}
     notes = []
     if re.search(r"^def \w++\(.*+\n\s++(?!\.\.\.)\S", text, re.MULTILINE):
         notes.append(f"The code in {name} was not run. Hand in code as a .py or .ipynb file.")
     return Submission(name, typed, frozenset(), Program([]), notes, {None: text})
+
+
+def _given(text: str) -> dict[str, list[tuple[str, int, str]]]:
+    """For each name in lower case: how it was spelt, on which line, and with what value."""
+    given: dict[str, list[tuple[str, int, str]]] = {}
+    for entry in _entries(with_names_first(text)):
+        if not words.is_placeholder(value := words.without_placeholder(entry.text)):
+            # Under `ls:`, an `x` stands for `ls_x`.
+            for key in (entry.name, f"{entry.parent}_{entry.name}")[: 2 if entry.parent else 1]:
+                given.setdefault(key.casefold(), []).append((key, entry.line, value))
+    return given
 
 
 def _answers(entries: list[tuple[str, int, str]]) -> list[tuple[str, Typed]]:

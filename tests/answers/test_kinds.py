@@ -94,7 +94,7 @@ def test_several_choices(raw):
 def test_no_choice_and_unknown_choices():
     assert LETTERS.read("[]") == LETTERS.read("none") == LETTERS.read([]) == frozenset()
     for raw in ("a, e", "", "all", "not a", None):
-        with pytest.raises(Unreadable, match="not one of the options"):
+        with pytest.raises(Unreadable, match="not the letter of an option"):
             LETTERS.read(raw)
 
 

@@ -277,3 +277,9 @@ def test_a_large_table_is_read():
     table = np.random.default_rng(0).normal(size=(1000, 6))
     assert_reads(Matrix(1000, 6), str(table.tolist()), table)
     assert_reads(Matrix(1000, 6), "\n".join("\t".join(map(str, row)) for row in table), table)
+
+
+def test_and_parts_vectors_but_not_numbers():
+    assert_reads(VectorSet(2), "(3, 4)/5 and 1/5 (4, -3)", [[0.6, 0.8], [0.8, -0.6]])
+    with pytest.raises(Unreadable):
+        Vector(2).read("1 and 1/2")

@@ -138,3 +138,10 @@ def test_a_file_past_the_size_limit_is_refused():
 
 def test_a_notebook_named_as_a_script_is_still_read():
     assert texts(read_submission("a.py", notebook_bytes("x = 1"))) == {"x": "1"}
+
+
+@pytest.mark.parametrize("name", ["ls x", "ls.x", "LS-x"])
+def test_a_name_may_lack_its_underscore_but_never_displaces_one_that_has_it(name):
+    alone = listing(f"{name} = 1 2\n  3 4\nother = 5")
+    assert Matrix(2, 2).read(alone.typed[alone.find("ls_x")]).tolist() == [[1, 2], [3, 4]]
+    assert Number().read(listing(f"ls_x = 1\n{name}: see above").typed["ls_x"]) == 1
