@@ -97,10 +97,17 @@ def _diagnoses(rubric: Rubric[Any], part: Part, value: Any, flaw: Flaw | None) -
     if numeric and (slip := find_slip(value, as_answer(part.key), rubric.tolerance)):
         yield slip
     if not fits(part, value):
-        yield Flaw(f"You gave {_shape(value)}; the answer is {part.kind.form}.")
+        yield Flaw(f"You gave {_shape(value)}; the answer is {_form(part)}.")
     if part.explain and (reason := part.explain(value)):
         yield Flaw(reason)
     yield Flaw("This is not right.")
+
+
+def _form(part: Part) -> str:
+    """A sheet states none of several lengths. Naming them all gives no verdict away."""
+    if isinstance(part.kind, Vector) and len(part.kind.lengths) > 1:
+        return f"a list of {' or '.join(map(str, part.kind.lengths))} numbers"
+    return part.kind.form
 
 
 def _shape(value: Any) -> str:

@@ -92,3 +92,9 @@ def test_a_z_to_two_decimals_earns_a_share_only_if_it_separates(v, share):
     given = {"A": [[3, 0], [0, 3], [-1, 2]], "v": v}
     marks = mark("membership", given, {"certificate": "[0.33, -0.67, 1]"})
     assert marks["certificate"].share == share
+
+
+@pytest.mark.parametrize("given", [INSIDE, OUTSIDE])
+def test_a_wrong_length_is_told_both_lengths_whatever_the_verdict(given):
+    feedback = certificate(given, "[1, 2, 3, 4]").feedback
+    assert feedback == "You gave 4 numbers; the answer is a list of 2 or 3 numbers."
