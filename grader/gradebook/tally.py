@@ -1,6 +1,7 @@
 """What is kept of a class after one pass over its records: a line and some numbers each."""
 
 import math
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -18,6 +19,7 @@ FOLLOW_THROUGH = "follow_through"
 HEADER = ("id", "name", "score", "max_score", "status")
 
 _MOST_TEXTS = 200
+_GROUPS_PASSED = re.compile(r" It passes (?:no group|\d+ of \d+ groups) of cases.*")
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -39,6 +41,11 @@ def _count_text(texts: Counter[str], text: str) -> None:
     """A text that is common turns up early, so later rarities need not be remembered."""
     if len(texts) < _MOST_TEXTS or text in texts:
         texts[text] += 1
+
+
+def lesson(part: PartResult) -> str:
+    """The feedback, without the account of how one student's code was scored."""
+    return _GROUPS_PASSED.sub("", part.feedback)
 
 
 @dataclass
@@ -114,7 +121,7 @@ class Tally:
                 self.mistakes[name] = mistake
                 mistake.students += name not in made
                 mistake.parts[result.id] += 1
-                _count_text(mistake.lessons, result.feedback)
+                _count_text(mistake.lessons, lesson(result))
                 made.add(name)
 
     def header(self) -> list[str]:

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from grader.gradebook.records import Standing as Status
 from grader.gradebook.records import StudentRecord
+from grader.gradebook.tally import lesson
 from grader.judge.scores import part_result, total
 from grader.result import Mark, PartResult
 from grader.web.ledger import Attempt, Attempts, Sitting
@@ -139,7 +142,7 @@ def commonest_mistakes(standings: Sequence[Standing]) -> Iterator[tuple[PartResu
     examples: dict[tuple[str, str], PartResult] = {}
     for standing in standings:
         made = {
-            (part.id, part.mistake): part
+            (part.id, part.mistake): replace(part, feedback=lesson(part))
             for problem in standing.counted
             for attempt in standing.attempts[problem]
             if (marks := standing.paper.marks(attempt))

@@ -114,3 +114,22 @@ def test_one_small_vector_is_no_evidence_even_between_two_students(tmp_path):
     key = answers(Release.load(course.release), "s0", random.Random(0), skill=1)
     assert course.grade({"s0.txt": key, "s1.txt": key}) == {"s0": 1, "s1": 0}
     assert "No wrong answer fits" in report(course).text
+
+
+def test_a_lesson_leaves_out_how_one_students_code_was_scored(tmp_path):
+    spec = "problems: [{id: f, type: code, function: is_positive_definite}]"
+    course = Course(tmp_path, roster(1), spec)
+    code = "import numpy as np\ndef is_positive_definite(Q):\n    return np.linalg.det(Q) > 0\n"
+    course.grade({"s0.py": code})
+    assert "groups of cases" in course.result("s0")["parts"][0]["feedback"]
+    text = report(course).text
+    assert "Every leading minor must be positive." in text
+    assert "of cases" not in text
+
+
+def test_a_lesson_that_differs_between_students_is_given_as_an_example(tmp_path):
+    given = "{A: [[1, 0], [0, 1], [0, 0]], b: [2, 3, 4]}"
+    spec = f"problems: [{{id: p, type: least_squares, ask: [x], given: {given}}}]"
+    course = Course(tmp_path, roster(2), spec)
+    course.grade({"s0.txt": "p_x = [-2, 3]", "s1.txt": "p_x = [2, -3]"})
+    assert "One sign. For example: Entry" in report(course).text
