@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,14 @@ class _Environment(SandboxedEnvironment):
         return is_safe
 
 
+class _Undefined(StrictUndefined):
+    def __init__(self, hint: str | None = None, **missing: Any) -> None:
+        super().__init__(hint, **missing)
+        owner, name = missing.get("obj"), str(missing.get("name"))
+        if not hint and isinstance(getattr(type(owner), name, None), property | cached_property):
+            getattr(owner, name)  # Jinja took this property's AttributeError for its absence
+
+
 @cache
 def environment(overrides: Path | None = None, **settings: Any) -> SandboxedEnvironment:
     """Shared between calls with the same arguments. `settings` go to Jinja."""
@@ -38,7 +46,7 @@ def environment(overrides: Path | None = None, **settings: Any) -> SandboxedEnvi
     defaults = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
     return _Environment(
         loader=FileSystemLoader(folders, encoding="utf-8-sig"),
-        undefined=StrictUndefined,
+        undefined=_Undefined,
         auto_reload=False,
         **(defaults | settings),
     )
@@ -53,5 +61,7 @@ def reporting(subject: str) -> Iterator[None]:
         raise UserError(f"{error.filename or subject}, line {error.lineno}: {error}") from error
     except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
         frames = traceback.extract_tb(error.__traceback__)
+        if any(frame.filename.startswith("orthograde_plugin_") for frame in frames):
+            raise  # the fault is in an author's Python, whose line the command gives
         places = [frame.filename for frame in frames if frame.filename.endswith(".j2")]
         raise UserError(f"{places[-1] if places else subject}: {error}") from error
