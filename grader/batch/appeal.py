@@ -13,9 +13,10 @@ from grader.batch.work import Work
 from grader.batch.worker import Marker
 from grader.errors import UserError, did_you_mean, nearest
 from grader.gradebook.records import StudentRecord
+from grader.phrases import first_few
 from grader.problems import ProblemSet
 from grader.release import Release
-from grader.roster import folder_name
+from grader.roster import IDENTIFYING, cells_of, folder_name
 
 
 class Replay(NamedTuple):
@@ -30,7 +31,7 @@ class Replay(NamedTuple):
 def replay(student: str, release_folder: Path, out: Path, *, trust: bool = False) -> Replay:
     release = Release.load(release_folder)
     if student not in release.students:
-        advice = did_you_mean(nearest(student, release.students))
+        advice = _whose_id(student, release) or did_you_mean(nearest(student, release.students))
         raise UserError(f"No student in {release_folder} has the id `{student}`.{advice}")
     if not has_store(out):
         raise UserError(f"{out} is not the --out folder of a `grade batch`.")
@@ -47,6 +48,17 @@ def replay(student: str, release_folder: Path, out: Path, *, trust: bool = False
     works = [each.work for each in job.tries if each.work]
     sources = list(dict.fromkeys(each.source for each in ledger.history))
     return Replay(done.record, recorded, job.problem_set, works, sources, done.unconfined)
+
+
+def _whose_id(written: str, release: Release) -> str:
+    """An appeal comes with a name or an address, and seldom with the platform's number."""
+    words = set(written.casefold().replace(",", " ").split())
+    meant = []
+    for student, name in release.names.items():
+        known = " ".join([name, *cells_of(release.columns[student], *IDENTIFYING)])
+        if words <= set(known.casefold().replace(",", " ").split()):
+            meant.append(f"`{student}` ({name})" if name else f"`{student}`")
+    return f" It fits {first_few(meant)}." if meant else ""
 
 
 def save_files(works: list[Work], folder: Path) -> None:

@@ -113,7 +113,7 @@ def _outcome(summary: "Summary", out: Path) -> Iterator[str]:
     listed = ", ".join(f"{counts[status]:,} {status}" for status in order if status in counts)
     students = counted(f"{summary.standings.total():,}", "student")
     yield f"{students}: {listed}."
-    yield f"New or changed submissions: {summary.newly_graded:,}."
+    yield f"Submissions graded in this run: {summary.newly_graded:,}."
     if summary.changes:
         points = [change.points or 0 for change in summary.changes]
         gained, lost = sum(each > 0 for each in points), sum(each < 0 for each in points)

@@ -60,7 +60,8 @@ def _lines(found: "Findings") -> list[str]:
     if found.neighbour is not None:
         facts["a copy"] = f"of a neighbour's answers earns {found.neighbour:.0%}"
     facts["mistakes"] = f"\n{'':12}".join(
-        f"{name}: caught in {found.caught[name]} of {count}" for name, count in found.tried.items()
+        f"{name}: caught in {found.caught[name]} of {count}"
+        for name, count in sorted(found.tried.items())
     )
     kind = problem.given["function"] if problem.type == "code" else problem.type
     return [

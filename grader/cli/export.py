@@ -92,7 +92,7 @@ def command(
         raise click.UsageError("--amend is for a spec that goes to Gradescope.")
     if platform == "gradescope":
         if variants:
-            raise click.UsageError("Gradescope takes its variants from a release, not --variants.")
+            raise click.UsageError("For variants on Gradescope, give a release, not --variants.")
         wanted = _PACKAGES.split(",") if packages is None else packages
         if is_release:
             folder = Path(spec).parent if Path(spec).name == FILE else Path(spec)

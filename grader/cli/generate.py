@@ -12,6 +12,7 @@ from grader.phrases import counted, first_few
 
 if TYPE_CHECKING:
     from grader.release.issuing import Summary
+    from grader.roster import Student
 
 _FORMATS = ("pdf", "html", "tex", "md", "ipynb", "none")
 
@@ -26,6 +27,11 @@ def _formats(ctx: click.Context, param: click.Parameter, value: str | None) -> l
     if not names or ("none" in names and len(names) > 1):
         raise click.BadParameter("give some formats, or `none` alone.")
     return [name for name in _FORMATS if name in names and name != "none"]
+
+
+def _complete_formats(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    chosen, comma, last = incomplete.rpartition(",")
+    return [chosen + comma + name for name in _FORMATS if name.startswith(last)]
 
 
 @click.command(
@@ -49,6 +55,7 @@ Examples:
     "--format",
     "formats",
     callback=_formats,
+    shell_complete=_complete_formats,
     metavar="LIST",
     help=f"Any of {', '.join(_FORMATS)}. A new release gets pdf,html.",
 )
@@ -85,6 +92,8 @@ def command(
     loaded = load_spec(spec)
     if roster:
         students = read_roster(roster, id_column)
+        if not id_column and (column := _id_column(students)).casefold() != "id":
+            click.echo(f"Students' ids come from the column `{column}`.")
     else:
         students = [Student(f"s{number + 1:03}", "", {}) for number in range(count or 0)]
     summary = issue_release(
@@ -113,6 +122,11 @@ def command(
     _report(summary, out, is_quiz=loaded.quiz != QuizRules())
     if loaded.exam:
         click.echo(f"Print {out / 'exam.pdf'} double-sided. The markers' key is {out / 'key.pdf'}.")
+
+
+def _id_column(students: list["Student"]) -> str:
+    titles = students[0].columns
+    return next((t for t in titles if all(s.columns[t] == s.id for s in students)), "id")
 
 
 def _report(summary: "Summary", out: Path, is_quiz: bool) -> None:

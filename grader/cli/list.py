@@ -7,8 +7,17 @@ import click
 from grader.errors import UserError, suggest
 
 
+def _complete_name(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    from grader.catalog import Catalog
+    from grader.spec.loader import built_in_sets
+    from grader.spec.reference import SECTIONS
+
+    names = {*Catalog().type_names(), *SECTIONS, *built_in_sets()}
+    return sorted(name for name in names if name.startswith(incomplete))
+
+
 @click.command(epilog="\b\nExamples:\n  grade list\n  grade list least_squares\n  grade list quiz")
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=_complete_name)
 @click.option("--schema", is_flag=True, help="Print a JSON Schema of specs, for editors.")
 @click.option("--markdown", is_flag=True, help="Print the whole reference as Markdown.")
 @click.option(

@@ -8,7 +8,7 @@ import click
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _complete_spec(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:
+def complete_spec(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[Any]:
     from grader.spec.loader import built_in_sets
 
     names = [name for name in built_in_sets() if incomplete and name.startswith(incomplete)]
@@ -17,4 +17,4 @@ def _complete_spec(ctx: click.Context, param: click.Parameter, incomplete: str) 
 
 def spec_argument(required: bool = True) -> Callable[[Command], Command]:
     """SPEC: a path, or the name of a built-in set."""
-    return click.argument("spec", required=required, shell_complete=_complete_spec)
+    return click.argument("spec", required=required, shell_complete=complete_spec)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from grader.cli.options import complete_spec
 from grader.errors import UserError, suggest
 
 if TYPE_CHECKING:
@@ -27,11 +28,19 @@ Examples:
   grade serve quiz1 --links links.csv"""
 )
 @click.argument("release", required=False, type=click.Path(path_type=Path))
-@click.option("--spec", help="Practise this spec or built-in set, in place of the whole course.")
+@click.option(
+    "--spec",
+    help="Practise this spec or built-in set, in place of the whole course.",
+    shell_complete=complete_spec,
+)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--url", help="The address that students use, if a proxy stands in front.")
-@click.option("--database", type=_FILE, help="By default quiz.db in the release.")
+@click.option(
+    "--database",
+    type=_FILE,
+    help="By default quiz.db in the release, or practice.db in your application folder.",
+)
 @click.option("--links", type=_FILE, help="Write the students' links to this CSV file, and exit.")
 @click.option("--instructor-link", is_flag=True, help="Print the instructor's link, and exit.")
 @click.option("--revoke", multiple=True, metavar="ID", help="Replace a student's link, and exit.")
@@ -50,7 +59,7 @@ def command(
     revoke_instructor: bool,
     backup: Path | None,
 ) -> None:
-    """Practise in a browser or, given a release, run it as a graded quiz.
+    """Practise in a browser, or run a release as a graded quiz.
 
     The options that exit can be used while the server runs.
     """

@@ -203,6 +203,7 @@ def test_replay_grades_the_stored_work_and_changes_nothing(course, tmp_path):
     assert "Final: 4 of 10. The gradebook has 5 of 10" in invoke(*replay, "ada").stdout
     assert course.outputs() == before
     assert "Did you mean `ada`" in invoke(*replay, "adda").stderr
+    assert "It fits `ada` (Ada Lovelace)." in invoke(*replay, "lovelace, ada").stderr
     assert "no work by `bo`" in invoke(*replay, "bo").stderr
 
 

@@ -126,6 +126,26 @@ def test_an_error_in_an_authors_type_is_given_with_its_line(grade):
     assert cause in grade("generate", "spec.yaml", "--count", 1, "--out", "out", status=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("wrong", "error"), [("self.rhs.shape + 1", "TypeError"), ("self.rhs.shap", "AttributeError")]
+)
+def test_an_error_that_only_the_wording_meets_is_given_with_its_line(grade, wrong, error):
+    line = write_ridge("    @property\n    def rhs", "    @property\n    def rhs")
+    source = Path("ridge.py").read_text(encoding="utf-8").replace("{{ r.rhs }}", "{{ r.own }}")
+    own = f"    @property\n    def own(self):\n        return {wrong}\n\n    @property\n    def rhs"
+    Path("ridge.py").write_text(source.replace("    @property\n    def rhs", own), encoding="utf-8")
+    issued = grade("generate", "spec.yaml", "--count", 1, "--format", "md", "--out", "o", status=2)
+    assert f"ridge.py, line {line + 2}: {error}" in issued.stderr
+
+
+def test_generate_says_which_column_it_took_for_the_ids(grade):
+    Path("class.csv").write_text("name,login,number\nAda,al7,1001\n")
+    issued = grade(
+        "generate", "projections", "--roster", "class.csv", "--format", "none", "--out", "o"
+    )
+    assert "ids come from the column `login`" in issued.stdout
+
+
 def test_init_never_overwrites(grade):
     grade("init")
     Path("spec.yaml").write_text("mine")

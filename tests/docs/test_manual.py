@@ -75,6 +75,9 @@ def test_every_help_has_an_example(grade, name):
         ("grade gen", "plain,generate"),
         ("grade sub", "file,sub"),
         ("grade check least", "plain,least-squares"),
+        ("grade list pd_pa", "plain,pd_parameter"),
+        ("grade generate hw.yaml --format pdf,ip", "plain,pdf,ipynb"),
+        ("grade serve --spec least", "plain,least-squares"),
         ("grade hw.py --fa", "plain,--fail-under"),
     ],
 )
