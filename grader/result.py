@@ -9,6 +9,7 @@ Status = Literal[
 ]
 
 MOST_FOR_A_FLAWED_ANSWER = 0.9
+FOLLOW_THROUGH = "follow_through"  # the `mistake` of right work on a wrong earlier answer
 
 
 class Mark(Struct, frozen=True):

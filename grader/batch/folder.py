@@ -7,14 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import msgspec
-
 from grader import gradebook
 from grader.batch.state import State
 from grader.batch.store import has_store
 from grader.errors import UserError
 from grader.files import write_atomic
-from grader.gradebook.records import StudentRecord
+from grader.gradebook.records import StudentRecord, result_json
 from grader.roster import folder_name
 
 RESULTS, FEEDBACK, CHANGES = "results", "feedback", "changes.csv"
@@ -67,23 +65,6 @@ def write_student(out: Path, record: StudentRecord, page: str) -> None:
 def remove_student(out: Path, student: str) -> None:
     for path in _paths(out, student):
         path.unlink(missing_ok=True)
-
-
-def result_json(record: StudentRecord) -> bytes:
-    """As `grade FILE --json` prints it, with `final` added where the gradebook says otherwise."""
-    fields = (
-        msgspec.structs.asdict(record.result)
-        if record.result
-        else {"format": 1, "student": record.id}
-    )
-    if record.adjustments or record.status != "graded":
-        fields["final"] = {
-            "status": record.status,
-            "score": record.score,
-            "reason": record.reason,
-            "adjustments": record.adjustments,
-        }
-    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"
 
 
 def _paths(out: Path, student: str) -> tuple[Path, Path]:

@@ -32,7 +32,7 @@ def command(
     It uses the files that `grade batch` kept, and the same hidden cases. It changes no grade.
     """
     from grader.batch.appeal import replay, save_files
-    from grader.batch.folder import result_json
+    from grader.gradebook.records import result_json
 
     replayed = replay(student, release, out, trust=trust)
     if replayed.unconfined:

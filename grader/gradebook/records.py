@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from grader.result import Result
@@ -46,3 +47,20 @@ class GradebookOptions(Struct, frozen=True, kw_only=True):
     platform_ids: Mapping[str, str] = {}  # by student: the account named in the download
     worksheet: list[list[str]] = []  # Moodle's grading worksheet, header first
     worksheet_students: Mapping[str, str] = {}  # by the worksheet's identifier
+
+
+def result_json(record: StudentRecord) -> bytes:
+    """As `grade FILE --json` prints it, with `final` added where the gradebook says otherwise."""
+    fields = (
+        msgspec.structs.asdict(record.result)
+        if record.result
+        else {"format": 1, "student": record.id}
+    )
+    if record.adjustments or record.status != "graded":
+        fields["final"] = {
+            "status": record.status,
+            "score": record.score,
+            "reason": record.reason,
+            "adjustments": record.adjustments,
+        }
+    return msgspec.json.format(msgspec.json.encode(fields)) + b"\n"

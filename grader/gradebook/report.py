@@ -10,10 +10,11 @@ import numpy as np
 from grader.gradebook import statistics
 from grader.gradebook.pages import render
 from grader.gradebook.records import Concern
-from grader.gradebook.tally import FOLLOW_THROUGH, Line, PartTally, Tally
+from grader.gradebook.tally import Line, PartTally, Tally
 from grader.gradebook.uploads import Upload
 from grader.problems import CODE
 from grader.release import Release
+from grader.result import FOLLOW_THROUGH
 from grader.roster import folder_name
 
 if TYPE_CHECKING:

@@ -13,9 +13,8 @@ from grader.gradebook.cells import Cell
 from grader.gradebook.records import Standing, StudentRecord
 from grader.problems import Problem
 from grader.release import Release
-from grader.result import PartResult, Status
+from grader.result import FOLLOW_THROUGH, PartResult, Status
 
-FOLLOW_THROUGH = "follow_through"
 HEADER = ("id", "name", "score", "max_score", "status")
 
 _MOST_TEXTS = 200

@@ -11,7 +11,7 @@ from grader.generators import exact
 from grader.marking.rubric import Agrees, Flaw, Follow, Part, Rubric
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import is_numeric, matches
-from grader.result import Mark, flawed
+from grader.result import FOLLOW_THROUGH, Mark, flawed
 
 _ROUNDING_NOISE = 1e-12
 
@@ -149,7 +149,7 @@ def _follow_through(
         if not (earned and follow.test(value, usable[follow.source])):
             return None
         feedback = f"This follows from your `{follow.source}`, which is wrong. The method is right."
-        return flawed(rubric.conventions.follow_through, feedback, "follow_through")
+        return flawed(rubric.conventions.follow_through, feedback, FOLLOW_THROUGH)
     partners = {other for name in own for other in rubric.declared[name].together}
     # The key may stand in for an absent answer, but not for one half of a student's own pair.
     if not own or not is_numeric(value) or partners & (set(follow.uses) - set(own)):
@@ -180,7 +180,7 @@ def _follow_through(
     if trivial:
         return flawed(0.0, f"{lead} and left nothing to work out here.")
     share = rubric.conventions.follow_through
-    return flawed(share, f"{lead}. The method is right.", "follow_through")
+    return flawed(share, f"{lead}. The method is right.", FOLLOW_THROUGH)
 
 
 def _is_blank(value: Any) -> bool:

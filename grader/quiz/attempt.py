@@ -16,11 +16,10 @@ from grader.problems import Problem
 from grader.quiz.curriculum import Exercise
 from grader.quiz.exposure import find_recipe
 from grader.quiz.learner import BARE_VERDICT, WORKED_ANSWER, Finding, Outcome, Weakness
-from grader.result import PartResult
+from grader.result import FOLLOW_THROUGH, PartResult
 from grader.wording import PartWording
 
 TRIES = 2
-_FOLLOW_THROUGH = "follow_through"
 
 
 class Round(Struct, kw_only=True):
@@ -155,7 +154,7 @@ class Attempt:
         return self.round.results[name].status not in ("correct", "ungraded")
 
     def _followed_through(self, name: str) -> bool:
-        return self.round.results[name].mistake == _FOLLOW_THROUGH
+        return self.round.results[name].mistake == FOLLOW_THROUGH
 
     def _may_retry(self, wrong: Sequence[str]) -> bool:
         """Code is debugged until it works. Right work, or a true-or-false, leaves no retry."""
@@ -208,7 +207,7 @@ class Attempt:
         found: dict[tuple[frozenset[str], str], Weakness] = {}
         for name, result in results.items():
             mistake = result.mistake
-            if mistake is None or mistake == _FOLLOW_THROUGH:
+            if mistake is None or mistake == FOLLOW_THROUGH:
                 continue
             answer = self.read(name, self.round.answers[name])
             weakness = Weakness(

@@ -15,6 +15,7 @@ from grader.marking import properties
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats
 from grader.pictures import Picture
+from grader.result import FOLLOW_THROUGH
 from grader.rubrics._rounding import rounded_too_far
 from grader.rubrics._spans import Subspace, echelon_columns, row_space
 
@@ -195,7 +196,7 @@ class Basis(Rubric[generator.Given]):
                 return None
             if "basis" in others and self._follows_from(others["basis"], vectors):
                 feedback = "This follows from your `basis`, which is wrong. The method is right."
-                return Flaw(feedback, "follow_through", self.conventions.follow_through)
+                return Flaw(feedback, FOLLOW_THROUGH, self.conventions.follow_through)
             return S.why_not_orthonormal(vectors)
 
         def examples() -> Iterator[exact.Array]:

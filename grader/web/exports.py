@@ -5,10 +5,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-import msgspec
-
 from grader.gradebook import GradebookOptions, csv_bytes, feedback_page, write_gradebook
-from grader.gradebook.records import Concern, StudentRecord
+from grader.gradebook.records import Concern, StudentRecord, result_json
 from grader.release import Release
 from grader.roster import cells_of, folder_name
 from grader.web.grades import class_standings
@@ -58,7 +56,7 @@ def students_files(quiz: Quiz, records: list[StudentRecord], solutions: bool) ->
         name = folder_name(record.id)
         files[f"feedback/{name}.html"] = feedback(record, quiz.paper.release, solutions).encode()
         if record.result:
-            files[f"results/{name}.json"] = msgspec.json.encode(record.result)
+            files[f"results/{name}.json"] = result_json(record)
     return files
 
 

@@ -11,7 +11,7 @@ from grader.gradebook.records import Standing as Status
 from grader.gradebook.records import StudentRecord
 from grader.gradebook.tally import lesson
 from grader.judge.scores import part_result, total
-from grader.result import Mark, PartResult
+from grader.result import FOLLOW_THROUGH, Mark, PartResult
 from grader.web.ledger import Attempt, Attempts, Sitting
 from grader.web.paper import Marks, Paper
 from grader.web.quiz import Quiz
@@ -147,7 +147,7 @@ def commonest_mistakes(standings: Sequence[Standing]) -> Iterator[tuple[PartResu
             for attempt in standing.attempts[problem]
             if (marks := standing.paper.marks(attempt))
             for part in marks.parts
-            if part.mistake and part.mistake != "follow_through"
+            if part.mistake and part.mistake != FOLLOW_THROUGH
         }
         students.update(made.keys())
         examples |= made

@@ -200,3 +200,10 @@ def test_a_file_that_was_not_named_earns_advice(graded, code, name):
     assert advice not in graded(SOLVER + code, problems=None)["notes"]
     Path(name).write_text("1")
     assert advice in graded(SOLVER + code, problems=None)["notes"]
+
+
+def test_an_entrywise_product_is_pointed_to_the_matrix_product(grade):
+    Path("hw.py").write_text(
+        "import numpy as np\ndef rank(A):\n    return np.ones((3, 2)) * [1, 2, 3]\n"
+    )
+    assert "the matrix product is `@`" in " ".join(grade("hw.py").stdout.split())

@@ -63,7 +63,10 @@ def describe(error: BaseException, where: str, lost: Mapping[str, tuple[str, str
         case NameError(name=str(name)) if name in lost:
             cause = lost[name][1].rpartition(", which is not set because ")[2]
             return f"{where} needs `{name}`, which is not set because {cause}"
-    return f"{where} raised {type(error).__name__}{_detail(error)}"
+    detail = _detail(error)
+    if "could not be broadcast together" in detail:
+        detail = f"{detail.rstrip()}. `*` works entry by entry; the matrix product is `@`"
+    return f"{where} raised {type(error).__name__}{detail}"
 
 
 def _detail(error: BaseException) -> str:
