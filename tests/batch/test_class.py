@@ -118,7 +118,7 @@ def test_companions_are_usable_and_everything_else_is_out_of_reach(coding_course
 def test_only_what_changed_is_graded_again(course, monkeypatch):
     def regraded(files=None, *options):
         course.grade(files, *options)
-        return int(course.last.stdout.split("submissions: ")[1].split(".")[0])
+        return int(course.last.stdout.split("in this run: ")[1].split(".")[0])
 
     assert regraded({"ada.py": LINE, "bo.py": LINE}) == 2
     assert regraded() == 0

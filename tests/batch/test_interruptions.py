@@ -53,7 +53,7 @@ def test_a_killed_run_leaves_no_lock_or_process_and_is_resumed(tmp_path, confine
             run.kill()
     assert helpers
     assert course.grade() == expected
-    assert int(course.last.stdout.split("submissions: ")[1].split(".")[0]) <= 12 - done
+    assert int(course.last.stdout.split("in this run: ")[1].split(".")[0]) <= 12 - done
     wait_until(lambda: not any(map(is_running, helpers)))
 
     assert invoke(*course.arguments("--jobs", 1, out=tmp_path / "clean")).exit_code == 0
