@@ -2,7 +2,8 @@
 
 Outside the boundary group every pivot is a power of two whatever the order of the rows, so
 elimination causes no rounding there. Inside it are dependent matrices on which the usual forms
-of elimination leave a tiny number where a zero belongs.
+of elimination leave a tiny number where a zero belongs, and one near miss, which a threshold of
+0.01 takes for dependent.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,6 +12,9 @@ from random import Random
 import numpy as np
 
 from .drawing import BOUNDARY, Array, Groups, split, with_disguises
+
+_NEAR_MISS = "1 0 0 0; -6 1 0 0; 0 -6 1 0; 0 0 -6 1"
+_HALVES = "2 1 3; 1 1 2; 1 0 1"  # dependent, which elimination in whole numbers gets wrong
 
 # Each matrix is [A v].
 _MEMBERSHIP = {
@@ -22,6 +26,7 @@ _MEMBERSHIP = {
         "1 31; 1 31; 1 31; 1 31; 1 31; 1 31",
         "0 0 0; 0 4 2; 2 0 -3",
         "1 0 3; 1 1 5; 0 1 2",
+        _HALVES,
         "1 0 0 2; 1 1 0 -1; 1 1 1 3; 0 1 1 1; 0 0 1 4",
         "1 0 0 2; 1 1 0 -1; 1 1 1 3; 0 1 1 1; 0 0 1 3",
     ],
@@ -47,6 +52,7 @@ _MEMBERSHIP = {
         "1 2 3; 1 2 1",
         "1 0 1 3; 0 1 1 -2",
         "1 2 -1 1; 2 4 -2 1",
+        "1 2 0 3; 1 2 1 1",
         "1 1 0 1 2; 1 1 1 0 5; 0 0 1 -1 3",
         "1 1 0 1 2; 1 1 1 0 5; 0 0 1 -1 2",
     ],
@@ -55,6 +61,7 @@ _MEMBERSHIP = {
         "5 -1 6; -1 2 0; -2 4 0; 1 1 2",
         "7 5 1 4; 4 5 -3 3; 3 6 -6 3",
         "5 -2 -3 4; 5 2 2 8; -3 4 5 0; 0 1 2 2; 5 0 1 8",
+        _NEAR_MISS,
         "3 1 2; 5 1 4; 5 2 4",
         "0 2 1; 0 0 0; 1 0 3",
         "7 8 5; 8 9 6; 6 7 5",
@@ -77,6 +84,7 @@ _RANK = {
         "2 0 4; 2 2 4; 0 2 0",
         "1 2 0; 0 0 -1; 0 0 0",
         "1 0 1; 1 1 0; 0 1 -1",
+        _HALVES,
         "1 2 0; 1 2 1; 0 0 1; 0 0 1",
         "1 0 1 0; 1 1 0 0; 0 1 -1 1; 0 0 0 1; 1 1 0 1",
     ],
@@ -104,6 +112,7 @@ _RANK = {
         "7 5 1 4; 4 5 -3 3; 3 6 -6 3",
         "-3 6 2 -8; 3 6 9 0; 2 2 4 2; 1 2 2 4",
         "2 0 -3 1 7 -5; 7 4 -8 9 9 5; 8 2 -3 3 5 9; 8 2 -1 1 -1 -5; 1 4 -5 9 0 8; 4 2 1 1 -7 -3",
+        _NEAR_MISS,
         "7 8; 8 9; 6 7",
         "3 1 2; 5 1 4; 5 2 4",
     ],

@@ -2,7 +2,8 @@
 
 Outside the boundary group a matrix is either far from singular or has a row of zeros that no
 method can blur. Inside it, each singular matrix is one on which eigenvalues, Cholesky, minors
-or elimination round to the wrong side of zero.
+or elimination round to the wrong side of zero, and one definite matrix has an eigenvalue that a
+threshold of 0.01 takes for zero.
 """
 
 from random import Random
@@ -44,6 +45,7 @@ _WRITTEN = {
     "large matrices": [
         "1 2 0 0; 2 1 0 0; 0 0 1 2; 0 0 2 1",
         "3 -1 -1 -2; -1 3 -1 -2; -1 -1 3 -2; -2 -2 -2 3",
+        "3 -1 -2 -1 2; -1 3 2 -2 2; -2 2 3 2 1; -1 -2 2 3 -1; 2 2 1 -1 3",
         "3 2 2 2; 2 3 2 2; 2 2 3 2; 2 2 2 3",
         "2 -1 0 0 0; -1 2 -1 0 0; 0 -1 2 -1 0; 0 0 -1 2 -1; 0 0 0 -1 1",
         "2 1 0 0 0 1; 1 2 1 0 0 0; 0 1 2 1 0 0; 0 0 1 2 1 0; 0 0 0 1 2 1; 1 0 0 0 1 1",
@@ -52,6 +54,7 @@ _WRITTEN = {
         "1 0; 0 0",
         "0 1; 1 2",
         "1 0 0; 0 0 0; 0 0 -1",
+        "0 0 0; 0 2 0; 0 0 0",
         "0 0 0; 0 1 2; 0 2 1",
         "0 0 0; 0 2 -1; 0 -1 2",
         "2 1 0; 1 2 0; 0 0 0",
@@ -60,12 +63,14 @@ _WRITTEN = {
     BOUNDARY: [
         "1 3; 3 9",
         "2 2; 2 2",
+        "1 -2 1; -2 4 -2; 1 -2 1",
         "5 1 2; 1 1 2; 2 2 4",
         "10 6 2; 6 10 6; 2 6 4",
         "10 6 1; 6 10 -5; 1 -5 5",
         "9 2 5 2; 2 6 2 2; 5 2 3 2; 2 2 2 6",
         "9 8 3 0; 8 9 0 -3; 3 0 5 4; 0 -3 4 5",
         "7 7 1 1 0; 7 9 0 2 -1; 1 0 1 0 1; 1 2 0 6 -3; 0 -1 1 -3 3",
+        "1 -2 0 0 0; -2 5 -2 0 0; 0 -2 5 -2 0; 0 0 -2 5 -2; 0 0 0 -2 5",
         "5 -7 0; -7 10 0; 0 0 1",
         "3 5 0; 5 8 0; 0 0 1",
     ],

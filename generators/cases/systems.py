@@ -11,9 +11,9 @@ ILL_CONDITIONED = "ill-conditioned matrices"
 
 # Each group: fixed matrices [A b], and the shapes of A to draw.
 _INDEPENDENT = {
-    "one column": (["3 2", "1 1; 2 0; 3 2", "0 5; -3 1; 2 -2; 1 4"], [(5, 1)]),
+    "one column": (["3 2", "1 1; 2 0; 3 2", "0 5; -3 1; 2.5 -2; 1 4.5"], [(5, 1)]),
     "two columns": (
-        ["2 0 1; -1 1 0; 0 2 -1", "0 1 6; 1 1 0; 2 1 0", "1 2 1; 2 3 0; 3 4 2; 0 0 2"],
+        ["2 0 1; -1 1 0; 0 2 -1", "0 1 6; 1 1 0; 2 1 0", "1 2 1; 2 3 0; 3 4.5 2.5; 0 0 2"],
         [(4, 2), (6, 2)],
     ),
     "square and nearly square": (
@@ -21,12 +21,12 @@ _INDEPENDENT = {
             "0 3 1; 7 1 2",
             "2 3 1; 3 5 2",
             "1 2 3 1; 2 4 -1 0; 3 1 2 2",
-            "1 1 0 2; 0 1 3 -1; 2 0 1 1; 1 -1 1 0",
+            "1 1 0 2; 0 1 3 -1; 2 0 1.5 1.5; 1 -1 1 0",
         ],
         [(3, 3), (5, 4)],
     ),
     "many rows": (
-        ["1 0 0 2; 1 1 1 1; 1 2 4 0; 1 3 9 1; 1 4 16 -1; 1 5 25 1; 1 6 36 3"],
+        ["1 0 0 2; 1 1 1 1; 1 2 4 0; 1 3 9 1; 1 4 16 -1; 1 -0.5 0.25 1.5; 1 6 36 3"],
         [(12, 3), (20, 5)],
     ),
     "large and small numbers": (
@@ -38,7 +38,7 @@ _INDEPENDENT = {
         [],
     ),
     "nearly parallel columns": (
-        ["1 1 2; 1 1.01 1; 1 0.98 4", "10 10.1 1; 20 19.9 0; 30 30.1 2; 40 40 -1"],
+        ["1 1 2; 1 1.01 1; 1 0.98 4", "10 10.1 1; 20 19.9 0; 30 30.1 2; -40 -40 -1.5"],
         [],
     ),
 }
@@ -46,7 +46,9 @@ _INDEPENDENT = {
 _DEPENDENT = [
     "1 2 1; 1 2 3; 0 0 1",
     "0 1 2; 0 2 -1; 0 3 1",
+    "1 2 1; 2 4 3",
     "1 1 2 3; 2 2 1 1",
+    "1 2 -1 1; 2 4 -2 0",
     "1 2 0 1; 1 2 1 0; 0 0 1 2; 2 4 -1 1",
     "1 0 1 2; 2 1 3 -1; 0 3 3 1; -1 2 1 4; 3 1 4 0",
 ]
@@ -97,17 +99,23 @@ def lines(rng: Random) -> Groups:
         return t, y
 
     def drawn(count: int, centre: float = 0) -> tuple[Array, Array]:
-        t, y = decimals(rng, count), decimals(rng, count)
-        t[:2] = -abs(t[0]) - 1, abs(t[1]) + 1  # the points are never bunched together
-        y[1] += y[0] == y[1]  # nor level, which leaves the correlation undefined
+        # The points are never bunched together, and no t repeats by chance.
+        ends = [-rng.randint(11, 60), rng.randint(11, 60)]
+        rest = rng.sample([tenths for tenths in range(-50, 51) if tenths not in ends], count - 2)
+        t, y = np.array(ends + rest) / 10, decimals(rng, count)
+        y[1] += y[0] == y[1]  # nor are they level, which leaves the correlation undefined
         return np.round(t + centre, 1), np.round(y, 1)
 
     fixed = {
-        "points on a line": ["0 1; 1 3", "1 4; 2 1", "1 2 4; 5 3 -1"],
-        "scattered points": ["0 1 2; 6 0 0", "1 2 4; 1 3 2", "0 1 2 5; 1 0 2 2"],
-        "unsorted and repeated t": ["2 0 2; 1 3 2", "3 -1 0 3; 1 2 0 -2", "1 1 4 4 1; 0 1 3 2 1"],
-        "many points": ["-3 -2 -1 0 1 2 3; 2 1 1 0 1 -1 -1", "1 2 3 4 5 6 8; 1 3 2 2 4 3 3"],
-        "t far from zero": ["50 51 53; 2 1 4", "-40 -38 -37 -33; 1 0 2 2", "20 25 30; 3 1 3"],
+        "points on a line": ["0 1; 1 3", "1 4; 2 1", "-1.5 2 4; 2.5 -4.5 -8.5"],
+        "scattered points": ["0 1 2; 6 0 0", "1 2 4; 1 3 2", "-0.5 1 2 5; -1.5 0 2 2"],
+        "unsorted and repeated t": [
+            "2 0 2; 1 3 2",
+            "3 -1.5 0 3; 1 2.5 0 -2",
+            "1 1 4 4 1; 0 -1 3 2 1",
+        ],
+        "many points": ["-3 -2 -1 0 1 2 3; 2 1 1 0 1 -1 -1", "1 2 3 4 5 6 8.5; -2 0 -1 -1 1 0 0.5"],
+        "t far from zero": ["50 51 53; 2 1 4", "-40 -38 -37.5 -33; 2 2 -0.5 1", "20 25 30; 3 1 3"],
     }
     groups: Groups = {name: [points(text) for text in texts] for name, texts in fixed.items()}
     groups["points on a line"].append(drawn(2))

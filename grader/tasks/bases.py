@@ -10,7 +10,7 @@ from grader.generators import cases
 from grader.solver import Array
 from grader.tasks import methods
 from grader.tasks.base import Mistake
-from grader.tasks.checks import ACCURACY, Check, numbers
+from grader.tasks.checks import ACCURACY, NEARLY, Check, numbers
 from grader.tasks.options import TaskOptions
 from grader.tasks.spans import SpanTask, exact_gram_schmidt, is_on_axes, unpivoted_pivots
 
@@ -37,12 +37,15 @@ class Basis(Check):
         # With this many columns, UUᵀ = P makes them orthonormal as well as spanning.
         return answer.shape == self.key.shape and _near(answer @ answer.T, self.projector)
 
+    def nearly_accepts(self, answer: Array) -> bool:
+        return answer.shape == self.key.shape and _near(answer @ answer.T, self.projector, NEARLY)
+
     def same(self, answer: Array, other: Array) -> bool:
         return answer.shape == other.shape and _near(answer @ answer.T, other @ other.T)
 
 
-def _near(left: Array, right: Array | float) -> bool:
-    return bool((abs(left - right) <= 4 * ACCURACY).all())  # a product doubles each entry's error
+def _near(left: Array, right: Array | float, accuracy: float = ACCURACY) -> bool:
+    return bool((abs(left - right) <= 4 * accuracy).all())  # a product doubles each entry's error
 
 
 def _unit_columns(A: Array) -> Array:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from grader.answers import Kind
 
 ACCURACY = 1e-6  # of the answer's largest entry, or of 1 if that is larger
+NEARLY = 0.0051  # takes in an answer rounded to two decimals
 
 
 class Check:
@@ -26,6 +27,9 @@ class Check:
 
     def accepts(self, answer: Any) -> bool:
         return self.same(answer, self.key)
+
+    def nearly_accepts(self, answer: Any) -> bool:
+        return False
 
     def passes(self, value: Any) -> bool:
         answer = self.read(value)
@@ -91,6 +95,9 @@ class Close(Check):
 
     def same(self, answer: Array, other: Array) -> bool:
         return bool((abs(answer - other) <= self.tolerance).all())  # written so that NaN fails
+
+    def nearly_accepts(self, answer: Array) -> bool:
+        return bool((abs(answer - self.key) <= NEARLY * abs(self.key).max(initial=1.0)).all())
 
 
 def read_as(kind: "Kind", value: Any) -> Any:

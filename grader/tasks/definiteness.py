@@ -31,7 +31,7 @@ _UNSYMMETRIC = (
 )
 _ROUNDING = (
     "It goes wrong only on singular matrices, where rounding turns a zero eigenvalue, pivot or "
-    "minor into about ±1e-16. Compare with a threshold such as 1e-9, not with 0; a Cholesky "
+    "minor into about ±1e-16. Compare with a threshold such as 1e-6, not with 0; a Cholesky "
     "factorisation that happens to succeed has the same flaw."
 )
 

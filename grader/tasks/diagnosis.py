@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.generators import cases
 from grader.sandbox.protocol import Fault
 from grader.tasks.base import CodeTask, Function
 from grader.tasks.checks import Close, numbers
@@ -14,7 +15,6 @@ from grader.tasks.trial import BOUNDARY, Case
 ROUNDING = "exact_zero_test"
 INACCURATE = "inaccurate"
 _MOST_RESULTS = 8  # a longer list is not a handful of returned values
-_NEARLY = 0.0051  # takes in an answer rounded to two decimals
 
 Results = Sequence[tuple[Case, Any]]
 
@@ -42,6 +42,14 @@ def diagnose(
     # only on the harder ones has a bug in its logic.
     if blurred and (only_at_boundary or any(task.is_easy(c.arguments) for c, _ in failures)):
         return Finding(task.rounding, ROUNDING)
+    if all(failed.group == cases.systems.ILL_CONDITIONED for failed, _ in failures):
+        # Whether lost digits end in an error, NaN or a near miss is up to the draw.
+        return Finding(
+            "It goes wrong only where the columns are very nearly dependent. Forming {A}ᵀ{A}, "
+            "classical Gram–Schmidt and a coarse cut-off each lose too many digits there; `qr` "
+            "and `svd` do not.",
+            "unstable",
+        )
     if isinstance(value, Fault):
         return Finding(value.message)
     answer = case.check.read(value)
@@ -94,10 +102,8 @@ def _could_be_rounding(task: CodeTask, case: Case, value: Any) -> bool:
 
 
 def _is_nearly_right(case: Case, value: Any) -> bool:
-    answer, key = case.check.read(value), case.check.key
-    if answer is None or not isinstance(case.check, Close):
-        return False
-    return bool((abs(answer - key) <= _NEARLY * abs(key).max(initial=1.0)).all())
+    answer = case.check.read(value)
+    return answer is not None and case.check.nearly_accepts(answer)
 
 
 def _misshapen(case: Case, value: Any) -> Finding:

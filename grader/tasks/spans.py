@@ -30,7 +30,7 @@ class SpanTask(CodeTask):
     rounding = (
         "It is right wherever floating-point arithmetic is exact, and elsewhere fails as an exact "
         "or too tight test for zero does. Rounding leaves tiny numbers where zeros belong, so "
-        "compare with a threshold such as 1e-9."
+        "compare with a threshold such as 1e-6."
     )
 
     def is_easy(self, arguments: tuple[Any, ...]) -> bool:
@@ -76,6 +76,13 @@ class InSpan(SpanTask):
         lambda A, v: exact_gram_schmidt(np.c_[A, v]).shape == exact_gram_schmidt(A).shape,
     )
     mistakes = (
+        Mistake(
+            "dependent_columns_span_all",
+            "It says yes whenever the columns of {A} are dependent. Comparing a rank with the "
+            "number of columns does that. So does trusting the residual from `lstsq`, which is "
+            "then empty. Compare two ranks, or compute {A}{x} − v yourself.",
+            lambda A, v: solver.rank(np.c_[A, v]) <= A.shape[1],
+        ),
         *(
             Mistake(
                 "lstsq_residual_trusted",
@@ -84,7 +91,6 @@ class InSpan(SpanTask):
                 function,
             )
             for function in (
-                lambda A, v: _reported_residual(A, v).sum() < TINY,
                 lambda A, v: _reported_residual(A, v)[0] < TINY,
                 lambda A, v: (_reported_residual(A, v) < TINY).any(),
             )
@@ -99,7 +105,6 @@ class InSpan(SpanTask):
             for function in (
                 lambda A, v: np.allclose(A @ np.linalg.solve(A.T @ A, A.T @ v), v),
                 lambda A, v: solver.rank(np.c_[A, v]) == A.shape[1],
-                lambda A, v: solver.rank(np.c_[A, v]) <= A.shape[1],
             )
         ),
         Mistake(

@@ -77,7 +77,7 @@ class Trial:
         if finding.mistake == diagnosis.ROUNDING:
             if finding.proven and BOUNDARY not in self.groups:
                 return _CORRECT
-            share, tally = 1 - BOUNDARY_SHARE, f"That costs only the group “{BOUNDARY}”."
+            share, tally = 1 - BOUNDARY_SHARE, f"That costs {BOUNDARY_SHARE:.0%} of the task."
         else:
             share, tally = self._score({case.group for case, _ in failures})
         if finding.mistake == diagnosis.INACCURATE and share <= NEARLY_RIGHT_SHARE:

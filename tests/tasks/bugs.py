@@ -94,7 +94,8 @@ BUGS = {
         (None, lambda A: A @ A.T / np.trace(A.T @ A)),
     ],
     "in_span": [
-        ("lstsq_residual_trusted", lambda A, v: np.allclose(lstsq(A, v)[1], 0)),
+        ("dependent_columns_span_all", lambda A, v: np.allclose(lstsq(A, v)[1], 0)),
+        ("dependent_columns_span_all", lambda A, v: matrix_rank(np.c_[A, v]) <= A.shape[1]),
         ("lstsq_residual_trusted", lambda A, v: lstsq(A, v)[1][0] < 1e-9),
         ("independent_columns_assumed", lambda A, v: np.allclose(A @ inv(A.T @ A) @ A.T @ v, v)),
         ("independent_columns_assumed", lambda A, v: matrix_rank(np.c_[A, v]) == A.shape[1]),
@@ -149,7 +150,7 @@ BUGS = {
         ("not_finite", lambda A: by.gram_schmidt(A, tol=-1)),
         (None, lambda A: by.gram_schmidt(A, memory=1)),
         (None, lambda A: by.gram_schmidt(A[:, : matrix_rank(A)])),
-        (None, lambda A: np.round(by.gram_schmidt(A), 3)),
+        ("inaccurate", lambda A: np.round(by.gram_schmidt(A), 3)),
     ],
     "is_positive_definite": [
         ("judged_by_entries", lambda Q: (Q > 0).all()),

@@ -96,6 +96,114 @@ def test_cases_follow_the_seed_in_every_group(name):
         assert len(set(versions)) > len(SEEDS) / 2
 
 
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in EXACT_ZERO_TESTS])
+@pytest.mark.parametrize("spoil", [np.trunc, np.abs])
+def test_code_for_whole_or_positive_numbers_fails_every_group_without_the_draws(name, spoil):
+    trial, right = trial_of(name), load(name).methods[0]
+    twins = zip(trial.cases, trial_of(name, "1").cases, strict=True)
+    fixed = [case for case, twin in twins if np.array_equal(case.arguments[0], twin.arguments[0])]
+    caught = set()
+    for case in fixed:
+        first, *others = case.arguments
+        with np.errstate(all="ignore"):
+            if not case.check.passes(right(spoil(first), *others)):
+                caught.add(case.group)
+    assert caught == set(trial.groups)
+
+
+def test_no_draw_is_lucky_for_a_line():
+    def fit(t, y):
+        return np.polyfit(t, y, 1)[::-1]
+
+    def last_of_repeats(t, y):
+        points = dict(zip(t, y, strict=True))
+        return fit(list(points), list(points.values()))
+
+    assert outcomes("fit_line", last_of_repeats) == {(0.8, None)}
+    for index in (0, 1):
+        only = np.arange(2) == index
+        flawed = outcomes("fit_line", lambda t, y, at=only: np.where(at, abs(fit(t, y)), fit(t, y)))
+        assert flawed == {(0, None)}
+
+
+def test_the_stated_threshold_suits_squares_and_square_roots():
+    def by_cholesky(Q):
+        try:
+            return np.linalg.cholesky(Q).diagonal().min() > 1e-6
+        except np.linalg.LinAlgError:
+            return False
+
+    assert outcomes("is_positive_definite", by_cholesky) == {(1, None)}
+    for power in (0.5, 1):
+        assert outcomes(
+            "rank", lambda A, p=power: (abs(np.linalg.eigvalsh(A.T @ A)) ** p > 1e-6).sum()
+        ) == {(1, None)}
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("in_span", lambda A, v: np.linalg.norm(A @ np.linalg.pinv(A) @ v - v) < 0.01),
+        ("rank", lambda A: by.pivot_count(A, tol=0.01)),
+        ("orthonormal_basis", lambda A: by.gram_schmidt(A, tol=0.01)),
+        ("is_positive_definite", lambda Q: np.linalg.eigvalsh(Q)[0] > 0.01),
+        ("definiteness", lambda Q: by.classify(np.linalg.eigvalsh(Q), tol=0.01)),
+    ],
+)
+def test_a_coarse_threshold_loses_the_boundary_group(name, function):
+    assert {share for share, _ in outcomes(name, function)} == {0.85}
+
+
+def rank_by_floor_division(A):
+    rows, count = list(A), 0
+    for j in range(A.shape[1]):
+        if (first := next((i for i, row in enumerate(rows) if row[j]), None)) is not None:
+            pivot = rows.pop(first)
+            rows, count = [row - row[j] // pivot[j] * pivot for row in rows], count + 1
+    return count
+
+
+def in_span_by_diagonal_pivots(A, v):
+    return by.pivot_count(A[:, : len(A)]) == by.pivot_count(np.c_[A, v])
+
+
+def gradient_by_chain_rule(A, b, x):
+    length = np.linalg.norm(A @ x - b)
+    return 2 * length * A.T @ ((A @ x - b) / length)
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("rank", rank_by_floor_division),
+        ("in_span", lambda A, v: rank_by_floor_division(np.c_[A, v]) == rank_by_floor_division(A)),
+        ("in_span", in_span_by_diagonal_pivots),
+        ("ls_gradient", gradient_by_chain_rule),
+        ("is_positive_definite", lambda Q: min(*(m := by.leading_minors(Q))[:3], m[-1]) > 1e-6),
+        (
+            "definiteness",
+            lambda Q: (
+                "indefinite"
+                if np.linalg.matrix_rank(Q) < len(Q) - 1
+                else by.classify(np.linalg.eigvalsh(Q))
+            ),
+        ),
+    ],
+)
+def test_a_narrow_bug_is_caught_and_not_taken_for_rounding(name, function):
+    ((share, mistake),) = outcomes(name, function)
+    assert share < 0.85
+    assert mistake != "exact_zero_test"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_known_mistake_is_taken_for_another(name):
+    unsymmetric = {"unsymmetric": True} if "unsymmetric" in load(name).switches else {}
+    for mistake in load(name).mistakes:
+        options = unsymmetric if mistake.name == "symmetry_assumed" else {}
+        assert mark(trial_of(name, **options), mistake.function).mistake == mistake.name
+
+
 @pytest.mark.parametrize("name", EXACT_ZERO_TESTS)
 def test_cases_keep_to_small_whole_numbers(name):
     for seed in SEEDS:
@@ -120,6 +228,20 @@ def test_widening_rules_out_the_normal_equations(name, option):
         len(shares := {s for s, _ in outcomes(name, SOUND[name]["inverse"], **{option: True})}) == 1
     )
     assert shares.pop() == pytest.approx(6 / 7)
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_lost_digits_get_one_diagnosis(name):
+    found = outcomes(name, SOUND[name]["inverse"], ill_conditioned=True)
+    assert {mistake for _, mistake in found} == {"unstable"}
+
+
+def test_dependent_columns_include_a_singular_square_matrix():
+    def shortcut(A):
+        return np.linalg.inv(A) if len(A) == A.shape[1] else np.linalg.pinv(A)
+
+    ((share, _),) = outcomes("pseudo_inverse", shortcut, dependent_columns=True)
+    assert share == pytest.approx(6 / 7)
 
 
 @pytest.mark.parametrize("name", SYSTEMS)

@@ -144,7 +144,7 @@ def test_every_task_has_its_words(name):
 def test_every_option_changes_the_statement_and_the_cases(name):
     task, usual = load(name), wording(name).statement
     assert "`numpy.dot`" in wording(name, forbid=["numpy.dot"]).statement
-    assert ("10^{-9}" in usual) == ("boundary" in task.switches)
+    assert ("below $10^{-6}$" in usual) == ("boundary" in task.switches)
     for switch in task.switches:
         change = {switch: switch != "boundary"}
         trials = [task.trial(TaskOptions(function=name, **extra), "") for extra in ({}, change)]
