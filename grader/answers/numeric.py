@@ -1,5 +1,6 @@
 """The kinds of answer that are made of numbers."""
 
+import re
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any
@@ -10,9 +11,13 @@ from grader.answers import plain, words
 from grader.answers.arithmetic import Array
 from grader.answers.kind import Kind
 from grader.answers.readings import Decimal, choose, two_readings
+from grader.answers.spelling import notation
 from grader.answers.typed import NoValue, Typed, Unreadable
 from grader.answers.writing import show_numbers, source_numbers
 from grader.phrases import counted
+
+_BARE_ROWS = r"\[[^][]*+\](?>(?:[\s,;]*+\[[^][]*+\])+)"
+_SCALED_BARE_ROWS = re.compile(rf"[^][]++{_BARE_ROWS}|{_BARE_ROWS} *+[*/][^][]++")
 
 
 @dataclass(frozen=True)
@@ -128,6 +133,8 @@ class Matrix(Numeric):
         return "`[[1, -2/7], [0.125, 4]]`"
 
     def _read(self, raw: Any, decimal: Decimal) -> float | Array:
+        if isinstance(raw, str) and _SCALED_BARE_ROWS.fullmatch(notation(raw)):
+            raise Unreadable("This factor may scale one row or all. Put brackets around all rows.")
         array = self._array(raw, decimal)
         if _is_list_of_columns(array) and self._fits(array.shape[:2]) and self.rows == self.cols:
             rows = array[:, :, 0]

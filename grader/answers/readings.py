@@ -22,8 +22,19 @@ _LOOSE_COMMA = re.compile(r"\d,\s++[-+\d√s]")
 _NO_PYTHON_PAIR = re.compile(r"\d,0\d|^[(\[]-?0,\d{3,}+[)\]]$")
 _DECIMAL_COMMA = re.compile(r"(?<![\d.])(\d++|[1-9]\d{0,2}(?>(?:\.\d{3})+)),(\d++)")
 _THOUSANDS = re.compile(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?>(?:,\d{3})+)(?!,?\d)")
-_MIXED_NUMBER = re.compile(r"(-?)(\d++) (\d++/\d++)")
+# The whole answer, or a whole entry beside a comma.
+_MIXED_NUMBER = re.compile(
+    r"(?:\A|(?<=, )|(?<=[(\[])(?=[-\d /]++,))(-?)(\d++) (\d++/\d++)(?=[],)]|\Z)"
+)
+_EXACT = re.compile(r"/|√|sqrt|frac|pi")
+# `2/3 (≈ 0.667)`, `2/3 (0.667)` and `0.667 (2/3)` give one number twice, and are no products.
+_ROUNDED, _FRACTION = r"-?\d*+[.,]\d++", r"-?\d++/\d++"
+_ASIDE = re.compile(
+    rf"(?:(?=[^=]*\(=)|(?={_FRACTION} \({_ROUNDED}\)|{_ROUNDED} \({_FRACTION}\)))"
+    r"([^=]*) \(=?([^=]*)\)"
+)
 _SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?>(?: \d{3})+)(?:[.,]\d++)?")
+_LONGEST_ASIDE, _MOST_SIDES = 200, 10
 # NumPy breaks a printed row that would pass 75 columns.
 _WRAPPED_ROW = re.compile(r"(?<=[^\n]{55}[\d. ])\n(?= )")
 
@@ -65,8 +76,8 @@ def _respellings(text: str, *, has_commas: bool) -> Iterator[tuple[str, Commas]]
         ungrouped = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
         if not _TIGHT_COMMA.search(ungrouped):
             yield ungrouped, "thousands"
-    if mixed := _MIXED_NUMBER.fullmatch(text):
-        yield mixed.expand(r"\1(\2+\3)"), "entries"
+    if "/" in text and _MIXED_NUMBER.search(text):
+        yield _MIXED_NUMBER.sub(r"\1(\2+\3)", text), "entries"
     if _SPACED_THOUSANDS.fullmatch(text):
         yield text.replace(" ", "").replace(",", "."), "decimals"
     if "\n " in text and "[" in text and _WRAPPED_ROW.search(text):
@@ -102,13 +113,12 @@ def choose(
     text: str, decimal: Decimal, fits: Callable[[Array], bool], *, lone_entry: bool = False
 ) -> Array:
     """The one reading that has an expected shape or, if none has, the most usual reading."""
-    if ("=" in text or "≈" in text or "approx" in text) and "dtype" not in text:
-        exact, equals, rounded = notation(text).partition("=")
-        if equals and "=" not in rounded:  # `2/3 = 0.667`
-            value, check = (choose(side, decimal, fits) for side in (exact, rounded))
+    if len(sides := _sides(text)) > 1:
+        value, *checks = (choose(side, decimal, fits) for side in sides)
+        for check in checks:
             if value.size != check.size or not np.allclose(value.flat, check.flat, 0.01, 0.01):
                 raise two_readings(value, check)
-            return value
+        return value
     found = readings(text, decimal, lone_entry=lone_entry)
     fitting = [reading for reading in found if fits(reading.array)]
     if not fitting:
@@ -125,6 +135,18 @@ def choose(
         if not np.array_equal(other.array, fitting[0].array, equal_nan=True):
             raise two_readings(fitting[0].array, other.array)
     return fitting[0].array
+
+
+def _sides(text: str) -> list[str]:
+    """The sides of `0.667 = 2/3`, with an exact one first."""
+    if "dtype" in text or not any(sign in text for sign in ("=", "≈", "approx", " (")):
+        return [text]
+    text = notation(text)
+    aside = _ASIDE.fullmatch(text) if len(text) <= _LONGEST_ASIDE else None
+    sides = aside.groups() if aside else text.split("=")
+    if len(sides) > _MOST_SIDES:
+        raise Unreadable("This answer holds many `=` signs. Give the result alone.")
+    return sorted(sides, key=lambda side: not _EXACT.search(side))
 
 
 def two_readings(one: Array, other: Array) -> Unreadable:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from grader.answers.printouts import without_printout
 from grader.answers.typed import MAX_CHARACTERS, MAX_DEPTH, NoValue, Unreadable
 
 _PUNCTUATION = str.maketrans(
@@ -40,7 +41,8 @@ _VULGAR_FRACTION = rf"(?<!\d)(\d*+)([¼-¾⅐-⅞]|(?<![{_RAISED}])[{_RAISED}]++
 
 _WRAPPERS = r"\\(?:text(?:bf|rm|it|tt)?|math(?:rm|sf|bf|it)|operatorname|boxed)\b"
 _TEX = (
-    (r"\\\\(?:\[[\d.]++[a-z]{2}\])?", ";"),
+    (r"\\\\(?:\[[\d.]++[a-z]{2}\])?|\\cr\b", ";"),
+    (r"\\h?phantom\{[^{}]*+\}", ""),
     (r"\\[()\[\]]|\$|\\(?:left|right|[bB]igg?[lr]?|displaystyle)(?![a-z])|\\!", ""),
     (r"\\[,;: ]|\\q?quad|~", " "),
     (_WRAPPERS + r" ?\{([^{}]*+)\}", r"\1"),
@@ -52,18 +54,25 @@ _TEX = (
     (r"\\(?:cdot|times)", "*"),
     (r"\\div", "/"),
     (r"\\approx", "="),
+    (r"(?<![\d.])([1-9]\d{0,2})\{,\}(?=\d{3}(?!\d))", r"\1,"),  # which may group thousands
     (r"\{,\}", "."),
     (r"\\[dt]?frac ?(\d) ?(\d)", r"\\frac{\1}{\2}"),
     (r"\\[dt]?frac ?(\d)", r"\\frac{\1}"),
-    (r"\\[dt]frac", r"\\frac"),
+    (r"\\(?:[cdt]|nice)frac", r"\\frac"),
     (r"\\(?=[{}]|frac|sqrt(?!\[)|pi|infty)", ""),
 )
 
 _COMMENT = re.compile(r"#[^\n]*+")
 _STRING = re.compile(r"""[rR]?("{3}|'{3}|"|'|`{3}|`)((?>(?:(?!\1).)*))\1""", re.DOTALL)
 _INNER_STRING = re.compile(r""""([^"\n]*+)"|(?<![\w)\]}>'])'([^'\n]*+)'""")
-_LABEL = re.compile(r"(?:(?:[^\W\d]|[\\‖|])[^=,;\[\n]{0,30}|[(\[][a-z][\w, ]{0,30}[)\]] ?)?=(?!=)")
-_NUMBERED_ENTRY = re.compile(r"\b([A-Za-z])_?(\d) ?= ?")
+_NUMBER_FIRST = r"\(?(?:\w++\.)?(?i:sqrt|frac|pi ?[*/])"  # `sqrt(2) = 1.41` has no label
+_SYMBOLS = r"\(?(?:[^\W\d]|[\\‖|])(?>(?:\([\w ,./-]{0,20}\)|[^=,;\[\n]){0,30})"
+_LABELS = re.compile(
+    rf"(?>(?:(?!{_NUMBER_FIRST})(?:{_SYMBOLS}|[(\[][a-z][\w, ]{{0,30}}[)\]])?\s*+=(?!=)\s*+)*)"
+)
+_NAMED_ENTRY = re.compile(r"\b([A-Za-z])(?:_?\{?(\d)\}?)? ?= ?")
+_NO_ONE_VALUE = re.compile(r"[≤≥≠±]|[<>!]=|\A(?:[^\W\d] ?)?>|\A[^\W\d] ?<[^>]*+\Z|\+/-|\A\+-|\+- ")
+_TEX_MIXED_NUMBER = re.compile(r"(?<![\w.^])(\d++)( ?)frac\{(\d++)\}\{(\d++)\}")
 _BULLET = re.compile(r"[ \t]*+-(?:[ \t]++|$)")
 
 
@@ -86,6 +95,10 @@ def plain_characters(text: str) -> str:
 
 def _spell_fraction(match: re.Match[str]) -> str:
     fraction = unicodedata.normalize("NFKC", match[2])
+    if not match[1] and re.fullmatch(
+        r"\d ", match.string[max(match.start() - 2, 0) : match.start()]
+    ):
+        return fraction  # `2 ½` is one number or two, but no product
     return f"({match[1] or 0}+{fraction})"
 
 
@@ -110,7 +123,24 @@ def unwrap(text: str) -> str:
 def _from_tex(text: str) -> str:
     for pattern, plain in _TEX:
         text = re.sub(pattern, plain, text)
-    return text
+    return _TEX_MIXED_NUMBER.sub(_spell_mixed_number, text)
+
+
+def _spell_mixed_number(match: re.Match[str]) -> str:
+    if float(match[3]) >= float(match[4]):
+        return match[0]
+    return match.expand(r"\1 \3/\4" if match[2] else r"(\1+\3/\4)")
+
+
+def _without_names(text: str) -> str:
+    """The values alone of `x1 = 5, x2 = 7`, `x = 5 and y = 7` or `Ax = b = [5, 7]`."""
+    names = ["".join(name) for name in _NAMED_ENTRY.findall(text)]
+    names = [name for name in names if len(name) > 1] or names
+    numbered = [f"{names[0][0]}{number + 1}" for number in range(len(names))]
+    are_letters = "".join(names) in ("xy", "xyz", "uv", "uvw") and not re.search("= ?[yv]", text)
+    if names and (names == numbered or are_letters):
+        text = _NAMED_ENTRY.sub("", re.sub(r",? and (?=[A-Za-z]\S{0,4} ?=)", ", ", text))
+    return _LABELS.sub("", text, count=1)
 
 
 def notation(text: str) -> str:
@@ -121,17 +151,15 @@ def notation(text: str) -> str:
             r"(?m)^[^\n=⎡⎢⎣]{0,30}= *+(?=[⎢⎣])", "", text
         )  # the name beside a tall matrix
     text = unwrap(text)
-    names = _NUMBERED_ENTRY.findall(text) if "=" in text else []
-    if names and names == [(names[0][0], str(number + 1)) for number in range(len(names))]:
-        text = _NUMBERED_ENTRY.sub("", text)  # `x1 = 5, x2 = 7`
-    if label := _LABEL.match(text):
-        text = text[label.end() :]
+    if _NO_ONE_VALUE.search(text):
+        raise Unreadable("This answer is a range or an inequality, where one value is due.")
+    text = without_printout(_without_names(text) if "=" in text else text)
     if is_tex:  # spaces mean nothing there, and `&` parts the entries
         text = re.sub(r"(?<![\d\s])\s++|(?<!\s)\s++(?!\d)", "", text).replace("&", ", ")
     if '"' in text or "'" in text:
         text = _INNER_STRING.sub(_unquote, text)
     if "and" in text:
-        vectors = re.split(r",? and ", text)
+        vectors = re.split(r",? and |(?<=])and(?=\[)", text)
         if all(re.search(r"[])}>]", vector) for vector in vectors):  # `1 and 1/2` is no list
             text = ", ".join(vectors)
     if "\n" in text and (text.lstrip().startswith("(") or "," in text):
@@ -145,8 +173,7 @@ def notation(text: str) -> str:
     if re.search(r"\.\d*+\(\d++\)", text):
         raise Unreadable("Write a repeating decimal as a fraction, and a product with `*`.")
     text = text.strip()
-    is_sentence = text.endswith(".") and (text[-2:-1] in ")]}>" or "." in text[:-1])
-    return text[:-1] if is_sentence and not text.endswith("..") else text
+    return text if text.endswith("..") else text.removesuffix(".")
 
 
 def _unquote(string: re.Match[str]) -> str:

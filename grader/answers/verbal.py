@@ -19,7 +19,9 @@ class Truth(Kind):
 
     def _read(self, raw: Any, decimal: Decimal) -> bool:
         answer = plain.single(raw)
-        truth = words.truth(answer) if isinstance(answer, str) else plain.truth(answer)
+        truth = (
+            words.verdict(answer, words.truth) if isinstance(answer, str) else plain.truth(answer)
+        )
         if truth is None:
             raise Unreadable(f"{plain.describe(answer)} is neither true nor false.")
         return truth
@@ -38,11 +40,14 @@ class Choice(Kind):
         return f"one of {', '.join(map(self._source, self.options))}"
 
     def _names_option(self, raw: Any) -> bool:
-        return words.option(str(raw), self.options, self.aliases) is not None
+        return self._option(str(raw)) is not None
+
+    def _option(self, text: str) -> str | None:
+        return words.option(text, self.options, self.aliases)
 
     def _read(self, raw: Any, decimal: Decimal) -> str:
         answer = plain.single(raw)
-        option = words.option(plain.as_word(answer), self.options, self.aliases)
+        option = words.verdict(plain.as_word(answer), self._option)
         if option is None:
             raise Unreadable(_no_option(plain.describe(answer), self.options))
         return option

@@ -1,10 +1,12 @@
 """Answers in words: truth values, None, and the options of a choice."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from grader.answers.spelling import unwrap
+
+T = TypeVar("T")
 
 _NONE = frozenset(
     {"none", "null", "nil", "dne", "na", "n/a", "doesnotexist", "doesn'texist", "nonexistent"}
@@ -15,12 +17,18 @@ _EMPTY = frozenset({"empty", "emptyset", "theemptyset", "set()", "noneofthem", "
 _TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "✓", "✔"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0", "0.0", "✗", "✘"), False
 )
-_IGNORED = re.compile(r"[\s_-]++")
+_IGNORED = re.compile(r"[\s_-]++|(?<=[a-z])\.(?= ?[a-z])")
 _PLACEHOLDER = re.compile(
     r"""(?:[\s"'\[(]*+(?:\.{3}|…|\?|_{2})(?>(?:[][\s"'(),;.…?_]|#.*+)*)|""|''|(?>(?:\s|#.*+)*))"""
 )
 _AROUND = " \t\n\"'`()[]{}.,;!*"
 _LONGEST_WORD = 200
+_REASONED = re.compile(
+    r"(?i)(\(?[a-z][a-z _-]*?)(?:[,.;:)] | \(|(?<=\w\w) -+ | (?=because |since ))(.*[a-z]{2}.*)"
+)
+_HEDGE = re.compile(
+    r"(?i)\?|\b(?:or|but|if|unless|maybe|perhaps|sure|wait|actually)\b|\A(?:and|also)\b"
+)
 
 
 def _key(text: str) -> str:
@@ -51,8 +59,25 @@ def is_empty(text: str) -> bool:
     return _IGNORED.sub("", unwrap(text)).casefold().rstrip(".") in _EMPTY
 
 
+def verdict(text: str, named: Callable[[str], T | None]) -> T | None:
+    """What `text` names, alone or before a reason that neither hedges nor names anything else."""
+    if (whole := named(text)) is not None or len(text) > _LONGEST_WORD:
+        return whole
+    reasoned = _REASONED.fullmatch(" ".join(unwrap(text).split()))
+    if not reasoned or _HEDGE.search(reasoned[2]):
+        return None
+    first, reason = named(reasoned[1]), re.findall("[A-Za-z]+", reasoned[2])
+    if isinstance(first, bool):  # in a sentence, `y` and `t` are variables
+        reason = [word for word in reason if len(word) > 1]
+        first = first if len(reasoned[1]) > 1 else None
+    if first is True and re.match(r"(?i)it(?: is|'s| does) ?n[o']t", reasoned[2]):
+        return None
+    phrases = (" ".join(reason[i : i + size]) for i in range(len(reason)) for size in (1, 2, 3))
+    return first if all(named(phrase) in (None, first) for phrase in phrases) else None
+
+
 def truth(text: str) -> bool | None:
-    word = re.sub(r"^(?:np\.|numpy\.)?(?:bool_?\(|array\()?", "", unwrap(text))
+    word = re.sub(r"^(?:\[1\] |(?:np\.|numpy\.)?(?:bool_?\(|array\()?)", "", unwrap(text))
     return _TRUTHS.get(_key(word))
 
 
@@ -63,7 +88,7 @@ def option(text: str, options: Sequence[str], aliases: Mapping[str, str]) -> str
     text = unwrap(text)
     if text in options:
         return text
-    key = _key(text)
+    key = _key(re.sub(r"(?i)\Aoption ", "", text))
     matches = [name for name in options if _key(name) == key]
     matches = matches or [name for alias, name in aliases.items() if _key(alias) == key]
     if not matches and key in ("true", "false", "yes", "no"):

@@ -1,5 +1,6 @@
 """Concept checks: the author's own question, answered with the letters on the student's sheet."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,6 +9,8 @@ from grader.errors import UserError
 from grader.generators import base
 from grader.generators import choice as generator
 from grader.marking.rubric import Flaw, Part, Rubric, part
+
+_IN_WORDS = re.compile(r"(?=.*[a-z]{2})[^\W\d][\w ,.'-]++")
 
 
 class MultipleChoice(Rubric[generator.Given]):
@@ -48,8 +51,11 @@ class MultipleChoice(Rubric[generator.Given]):
         if given.takes_several:
             key = None if self.withheld else given.right
             return Part(Choices(given.letters), key, verify=self._verify_several)
+        # Words alone can stand for their letter: `2` might also mean the second option.
+        pairs = zip(given.options, given.letters, strict=True)
+        worded = {text: letter for text, letter in pairs if _IN_WORDS.fullmatch(text)}
         return Part(
-            Choice(given.letters),
+            Choice(given.letters, worded),
             None if self.withheld else right[0],
             verify=self._verify_one,
             examples=lambda: right[1:],

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
@@ -40,6 +41,7 @@ def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, by
         has_star=any(effects.stars for *_, effects in steps),
     )
     ledger = Ledger({path.partition("/")[0].removesuffix(".py") for path in files})
+    uses = cache(lambda: Counter(re.findall(r"\w+", "\n".join(cells.values()))))
     statements = []
     for piece, written, effects in steps:
         if _is_stub(piece.node, ledger):
@@ -52,7 +54,9 @@ def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, by
         if not found and "^" in piece.source and _has_caret(piece.node):
             where = place(piece.line, piece.cell)
             notes.append(f"{where}: in Python code, `^` is not a power. For a power, write `**`.")
-        statements.append(_statement(piece, found, effects))
+        # An unreadable answer is reported as such. Only code that uses it needs a failed statement.
+        if not found or found.python or any(uses()[name] > 1 for name in found.names):
+            statements.append(_statement(piece, found, effects))
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"{len(notes) - MAX_NOTES} more notes are not shown."]
     program = Program(statements, dict(files))

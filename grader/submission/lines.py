@@ -8,8 +8,9 @@ NUMBERED_ENTRY = re.compile(r"[A-Za-z]_?\d ?=(?!=)")  # as in `x1 = 5, x2 = 7`
 RESTART = re.compile(rf"{NAME}[^\S\n]*+=(?!=)|(?:async +)?def |class |import |from [\w.]+ import ")
 # A row of numbers, in any notation.
 NUMERIC_LINE = re.compile(
-    r"(?=[^#]*?[\d¼-¾⅐-⅞⎢⎜])"
-    r"(?>(?:[^\w#=:@\"'!%]|\d(?:[eE](?=[-+\d]))?|[¼-¾⅐-⅞²³π]|sqrt|frac|pi)+)(?:#.*)?"
+    r"(?=[^#]*?[\d¼-¾⅐-⅞⎢⎜]|\s*+\[ ++\])"
+    r"(?>(?:[^\w#=:@\"'!%]|\d(?:[eE](?=[-+\d]))?|[¼-¾⅐-⅞²³πᵀ]|sqrt|frac|pi"
+    r"|(?<=[.^])T|(?<=[])])')+)(?:#.*)?"
 )
 
 _COMPOUND = re.compile(r"@|(?:async|def|class|if|elif|else|for|while|try|with)\b")
@@ -22,6 +23,23 @@ _MAX_OPEN = 30
 
 def indent(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def carries_on(last: str, line: str) -> bool:
+    """Whether `line` can only be more of the value whose latest line is `last`."""
+    last, line = last.partition("#")[0].rstrip(), line.lstrip()
+    if re.match(r"[=≈](?!=)", line):
+        return True
+    if not NUMERIC_LINE.fullmatch(line):
+        return False
+    is_next_row = last.endswith("]") and re.match(r"[-+]? *+\[", line)
+    return last.endswith((",", "=", "*", "...")) or line.startswith("/") or bool(is_next_row)
+
+
+def is_row(last: str, line: str) -> bool:
+    """Whether `line` may be the row below `last`. Below `[1, 2]`, a `2.1` is a heading."""
+    is_heading = last.rstrip().endswith("]") and re.fullmatch(r"\s*+\d[^(\[]*+", line)
+    return bool(NUMERIC_LINE.fullmatch(line)) and not is_heading
 
 
 def with_names_first(text: str) -> str:

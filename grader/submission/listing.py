@@ -12,12 +12,26 @@ from grader.answers.readings import readings
 from grader.answers.spelling import flow_list, is_block_list
 from grader.answers.typed import quoted
 from grader.sandbox.protocol import Program
-from grader.submission.lines import NAME, NUMBERED_ENTRY, NUMERIC_LINE, indent, with_names_first
+from grader.submission.lines import (
+    NAME,
+    NUMBERED_ENTRY,
+    carries_on,
+    indent,
+    is_row,
+    with_names_first,
+)
 from grader.submission.model import Submission
 
-_KEY = rf"""[`"'“”*]*+({NAME})[`"'“”*]*+[^\S\n]*+(?::=|[=:≈＝：])(?:\*\*|=)?[^\S\n]*+"""
+_KEY = rf"""[`"'“”*]*+({NAME})[`"'“”*]*+[^\S\n]*+(?::=|<-(?= )|[=:≈＝：])(?:\*\*|=)?[^\S\n]*+"""
 _ENTRY = re.compile(rf"[\s\u200b\ufeff]*+(?:(?:[-*•]|\(?(?:\d++[a-z]?|[a-z])[.)])\s++)?{_KEY}")
 _SPLIT_NAME = re.compile(r"(?m)^([^\S\n]*+)([^\W\d]\w*+(?:[ .-][^\W\d]\w*+){1,3})(?= *+[=:])")
+# A prompt or a number before the name, as in `>> ls_x = 1` and `Problem 2(a): ls_x = 1`.
+_LEAD_IN = re.compile(
+    r"(?mi)^ *+(?:>++|(?:q|question|problem|exercise|part|answer)? ?[\d.]*+(?:\(?[a-z]\))?[.):]?)"
+    r" ++(?=[^\W\d_]\w*+ *+[=:])"
+)
+_MARKED_UP = re.compile(r"(?m)^( *+)(`|\*\*|\$)(\w++ *+[=:](?:(?!\2).)*)\2 *+$")
+_LETTER = re.compile(r" *+[a-z],?")
 _LABEL = re.compile(_KEY)
 _ANSWER_NAME = re.compile(r"\w+_[^\W\d]")
 _TABLE_ROW = re.compile(r"\s*+([^\W\d_][^\W_]*+_\w++)\t++")
@@ -59,24 +73,31 @@ class _Entry:
             return not after_gap or bool(_ROW_START.match(line)) or line.lstrip()[0] in "])"
         if _DECORATION.fullmatch(line) and indent(line) <= self.margin:
             return False
-        is_row = bool(NUMERIC_LINE.fullmatch(line))
+        if carries_on(last, line) and (not after_gap or last.endswith(("=", "*"))):
+            return True
         if not last:
             is_word = not after_gap and not any(map(str.isdigit, line))
             starts_value = _ROW_START.match(line) or (not after_gap and _CALL.match(line))
-            return is_row or is_word or indent(line) > self.margin or bool(starts_value)
+            return is_row(last, line) or is_word or indent(line) > self.margin or bool(starts_value)
         if not self.lines[0] and last.lstrip().startswith("-") and line.lstrip().startswith("-"):
             return True
         if after_gap:
             return False
-        return is_row or (indent(line) > self.margin and bool(_ROW_START.match(line)))
+        if _LETTER.fullmatch(last) and _LETTER.fullmatch(line):
+            return True
+        is_due = indent(line) > self.margin or last.endswith(",")
+        starts_value = _ROW_START.match(line) or (last.endswith(",") and _CALL.match(line.lstrip()))
+        return is_row(last, line) or (is_due and bool(starts_value))
 
 
 def read_listing(name: str, text: str) -> Submission:
     if braced := _JSON_OBJECT.fullmatch(text):
         text = braced[1]
+    text = _MARKED_UP.sub(r"\1\3", text.replace("\\_", "_"))
     given = _given(text)
-    # `ls x = 1` stands for `ls_x = 1`, unless that is given too.
-    joined = _SPLIT_NAME.sub(lambda name: name[1] + re.sub("[ .-]", "_", name[2]), text)
+    # `ls x = 1` and `Q1. ls_x = 1` stand for `ls_x = 1`, unless that is given too.
+    joined = _LEAD_IN.sub("", text)
+    joined = _SPLIT_NAME.sub(lambda name: name[1] + re.sub("[ .-]", "_", name[2]), joined)
     if joined != text:
         given = _given(joined) | given
     typed = {key: answer for entries in given.values() for key, answer in _answers(entries)}

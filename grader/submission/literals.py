@@ -25,7 +25,7 @@ _DECIMAL_COMMA = re.compile(r"-?0,(?!1\Z)\d*[1-9]")  # nobody means the pair (0,
 _PYTHON_WORDS = frozenset({*vars(builtins), *keyword.kwlist})
 _NOT_CODE = re.compile(r"""#.*+|"[^"\n]*+"|(?<![\w)\]])'[^'\n]*+'""")
 _WORD = re.compile(
-    rf"{_UNSIGNED}(?:[ij]\b)?|[.^] ?T\b|\.transpose\(\)|\\[a-z]++(?:\{{[a-zA-Z]++\}})?"
+    rf"{_UNSIGNED}(?:[ij]\b)?|[.^] ?T\b|\^\{{T\}}|\.transpose\(\)|\\[a-z]++(?:\{{[a-zA-Z]++\}})?"
     rf"|({NAME}(?>(?:\.{NAME})*))"
 )
 _CODE = re.compile(r"[A-Za-z][(\[]|@")
@@ -83,6 +83,8 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
             return Literal(names, text, piece.source, mutable=True)
 
     code = plain_characters(_NOT_CODE.sub("", text)).strip().rstrip(";")
+    if value is not None and "//" in code:  # Python's floor division, not Julia's fraction
+        return None
     if value is None and NUMBERED_ENTRY.match(code):
         code = NUMBERED_ENTRY.sub("", code)
     used = {word for word in _WORD.findall(code) if word}

@@ -4,18 +4,24 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.answers.spelling import plain_punctuation
 from grader.submission.lines import (
     ASSIGNMENT,
+    NAME,
+    NUMBERED_ENTRY,
     NUMERIC_LINE,
     RESTART,
+    carries_on,
     indent,
+    is_row,
     statement_end,
     with_names_first,
 )
 from grader.submission.magics import without_cell_magic, without_line_magics
+
+_NEXT_ASSIGNMENT = re.compile(rf"; *+(?!{NUMBERED_ENTRY.pattern})(?={NAME} *+=(?!=))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +68,15 @@ def _recover(
     """The statement that begins at `lines[start]`, and the line at which to go on."""
     end = statement_end(lines, start)
     source = _dedented(lines[start:end])
+    if _has_code_below(source, lines, start, end):
+        below = statement_end(lines, end)
+        joined = "\n".join([f"{source.rstrip()} \\", *lines[end:below]])
+        if isinstance(nodes := parse(joined), list):
+            return list(_pieces(joined, nodes, start + 1, cell)), below
     nodes = parse(source)
+    if isinstance(nodes, SyntaxError) and len(parts := _assignments(source)) > 1:
+        pieces = (piece for part in parts for piece in split(part, cell, notes))
+        return [replace(piece, line=start + 1) for piece in pieces], end
     if isinstance(nodes, SyntaxError):
         skipped: list[str] = []
         repaired = without_line_magics(plain_punctuation(source), start + 1, cell, skipped)
@@ -73,15 +87,47 @@ def _recover(
         restarts = (i for i in range(start + 1, end) if not lines[i - 1].startswith("@"))
         end = next((i for i in restarts if RESTART.match(lines[i])), end)
     last = end
-    if ASSIGNMENT.match(source):  # rows of a matrix may follow, with no brackets to hold them
-        while last < len(lines) and NUMERIC_LINE.fullmatch(lines[last]):
-            if isinstance(nodes, list) and not indent(lines[last]):
-                break
-            last += 1
+    if ASSIGNMENT.match(source):
+        last = _end_of_rows(lines, end, source, is_python=isinstance(nodes, list))
     if isinstance(nodes, list) and last == end:
         return list(_pieces(source, nodes, start + 1, cell)), end
     reason = _reason(nodes, start, last) if isinstance(nodes, SyntaxError) else "unexpected indent"
     return [Piece(_dedented(lines[start:last]).rstrip(), start + 1, cell, error=reason)], last
+
+
+def _has_code_below(source: str, lines: list[str], start: int, end: int) -> bool:
+    """Whether this is `x =`, with the code for its value indented on the next line."""
+    if end == len(lines) or not ASSIGNMENT.fullmatch(source.rstrip()):
+        return False
+    below = lines[end].lstrip()
+    is_code = re.match(NAME, below) and not (RESTART.match(below) or NUMERIC_LINE.fullmatch(below))
+    return bool(is_code) and indent(lines[end]) > indent(lines[start])
+
+
+def _assignments(source: str) -> list[str]:
+    """The statements of a line such as `x = [1 2]; y = [3; 4]`."""
+    if not ASSIGNMENT.match(source) or re.search(r"[\n\"']", code := source.partition("#")[0]):
+        return [source]
+    return _NEXT_ASSIGNMENT.split(code)
+
+
+def _end_of_rows(lines: list[str], end: int, source: str, *, is_python: bool) -> int:
+    """Past the rows that follow an assignment, with no brackets to hold them."""
+    is_typed = not is_python or _is_typed(source)
+    for index in range(end, len(lines)):
+        last, line = lines[end - 1], lines[index]
+        if not line.strip() and last.rstrip().endswith(("=", "*")):  # as MATLAB prints
+            continue
+        is_more = is_typed and carries_on(last, line)
+        if not (is_more or (is_row(last, line) and (not is_python or indent(line)))):
+            break
+        end = index + 1
+    return end
+
+
+def _is_typed(assignment: str) -> bool:
+    value = assignment.partition("=")[2].partition("#")[0].strip()
+    return value == "..." or bool(NUMERIC_LINE.fullmatch(value))
 
 
 def _dedented(lines: list[str]) -> str:
@@ -102,8 +148,8 @@ def _pieces(source: str, nodes: list[ast.stmt], first: int, cell: int | None) ->
     while index < len(nodes):
         node = last = nodes[index]
         index += 1
-        # Python sees two statements in `G = 1, 2; 3, 4`.
-        while index < len(nodes) and _continues_row(last, nodes[index], lines):
+        # Python sees two statements in `G = 1, 2; 3, 4`, and in rows on two lines.
+        while index < len(nodes) and _continues_row(node, last, nodes[index], lines):
             last = nodes[index]
             index += 1
         line = node.lineno
@@ -118,11 +164,19 @@ def _pieces(source: str, nodes: list[ast.stmt], first: int, cell: int | None) ->
             yield Piece(text, first + line - 1, cell, error="invalid syntax")
 
 
-def _continues_row(before: ast.stmt, node: ast.stmt, lines: list[bytes]) -> bool:
-    return (
-        node.lineno == before.end_lineno
-        and isinstance(node, ast.Expr)
-        and bool(NUMERIC_LINE.fullmatch(_between(lines, node.lineno, node.col_offset, node)))
+def _continues_row(first: ast.stmt, before: ast.stmt, node: ast.stmt, lines: list[bytes]) -> bool:
+    if not isinstance(node, ast.Expr):
+        return False
+    text = _between(lines, node.lineno, node.col_offset, node)
+    if node.lineno == before.end_lineno:
+        return bool(NUMERIC_LINE.fullmatch(text))
+    if not isinstance(first, ast.Assign) or node.lineno - 1 != before.end_lineno:
+        return False
+    last = lines[node.lineno - 2].decode()
+    if before is not first:  # the rows have begun
+        return is_row(last, text)
+    return _is_typed(_between(lines, first.lineno, first.col_offset, first)) and carries_on(
+        last, text
     )
 
 

@@ -157,3 +157,9 @@ def test_an_option_that_lists_letters_keeps_all_in_order(last):
     options = ("symmetric", "square", last)
     rubrics = draw("choice", 8, given={"question": "Q is", "options": options, "answer": "c"})
     assert {rubric.given.options for rubric in rubrics} == {options}
+
+
+def test_an_option_in_words_stands_for_its_letter_but_a_number_does_not():
+    assert answer(ONE, "A parabola.").status == "correct"
+    assert answer(ONE, "a circle").status == "wrong"
+    assert answer(SEVERAL | {"answer": "b"}, "4").status == "unreadable"
