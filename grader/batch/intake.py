@@ -27,7 +27,7 @@ class Intake:
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)  # by student
     placed: set[str] = field(default_factory=set)  # the sources of those, and of the ignored
     accounts: dict[str, str] = field(default_factory=dict)  # students' ids on the platform
-    doubtful: set[str] = field(default_factory=set)  # students whose work may be unmatched
+    doubtful: dict[str, list[Attempt]] = field(default_factory=dict)  # unmatched, by suspect
     concerns: list[Concern] = field(default_factory=list)
     origin: Origin | None = None
     worksheet: Worksheet | None = None
@@ -178,7 +178,8 @@ def _place(
         if match.by_name:
             by_name.update(match.students)
         if not match.students:
-            intake.doubtful |= match.suspects
+            for suspect in match.suspects:
+                intake.doubtful.setdefault(suspect, []).append(attempt)
             intake.concerns.append(_unmatched(attempt, match))
         else:
             intake.placed.add(attempt.source)

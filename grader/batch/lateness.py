@@ -48,7 +48,12 @@ def counting(ledger: Ledger, term: Term) -> Sequence[Handed]:
 def lateness(attempt: Handed, ledger: Ledger, student: str, term: Term) -> Lateness:
     policy, extension = term.policy, term.extensions.get(student, timedelta())
     # The same bytes, sent again, are as early as their first copy.
-    copies = [each for each in ledger.history if each.content == attempt.content]
+    copies = [
+        each
+        for each in ledger.history
+        if each.content == attempt.content
+        and (each == attempt or not attempt.time or not ledger.has_old_time(each))
+    ]
     flagged = attempt.late and not any(each.late is False for each in copies)
     if extension == WAIVED:
         return Lateness()

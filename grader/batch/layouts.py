@@ -91,6 +91,11 @@ def group_attempts(entries: Iterable[Entry], named_by_hand: Callable[[str], bool
 
     grouped = [*attempts.values(), *_canvas_attempts(uploads)]
     _finish_blackboard([attempt for attempt in grouped if attempt.origin == "blackboard"])
+    for attempt in grouped:
+        # Named after its first file, an attempt would be ignored whole along with that file.
+        under = {f"{entry.path}/".startswith(f"{attempt.source}/") for _, entry in attempt.files}
+        if len(under) > 1 and attempt.origin in ("canvas", "moodle"):
+            attempt.source += " and others"
     if metadata:
         _finish_gradescope([each for each in grouped if each.origin == "gradescope"], metadata)
     if any(attempt.origin == "brightspace" for attempt in grouped):

@@ -12,47 +12,8 @@ from grader.batch.state import State, verdict_name
 from grader.batch.term import ASSIGN, OVERRIDES, Term
 from grader.batch.work import gather
 from grader.batch.worker import Job, Setup, Try
-from grader.errors import UserError, did_you_mean, nearest
-from grader.gradebook.records import Concern
+from grader.gradebook.records import Concern, StudentRecord
 from grader.problems import ProblemSet
-
-
-def check_assignments(intake: Intake, term: Term, state: State) -> None:
-    """Refuse a row of assign.csv that names no file, unless it did in an earlier download."""
-    known = {attempt.source for attempt in intake.everything}
-    for attempt in intake.everything if term.assignments else ():
-        for _, entry in attempt.files:
-            steps = entry.path.split("/")
-            known.update("/".join(steps[:end]) for end in range(1, len(steps) + 1))
-    accepted = set(state.facts.get("assignments") or ())
-    for path, row in term.assignments.items():
-        statement = repr((path, row.students))
-        if path not in known and statement not in accepted:
-            holders = [
-                each
-                for each in intake.everything
-                if any(path.startswith(f"{e.path}/") for _, e in each.files)
-            ]
-            inside = [inner for attempt in holders for inner in gather(attempt)[1]]
-            if any(f"{inner}/".startswith(f"{path}/") for inner in inside):
-                if not row.ignore:
-                    raise UserError(
-                        f"{row.where}: a file in a student's archive can only be ignored."
-                    )
-            elif not _was_taken_in(path, row.students, state):
-                advice = did_you_mean(nearest(path, inside or known))
-                raise UserError(f"{row.where}: the download has no `{path}`.{advice}")
-        accepted.add(statement)
-    state.facts["assignments"] = sorted(accepted)
-
-
-def _was_taken_in(source: str, students: Sequence[str], state: State) -> bool:
-    owners = {
-        student
-        for student in state.ledgers
-        if any(each.source == source for each in state.ledgers[student].standing)
-    }
-    return bool(owners) and owners >= set(students)
 
 
 def make_job(
@@ -74,26 +35,35 @@ def make_job(
             tries.append(
                 Try(attempt.source, attempt.digest, late, work=state.works[attempt.digest])
             )
-    return Job(student, problem_set, tuple(tries), tuple(term.overrides.get(student, ())))
+    overrides = tuple(term.overrides.get(student, ()))
+    return Job(student, problem_set, tuple(tries), overrides, doubtful=bool(ledger.strays))
+
+
+def _answers_something(record: StudentRecord | None) -> bool:
+    parts = record.result.parts if record and record.result else ()
+    return any(part.status != "missing" for part in parts)
 
 
 class Planner:
     def __init__(self, intake: Intake, term: Term, state: State, reuse: Setup | None) -> None:
         self._intake, self._term, self._state, self._reuse = intake, term, state, reuse
+        self._downloaded = {attempt.source for attempt in intake.everything}
         self.concerns: list[Concern] = []
         self.untimed: list[str] = []  # students whose lateness cannot be told
-        self.kept: list[str] = []  # earlier work of students who are not in this download
+        self.kept: list[str] = []  # work that counts, and is not in this download
         self.accounts: dict[str, str] = {}
 
     def job(self, student: str, problem_set: ProblemSet) -> tuple[Job, str]:
         """The job, and a mark that changes when the work that counts does."""
         earlier = self._state.ledgers.get(student) or Ledger()
         current = tuple(map(self._take, self._intake.attempts.get(student, ())))
+        standing = self._standing(student, earlier, current)
+        is_replaced = bool(current) and standing == current
         ledger = Ledger(
-            standing=current
-            or tuple(e for e in earlier.standing if self._stays(e.source, student)),
+            standing=standing,
             history=tuple(dict.fromkeys([*earlier.history, *current])),
-            account=self._intake.accounts.get(student, "" if current else earlier.account),
+            account=self._intake.accounts.get(student, "" if is_replaced else earlier.account),
+            strays=self._strays(student, earlier, current),
         )
         job = make_job(student, problem_set, ledger, self._term, self._state, self._reuse)
         work = " ".join(sorted({each.content[:16] for each in counting(ledger, self._term)}))
@@ -106,12 +76,51 @@ class Planner:
             self._state.ledgers[student] = ledger
         if ledger.account and ledger.standing:
             self.accounts[student] = ledger.account
-        if not current:
-            self.kept += [f"{each.source} ({student})" for each in job.tries]
+        digests = {each.digest for each in current}
+        self.kept += [f"{e.source} ({student})" for e in job.tries if e.digest not in digests]
         if any(each.lateness.untimed for each in job.tries):
             self.untimed.append(student)
         self.concerns += [Concern(student, text) for text in self._remarks(job, ledger, work)]
-        return replace(job, doubtful=student in self._intake.doubtful), work
+        return job, work
+
+    def _standing(
+        self, student: str, earlier: Ledger, current: tuple[Handed, ...]
+    ) -> tuple[Handed, ...]:
+        """The attempts to choose among. Running an old download again undoes no later one."""
+        kept = tuple(each for each in earlier.standing if self._stays(each.source, student))
+        if not current:
+            return kept
+        times = {each.source: each.time for each in current if each.origin == "moodle"}
+        kept = (
+            *(each for each in kept if each.source not in self._downloaded),
+            # Moodle gives every attempt one name, so only their times tell them apart.
+            *(e for e in earlier.standing if e.time and times.get(e.source) not in (None, e.time)),
+        )
+        # Work that answers nothing may be from another assignment's download.
+        if not (kept and _answers_something(self._state.records.get(student))):
+            return current
+        if in_order([*kept, *current]):
+            orders = {each.order for each in current}
+            return (*(each for each in kept if each.order not in orders), *current)
+        replaced = set(earlier.history) - set(earlier.standing)
+        return kept if replaced.issuperset(current) else current
+
+    def _strays(self, student: str, earlier: Ledger, current: Sequence[Handed]) -> dict[str, str]:
+        """A later download that lacks an unmatched file does not settle whose it is."""
+        strays = {
+            source: content
+            for source, content in earlier.strays.items()
+            if not (source in self._downloaded or self._term.ignores(source))
+            and all(each.content != content for each in current)
+        }
+        advice = f"Grade that download again, or set the file to `ignore` in {ASSIGN}."
+        self.concerns += [
+            Concern(source, f"It was in an earlier download, and may be {student}'s. {advice}")
+            for source in strays
+        ]
+        for attempt in self._intake.doubtful.get(student, ()):
+            strays[attempt.source] = gather(attempt)[0].content_digest()
+        return strays
 
     def _take(self, attempt: Attempt) -> Handed:
         work, _ = gather(attempt, self._term.ignores)
@@ -149,6 +158,8 @@ class Planner:
             if ledger.standing and is_later and self._stays(seen.source, job.student):
                 yield f"An earlier run had a later attempt, {seen.source}. Is this an old download?"
                 break
+        if self._term.policy.deadline and any(map(ledger.has_old_time, ledger.standing)):
+            yield "The files have changed, but not their time. Is the grading worksheet an old one?"
         for each in job.overrides:
             if (was := ledger.overridden[each.wording][1]) and each.out_of not in (0, was):
                 yield (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -94,11 +94,14 @@ def parse_extension(text: str, deadline: datetime | None, zone: tzinfo | None) -
     if deadline is None:
         raise UserError("policy.yaml has no `deadline` to extend.")
     try:
-        return parse_duration(text)
+        length = parse_duration(text)
     except UserError:
         if len(re.findall(r"\d", text)) < 3:  # too few digits for a date
             raise
         length = parse_time(text, zone, deadline=True) - deadline
+    else:
+        if zone and not length % timedelta(days=1):  # the day that the clocks go back is longer
+            length = max(length, deadline.astimezone(zone) + length - deadline.astimezone(UTC))
     if length < timedelta():
         raise UserError(f"`{text}` is before the deadline.")
     return length

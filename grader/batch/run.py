@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from grader import gradebook
 from grader.batch import folder
+from grader.batch.assigning import check_assignments
 from grader.batch.changes import Change, Published, change, change_rows
 from grader.batch.identity import Directory
 from grader.batch.intake import Intake, take_in
-from grader.batch.planning import Planner, check_assignments
+from grader.batch.planning import Planner
 from grader.batch.pool import run_locally
-from grader.batch.state import Cached, State, verdict_name
+from grader.batch.state import Cached, Destination, State, verdict_name
 from grader.batch.store import open_store
 from grader.batch.term import ASSIGN, Term, read_term, write_blanks
 from grader.batch.worker import Done, Job, Setup, grader_version
@@ -49,6 +50,7 @@ class Summary:
     concerns: list[Concern] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     unconfined: str | None = None
+    destination: Destination = field(default_factory=Destination)
     written: list[Path] = field(default_factory=list)
     edited: list[Path] = field(default_factory=list)  # files changed by hand, and so set aside
 
@@ -72,7 +74,9 @@ def grade_class(
         run = _Run(out, release, state, setup)
         with take_in(submissions, directory, release.students, term, options.worksheet) as intake:
             write_blanks(out)
+            destination = _destination(state, intake, options)
             check_assignments(intake, term, state)
+            state.destination[""] = destination
             folder.prepare(out)
             state.remember(release)
             planner = Planner(intake, term, state, reuse=None if options.regrade else setup)
@@ -81,7 +85,23 @@ def grade_class(
                 for done in outcomes:
                     run.accept(done)
                     advance()
-        return run.publish(intake, planner, options)
+        return run.publish(intake, planner, destination)
+
+
+def _destination(state: State, intake: Intake, options: Options) -> Destination:
+    last = state.destination.get("") or Destination()
+    # The worksheet itself is not kept: an old one would give new work an old time.
+    if last.had_worksheet and intake.origin == "moodle" and not intake.worksheet:
+        raise UserError(
+            "An earlier run had Moodle's grading worksheet, which says whose the files are and "
+            "when they came. Give the one of this download with --worksheet."
+        )
+    return Destination(
+        last.column if options.column is None else options.column,
+        options.out_of or last.out_of,
+        intake.origin or last.platform,
+        last.had_worksheet or bool(intake.worksheet),
+    )
 
 
 def open_term(out: Path, release: Release, state: State) -> Term:
@@ -168,17 +188,18 @@ class _Run:
         if before and (found := change(record, before, after)):
             summary.changes.append(found)
 
-    def publish(self, intake: Intake, planner: Planner, options: Options) -> Summary:
+    def publish(self, intake: Intake, planner: Planner, destination: Destination) -> Summary:
         out, state, summary = self._out, self._state, self._summary
+        summary.destination = destination
         for student in state.records:
             if student not in self._release.students:
                 folder.remove_student(out, student)
                 del state.records[student]
         concerns = [*self._class_concerns(planner), *intake.concerns, *planner.concerns]
         settings = gradebook.GradebookOptions(
-            column=options.column,
-            out_of=options.out_of,
-            platform=intake.origin,
+            column=destination.column,
+            out_of=destination.out_of,
+            platform=destination.platform,
             platform_ids=planner.accounts,
             worksheet=intake.worksheet.rows if intake.worksheet else [],
             worksheet_students=intake.worksheet_students,

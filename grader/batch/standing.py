@@ -60,8 +60,11 @@ def settle(
         )
         if whole := next((override for override in overrides if not override.part), None):
             return _with_whole_overridden(start, whole)
+        if doubtful:
+            reason = f"A file that matches no student may be this one's. Place it in {ASSIGN}."
+            return replace(start, status="review", score=None, reason=reason)
         if not result.complete:
-            status, reason = _why_unscored(attempt, start.result, doubtful)
+            status, reason = _why_unscored(attempt, start.result)
             return replace(start, status=status, score=None, reason=reason)
         return _with_penalty(start, result.score, attempt.lateness) if attempt else start
 
@@ -120,9 +123,7 @@ def _with_whole_overridden(record: StudentRecord, override: Override) -> Student
     return replace(record, score=_tidy(override.score), adjustments=(*record.adjustments, change))
 
 
-def _why_unscored(
-    attempt: Graded | None, result: Result | None, doubtful: bool
-) -> tuple[Standing, str]:
+def _why_unscored(attempt: Graded | None, result: Result | None) -> tuple[Standing, str]:
     by_hand = f"To mark by hand, add a row to {OVERRIDES}."
     if attempt and attempt.verdict.failure:
         return "review", f"{attempt.verdict.failure} {by_hand}"
@@ -133,8 +134,6 @@ def _why_unscored(
         return "review", " ".join(filter(None, [f"No score yet for {names}.", causes, by_hand]))
     if attempt:
         return "unreadable", attempt.verdict.unreadable
-    if doubtful:
-        return "review", f"A file that matches no student may be this one's. Place it in {ASSIGN}."
     return "missing", "Nothing was handed in."
 
 

@@ -9,13 +9,22 @@ from grader.batch.ledger import Ledger
 from grader.batch.standing import Verdict
 from grader.batch.store import Store
 from grader.batch.work import Work
-from grader.gradebook.records import StudentRecord
+from grader.gradebook.records import Origin, StudentRecord
 from grader.release import Release
 
 
 class Cached(Struct, frozen=True):
     key: str
     verdict: Verdict
+
+
+class Destination(Struct, frozen=True):
+    """Where the grades go. A run that does not say goes by the one before."""
+
+    column: str | None = None
+    out_of: float | None = None
+    platform: Origin | None = None
+    had_worksheet: bool = False
 
 
 class State:
@@ -27,6 +36,7 @@ class State:
         self.published = store.table("published", Published)
         self.verdicts = store.table("verdicts", Cached)  # by `verdict_name`
         self.changes = store.table("changes", list[Change])  # by the run's number
+        self.destination = store.table("destination", Destination)  # under the key ""
         self.facts = store.table("facts", list[str])
 
     def is_for(self, release: Release) -> bool:

@@ -125,4 +125,8 @@ def _outcome(summary: "Summary", out: Path) -> Iterator[str]:
         yield f"Changes:   {out / 'changes.csv'}"
     yield f"Gradebook: {out / 'grades.csv'}"
     yield from (f"To upload: {path}" for path in summary.written if path.stem.startswith("import"))
+    column, out_of = summary.destination.column, summary.destination.out_of
+    given = [f"--column {column!r}"] * bool(column) + ([f"--out-of {out_of:g}"] if out_of else [])
+    if given:
+        yield f"Made with: {' '.join(given)} (remembered for later runs)"
     yield f"Report:    {out / 'report.html'}"

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import get_args
 
 from grader.errors import UserError
@@ -29,6 +30,10 @@ Row = list[Cell]
 
 _DECIMALS = 4
 _NO_KEY = "the id is absent, or a spreadsheet would run it as a formula"
+_FIELDS = {
+    "column": "the field “Column in your course platform”",
+    "out-of": "the field “Its maximum there”",
+}
 _PLATFORMS: tuple[Platform, ...] = get_args(Platform)
 _CANVAS_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 
@@ -56,6 +61,13 @@ def _usable(key: str) -> str:
     return "" if is_formula(key) else key
 
 
+def _for_the_form(text: str) -> str:
+    """`grade serve` has fields on the instructor's page where `grade batch` has options."""
+    text = text.replace("grade again", "download again")
+    text = text.replace("Give --worksheet.", "Use a roster with ids or addresses.")
+    return re.sub("`?--(column|out-of)`?", lambda option: _FIELDS[option[1]], text)
+
+
 class Uploads:
     """The files for the platforms that the roster and the download came from, or else for all."""
 
@@ -63,7 +75,10 @@ class Uploads:
         self._lines, self._title, self._options = lines, title, options
         self._graded = [line for line in lines if line.status == "graded"]
         self._excused = [line for line in lines if line.status == "excused"]
-        self._row = lines[-1].columns if lines else {}
+        # The latest roster's students come first. Those who have left keep an older one's points.
+        platform = cache(platform_of)
+        exported = (line.columns for line in lines if platform(tuple(line.columns)))
+        self._row = next(exported, lines[0].columns if lines else {})
         self._ours = max((line.max_score for line in lines), default=0.0)
         self._roster = platform_of(self._row)
         origins = {self._roster, options.platform, "moodle" if options.worksheet else None}
@@ -84,6 +99,9 @@ class Uploads:
                 builders[name](upload)
             except UserError as error:
                 upload = Upload(upload.file, trouble=[f"Not written. {error}"])
+            if self._options.from_form:
+                upload.advice = list(map(_for_the_form, upload.advice))
+                upload.trouble = list(map(_for_the_form, upload.trouble))
             if not self._known:  # nobody may want this file
                 upload.advice, upload.trouble = upload.advice + upload.trouble, []
             yield upload
@@ -126,7 +144,9 @@ class Uploads:
     def _canvas(self, upload: Upload) -> None:
         column = self._column("canvas")
         if total := _CANVAS_TOTAL.search(column.header):
-            raise UserError(f"Canvas ignores a column named `{total[0]}`. Give another --column.")
+            raise UserError(
+                f"Canvas ignores a column named `{total[0]}`. Name another with --column."
+            )
         upload.advice.append("In Canvas: Grades, then Import.")
         if not column.exists:
             upload.advice.append(

@@ -5,6 +5,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.gradebook import GradebookOptions, csv_bytes, feedback_page, write_gradebook
 from grader.gradebook.records import Concern, StudentRecord, result_json
 from grader.release import Release
@@ -44,7 +46,7 @@ def gradebook(
     quiz: Quiz, records: list[StudentRecord], options: GradebookOptions
 ) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory(prefix="orthograde-") as folder:
-        release = quiz.paper.release
+        release, options = quiz.paper.release, replace(options, from_form=True)
         written = write_gradebook(Path(folder), records, release, concerns(quiz), options)
         return {path.name: path.read_bytes() for path in written}
 

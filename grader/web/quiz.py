@@ -1,5 +1,6 @@
 """The rules of a graded quiz, enforced. Every change is one transaction."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -23,6 +24,7 @@ from grader.web.schedule import Phase, Schedule
 
 DATABASE = "quiz.db"
 MOST_WAITING = 1000  # attempts at code tasks
+RECOVERY_SECONDS = 15 * 60  # for the instructor to give back the time that an outage took
 
 
 class Quiz:
@@ -38,6 +40,12 @@ class Quiz:
         self.code_arrived = threading.Event()
         self.trouble = ""  # why a changed release was not taken up
         self._adopt(release)
+        # Whoever sees a solution cannot be given more time, so none shows straight after an outage.
+        interrupted = any(map(self.unsubmitted, self._enrolled_with_drafts()))
+        self._hidden_until = clock() + RECOVERY_SECONDS if interrupted else -math.inf
+
+    def _enrolled_with_drafts(self) -> list[str]:
+        return [id for id in self.drafts.people_with_pending() if id in self.paper.release.students]
 
     def _release_stat(self) -> tuple[int, int, int] | None:
         try:
@@ -88,7 +96,7 @@ class Quiz:
             return phase in ("working", "ended")
         if phase != "ended" or when == "never":
             return False
-        return when == "after_finish" or self.clock() > self.last_closing()
+        return when == "after_finish" or self.clock() > max(self.last_closing(), self._hidden_until)
 
     def start(self, student: str) -> None:
         variants = encode(self.paper.variants(student))
@@ -199,9 +207,8 @@ class Quiz:
 
     def settle_all(self) -> None:
         schedule, sittings, now = self.schedule, self.ledger.sittings(), self.clock()
-        for student in self.drafts.people_with_pending():
-            enrolled = student in self.paper.release.students
-            if enrolled and schedule.phase(sittings.get(student, Sitting(student)), now) == "ended":
+        for student in self._enrolled_with_drafts():
+            if schedule.phase(sittings.get(student, Sitting(student)), now) == "ended":
                 self.settle(student)
 
     def finish(self, student: str) -> None:
@@ -232,6 +239,7 @@ class Quiz:
         with self.database.transaction():
             self.database.set("closed", self.clock() - 1e-3)
             self.ledger.forget_own_closings()
+        self._hidden_until = -math.inf
         self.settle_all()
 
     def reopen(self) -> None:

@@ -107,7 +107,7 @@ def test_a_plain_folder(take, form):
 def test_a_name_that_only_resembles_an_id_is_not_matched(take):
     got = take(PLAIN, {"ada (1).py": "", "Bo Li.py": ""})
     assert not got.files
-    assert got.doubtful == {"ada", "bo"}
+    assert set(got.doubtful) == {"ada", "bo"}
     assert "may belong to ada" in got.listed["ada (1).py"]
 
 
@@ -148,7 +148,7 @@ def test_canvas_numbers_that_fit_a_plain_roster_by_chance(take):
     got = take(TWINS, {"libo_1_10_hw.py": "", "roeann_3_11_hw.py": ""})
     assert got.files == {"3": [["hw.py"]]}
     assert got.accounts == {"3": "1"}
-    assert got.doubtful == {"1", "2"}
+    assert set(got.doubtful) == {"1", "2"}
     assert "Matched by name" in got.listed
 
 
@@ -169,19 +169,19 @@ def test_moodle_numbers_are_participants_and_not_ids(take, form):
     assert not got.listed
 
     without = take(TWINS, files, form)
-    assert (without.files, without.doubtful) == ({}, {"1", "2"})
+    assert (without.files, set(without.doubtful)) == ({}, {"1", "2"})
     assert take(WORKSHEET, files, form).files["ann1@x.edu"] == [["sub/hw.py"]]
 
 
 def test_moodle_without_a_worksheet_needs_a_name_that_is_unique_on_both_sides(take):
     folder = "{}_assignsubmission_file/hw.py".format
     got = take(PLAIN, dict.fromkeys(map(folder, ["Jose Nunez_5", "Bo Li_6", "Bo Li_7"]), ""))
-    assert (set(got.files), got.doubtful) == ({"0123"}, {"bo"})
+    assert (set(got.files), set(got.doubtful)) == ({"0123"}, {"bo"})
 
 
 def test_the_worksheet_of_another_assignment_matches_nobody(take):
     got = take(TWINS, {"Bo Li_2_assignsubmission_file/hw.py": ""}, worksheet=WORKSHEET)
-    assert (got.files, got.doubtful) == ({}, {"3"})
+    assert (got.files, set(got.doubtful)) == ({}, {"3"})
     with pytest.raises(UserError, match="not a Moodle grading worksheet"):
         take(TWINS, {"1.py": ""}, worksheet=TWINS)
 
@@ -249,7 +249,7 @@ def test_gradescope(take, form):
 
 def test_a_group_with_different_variants_is_left_to_a_person(take):
     got = take(PLAIN, GRADESCOPE, same_problems=False)
-    assert (set(got.files), got.doubtful) == ({"0123"}, {"ada", "bo"})
+    assert (set(got.files), set(got.doubtful)) == ({"0123"}, {"ada", "bo"})
 
 
 def test_assigning_and_ignoring(take):

@@ -97,8 +97,7 @@ def test_the_same_bytes_sent_again_are_not_late(course):
         blackboard("cy", "03-09-00-00"): RIGHT,
     }
     assert course.grade(again) == {"ada": 10, "bo": 8, "cy": 8}
-    course.grade({blackboard("bo", "01-09-00-00"): RIGHT})
-    assert "Is this an old download?" in course.last.stderr
+    assert course.grade({blackboard("bo", "01-09-00-00"): RIGHT})["bo"] == 8
 
 
 def test_a_files_own_date_is_never_used(course):

@@ -93,6 +93,8 @@ def test_pages_carry_their_policy_and_typed_text_stays_text(open_hall):
     assert "&lt;b&gt;x" in replies[-1].text
     report = instructor.get("/instructor/files/report.html")
     assert "script-src" not in report.headers["Content-Security-Policy"]
+    assert "Its maximum there" in report.text
+    assert "--out-of" not in report.text
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from grader.errors import UserError
 from grader.spec.loader import parse_spec
 from grader.web.links import INSTRUCTOR
-from tests.web.course import BOOK, HALF, NINE, RIGHT, SIGN, WRONG, column, issue
+from tests.web.course import BOOK, HALF, NINE, RIGHT, SIGN, WRONG, Clock, column, issue
 
 HOUR = "time_zone: UTC, opens: 2027-03-01 09:00, closes: 2027-03-01 10:00"
 MARKS, SOLUTION = "residual sign", "Worked solution"
@@ -218,3 +218,16 @@ def test_closing_by_hand_ends_extra_time_and_can_be_undone(open_hall):
     assert hall.grades()["ada"] == ("1", "graded")
     instructor.press("/instructor/reopen")
     assert ada.draft(RIGHT).status_code == 200
+
+
+@pytest.mark.parametrize("more_time", [True, False])
+def test_after_an_outage_over_the_closing_solutions_wait_for_the_instructor(open_hall, more_time):
+    open_hall(HOUR).enter("ada").draft(HALF)
+    hall = open_hall(clock=Clock(NINE + 4000))
+    ada = hall.enter("ada")
+    assert SOLUTION not in ada.text("/problem/book")
+    if more_time:
+        hall.enter(INSTRUCTOR).press("/instructor/extend", time="20")
+        assert ada.hand_in(RIGHT, attempt=2).status_code == 200
+    hall.clock.now += 16 * 60
+    assert (SOLUTION in ada.text("/problem/book")) != more_time
