@@ -48,6 +48,7 @@ def environment(overrides: Path | None = None, **settings: Any) -> SandboxedEnvi
         loader=FileSystemLoader(folders, encoding="utf-8-sig"),
         undefined=_Undefined,
         auto_reload=False,
+        optimized=False,  # folding constants costs more than it ever saves
         **(defaults | settings),
     )
 

@@ -1,5 +1,6 @@
 """The `grade` command. Each subcommand is the module of its name, loaded only when it is used."""
 
+import gc
 import io
 import os
 import sys
@@ -83,4 +84,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Worker processes would otherwise import a `random.py` that lies in the current folder.
     os.environ["PYTHONSAFEPATH"] = "1"
-    grade(prog_name="grade")
+    gc.set_threshold(50_000)  # imports and grading make many objects, and few cycles
+    try:
+        grade(prog_name="grade")
+    finally:
+        gc.freeze()  # spares the last collections, as the process ends
