@@ -6,6 +6,7 @@ import faulthandler
 import os
 import pickle
 import sys
+from time import monotonic
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, BinaryIO, NoReturn
 
@@ -147,6 +148,7 @@ class Worker:
                 where = f"calling `{name}` ({defined})"
         surroundings.seed()
         self._deadline = self._imports.charged_time() + cpu_seconds
+        surely_in_time = monotonic() + cpu_seconds / 100
         self._bans.enforce(forbid)
         try:
             for packed in calls:
@@ -158,7 +160,9 @@ class Worker:
                 if forbid and (breach := self._bans.breach(f"`{name}`")):
                     self._journal.tell("stop", "forbidden", breach)
                     return
-                self._check_time()
+                # Reading the CPU clock is a system call, which most tasks are too quick to need.
+                if monotonic() > surely_in_time or packed is calls[-1]:
+                    self._check_time()
                 self._journal.write(outcome)
         finally:
             self._bans.enforce(())
