@@ -124,7 +124,9 @@ def fill_and_resume(home):
             break
         assert ran.exit_code == 2
         assert "Nothing is lost" in ran.stderr, ran.stderr
-        subprocess.run(["mount", "-o", f"remount,size={8 * refusals + 12}k", disk], check=True)
+        # The old options name an owner that an ordinary user's namespace does not know.
+        larger = f"remount,size={8 * refusals + 12}k"
+        subprocess.run(["mount", "--options-mode", "ignore", "-o", larger, disk], check=True)
     assert refusals > 10
     assert course.outputs(disk / "out") == course.outputs()
 
