@@ -12,8 +12,7 @@ from msgspec.structs import asdict
 
 from grader import datafiles
 from grader.answers import Typed
-from grader.catalog import plugin_fault
-from grader.errors import UserError, suggest
+from grader.errors import UserError, plugin_fault, suggest
 from grader.formulas import is_large
 from grader.generators import exact
 from grader.judge import Judge

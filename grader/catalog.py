@@ -1,6 +1,5 @@
 """Finds problem types and code tasks: built in, in an author's files, or installed."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from grader import tasks
-from grader.errors import UserError, suggest
+from grader.errors import PLUGIN_PREFIX, UserError, plugin_fault, suggest
 from grader.files import MEGABYTE, read_text
 from grader.problems import CODE, Conventions, Problem
 from grader.tasks import CodeTask, TaskOptions
@@ -37,7 +36,7 @@ def _run_plugin(filename: str, source: str) -> ModuleType:
     import hashlib
     import linecache
 
-    module = ModuleType(f"orthograde_plugin_{hashlib.sha256(source.encode()).hexdigest()[:16]}")
+    module = ModuleType(f"{PLUGIN_PREFIX}{hashlib.sha256(source.encode()).hexdigest()[:16]}")
     # A model answer is printed from its source, and a release keeps that source but no file.
     module.__file__ = origin = f"{module.__name__}/{filename}"
     linecache.cache[origin] = (len(source), None, source.splitlines(keepends=True), origin)
@@ -47,15 +46,6 @@ def _run_plugin(filename: str, source: str) -> ModuleType:
     except Exception as error:
         raise UserError(plugin_fault(error) or f"{filename}: {error}") from error
     return module
-
-
-def plugin_fault(error: Exception) -> str | None:
-    """The error with its file and line, if it arose in an author's code, in whatever process."""
-    from traceback import format_exception
-
-    trace = "".join(format_exception(error))
-    places = re.findall(r'File "orthograde_plugin_\w+/(.+)", (line \d+)', trace)
-    return f"{', '.join(places[-1])}: {type(error).__name__}: {error}" if places else None
 
 
 @cache

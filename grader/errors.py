@@ -1,10 +1,22 @@
-"""The error that a user can put right, and help with misspelt names."""
+"""The errors that a user can put right, and help with misspelt names."""
 
+import re
 from collections.abc import Iterable
+
+PLUGIN_PREFIX = "orthograde_plugin_"  # of the module and the file name of an author's code
 
 
 class UserError(Exception):
     """The job cannot be done. The command prints the message alone and exits with status 2."""
+
+
+def plugin_fault(error: Exception) -> str | None:
+    """The error with its file and line, if it arose in an author's code, in whatever process."""
+    from traceback import format_exception
+
+    trace = "".join(format_exception(error))
+    places = re.findall(rf'File "{PLUGIN_PREFIX}\w+/(.+)", (line \d+)', trace)
+    return f"{', '.join(places[-1])}: {type(error).__name__}: {error}" if places else None
 
 
 def nearest(name: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -126,7 +126,7 @@ class Formulas:
         return cells + [[r"\vdots"] * len(cells[0])] * tall
 
     def _as_decimals(self, entries: Any) -> bool:
-        return is_measured(entries) or (self.measured and _are_short_decimals(entries))
+        return _are_short_decimals(entries) if self.measured else is_measured(entries)
 
     def _scalars(self, entries: list[Any]) -> list[str]:
         if self._as_decimals(entries):

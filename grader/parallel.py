@@ -8,12 +8,16 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 from grader.errors import UserError
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
+
+# Given a label and a number of steps, it yields a function to call as they are done.
+Progress = Callable[[str, int], AbstractContextManager[Callable[..., None]]]
 
 MOST_PROCESSES = 60  # Windows cannot wait on many more
 _QUEUED_PER_PROCESS = 4

@@ -1,4 +1,4 @@
-"""The one Jinja set-up: sandboxed, strict about names, an instructor's folder first."""
+"""The one Jinja set-up: strict about names, and sandboxed where an instructor's folder is read."""
 
 import traceback
 from collections.abc import Iterator
@@ -8,10 +8,16 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from jinja2 import FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2 import (
+    Environment,
+    FileSystemLoader,
+    StrictUndefined,
+    TemplateError,
+    TemplateSyntaxError,
+)
 from jinja2.sandbox import SandboxedEnvironment
 
-from grader.errors import UserError
+from grader.errors import PLUGIN_PREFIX, UserError
 
 # Other attributes of an array can write files or reach memory.
 _ARRAY_ATTRIBUTES = {"T", "all", "any", "diagonal", "flat", "ndim", "shape", "size", "sum"}
@@ -42,15 +48,25 @@ class _Undefined(StrictUndefined):
 @cache
 def environment(overrides: Path | None = None, **settings: Any) -> SandboxedEnvironment:
     """Shared between calls with the same arguments. `settings` go to Jinja."""
+    return _Environment(**_settings(overrides) | settings)
+
+
+def own_pages(**settings: Any) -> Environment:
+    """A new one, for HTML templates that nobody can replace, which so need no slow sandbox."""
+    return Environment(autoescape=True, **_settings(None) | settings)
+
+
+def _settings(overrides: Path | None) -> dict[str, Any]:
     folders = [str(folder) for folder in (overrides, files("grader.templates")) if folder]
-    defaults = {"trim_blocks": True, "lstrip_blocks": True, "keep_trailing_newline": True}
-    return _Environment(
-        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
-        undefined=_Undefined,
-        auto_reload=False,
-        optimized=False,  # folding constants costs more than it ever saves
-        **(defaults | settings),
-    )
+    return {
+        "loader": FileSystemLoader(folders, encoding="utf-8-sig"),
+        "undefined": _Undefined,
+        "auto_reload": False,
+        "optimized": False,  # folding constants costs more than it ever saves
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+        "keep_trailing_newline": True,
+    }
 
 
 @contextmanager
@@ -62,7 +78,7 @@ def reporting(subject: str) -> Iterator[None]:
         raise UserError(f"{error.filename or subject}, line {error.lineno}: {error}") from error
     except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        if any(frame.filename.startswith("orthograde_plugin_") for frame in frames):
+        if any(frame.filename.startswith(PLUGIN_PREFIX) for frame in frames):
             raise  # the fault is in an author's Python, whose line the command gives
         places = [frame.filename for frame in frames if frame.filename.endswith(".j2")]
         raise UserError(f"{places[-1] if places else subject}: {error}") from error

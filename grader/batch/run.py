@@ -1,8 +1,8 @@
 """From a download to a gradebook, in a way that can stop at any moment and carry on."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -23,12 +23,9 @@ from grader.batch.worker import Done, Job, Setup, grader_version
 from grader.errors import UserError
 from grader.files import write_atomic
 from grader.gradebook.records import Concern, Standing, StudentRecord
-from grader.parallel import cores
+from grader.parallel import Progress, cores
 from grader.phrases import some
 from grader.release import Release
-from grader.roster import Student
-
-Progress = Callable[[str, int], AbstractContextManager[Callable[[], object]]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,9 +65,7 @@ def grade_class(
         state = State(store)
         term = open_term(out, release, state)
         setup = make_setup(release, options, private=(submissions, release_folder, out))
-        directory = Directory(
-            [Student(id, name, release.columns[id]) for id, name in release.names.items()]
-        )
+        directory = Directory(release.roster())
         run = _Run(out, release, state, setup)
         with take_in(submissions, directory, release.students, term, options.worksheet) as intake:
             write_blanks(out)

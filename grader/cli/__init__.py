@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from grader.errors import UserError, nearest
+from grader.errors import UserError, nearest, plugin_fault
 
 COMMANDS = ("init", "list", "check", "generate", "batch", "replay", "quiz", "serve", "export")
 _ONE_FILE = "file"
@@ -54,9 +54,7 @@ class _Grade(click.Group):
             subject = f"{error.filename}: " if error.filename else ""
             raise _Refusal(f"{subject}{error.strerror or error}.") from error
         except Exception as error:
-            # Only a command that has loaded the catalog can have run an author's code.
-            catalog = sys.modules.get("grader.catalog")
-            if catalog and (fault := catalog.plugin_fault(error)):
+            if fault := plugin_fault(error):
                 raise _Refusal(fault) from error
             raise
 

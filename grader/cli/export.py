@@ -97,7 +97,8 @@ def command(
         if is_release:
             folder = Path(spec).parent if Path(spec).name == FILE else Path(spec)
         else:
-            folder = _issue_shared(spec, out.with_name(f"{out.stem}-shared"), seed, amend)
+            folder = out.with_name(f"{out.stem}-shared")
+            _issue_shared(spec, folder, seed, amend)
         data, report = _autograder(folder, wanted)
     elif packages is not None:
         raise click.UsageError("--packages is for Gradescope, which alone runs code.")
@@ -134,14 +135,13 @@ def _questions(source: str, platform: str, variants: int, seed: str) -> tuple[by
     return data, f"{points}\n{_NEXT_STEPS[platform]}"
 
 
-def _issue_shared(source: str, folder: Path, seed: str | None, amend: bool) -> Path:
+def _issue_shared(source: str, folder: Path, seed: str | None, amend: bool) -> None:
     """Gradescope cannot hand out variants. A release keeps this one the same on a later export."""
     from grader.release.issuing import issue_release
     from grader.roster import Student
     from grader.spec.loader import load_spec
 
     issue_release(load_spec(source), [Student(_EVERYONE, "", {})], folder, seed=seed, amend=amend)
-    return folder
 
 
 def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
@@ -156,8 +156,10 @@ def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
         ids = first_few(lacking)
         click.echo(f"With no e-mail address, these may not be matched: {ids}.", err=True)
     if assignment.release:
-        handing_out = "Hand each student their own folder of the release; export again after any "
-        handing_out += "change to it."
+        handing_out = (
+            "Hand each student their own folder of the release; export again after any "
+            "change to it."
+        )
     else:
         sheets = folder / "students" / folder_name(next(iter(release.students)))
         handing_out = (

@@ -28,14 +28,14 @@ class Assignment(Struct, frozen=True, kw_only=True):
         return self.common or next(iter(self._release().students.values()))
 
     def roster(self) -> list[Student]:
-        students = self.release.students if self.release else ()
-        return [Student(student.id, student.name, student.columns) for student in students]
+        return self._release().roster() if self.release else []
 
     def variant_of(self, people: list[Person]) -> ProblemSet:
         """By an address or id that the roster has. A name is never enough."""
         if not people:
             raise UserError("Gradescope does not say who handed this in.")
-        directory, release = Directory(self.roster()), self._release()
+        release = self._release()
+        directory = Directory(release.roster())
         sets = []
         for person in people:
             match = directory.match_person(person, names=False)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader import tasks
 from grader.catalog import Catalog, built_in_types
-from grader.errors import UserError
+from grader.errors import PLUGIN_PREFIX, UserError
 from grader.export.archive import zipped
 from grader.export.assignment import FILE, Assignment
 from grader.export.page import render
@@ -58,7 +58,7 @@ def _require_portable(catalog: Catalog, problems: Iterable[Problem]) -> None:
         if name in (tasks.NAMES if problem.type == CODE else built_in_types()):
             continue
         found = catalog.code_task(name) if problem.type == CODE else catalog.rubric_type(name)
-        if not found.__module__.startswith(("orthograde_plugin_", "grader.")):
+        if not found.__module__.startswith((PLUGIN_PREFIX, "grader.")):
             raise UserError(
                 f"`{name}` comes from the installed module `{found.__module__}`, which Gradescope "
                 "would lack. Name its file under `plugins:` in the spec."

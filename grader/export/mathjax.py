@@ -5,6 +5,7 @@ from html import escape
 
 from grader.typeset import symbols
 from grader.typeset.formula import (
+    ALIGNMENTS,
     Atom,
     Decorated,
     Fenced,
@@ -21,7 +22,6 @@ from grader.typeset.formula import (
 from grader.typeset.markdown import Element, parse
 
 _TAGS = {"paragraph": "p", "heading": "h4", "bullet_list": "ul", "list_item": "li"}
-_ALIGN = {"l": "left", "c": "center", "r": "right"}
 _DELIMITER = re.compile(r"\\(?=[()\[\]]|begin|ref|eqref)|\$")
 _SIGNS = {"−": "-", "‖": r"\Vert ", "<": r"\lt ", ">": r"\gt ", "\\": r"\backslash ", "|": "|"}
 _SIGNS |= {sign: "\\" + sign for sign in "{}#$%&_"} | {"[": "[", "]": "]", "′": r"\prime "}
@@ -70,7 +70,7 @@ def _element(element: Element) -> str:
         case "table":
             return f'<table style="margin: 1em auto; border-collapse: collapse">{inner}</table>\n'
         case "th" | "td":
-            style = f"text-align: {_ALIGN[element.text]}; padding: 0.1em 0.7em"
+            style = f"text-align: {ALIGNMENTS[element.text]}; padding: 0.1em 0.7em"
             style += "; border-bottom: 1px solid" * (element.kind == "th")
             return f'<{element.kind} style="{style}">{inner}</{element.kind}>'
     tag = _TAGS.get(element.kind, element.kind)

@@ -2,12 +2,12 @@
 
 import re
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup, escape
 
+from grader import templating
 from grader.phrases import counted, percent, some
 from grader.result import format_points
 
@@ -33,16 +33,7 @@ def _styles(*names: str) -> Markup:
 
 @cache
 def _environment() -> Environment:
-    """Only our own templates are loaded, so they need none of the sandbox's slow checks."""
-    environment = Environment(
-        loader=FileSystemLoader(str(files("grader.templates"))),
-        undefined=StrictUndefined,
-        autoescape=True,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = templating.own_pages()
     environment.filters |= {
         "prose": prose,
         "points": format_points,

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from grader.errors import UserError
 from grader.files import write_atomic
-from grader.parallel import parallel_map
+from grader.parallel import Progress, parallel_map
 from grader.problems import ProblemSet
 from grader.release.differences import differences, plan_of, recipes_of
 from grader.release.handouts import Handouts, digest
@@ -24,9 +24,6 @@ from grader.spec.issuer import Issuer
 from grader.spec.model import Spec
 
 _STUDENTS_WORTH_A_PROCESS = 10
-
-# Given a label and a number of steps, it yields a function to call as they are done.
-Progress = Callable[[str, int], AbstractContextManager[Callable[..., None]]]
 
 
 @dataclass

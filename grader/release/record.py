@@ -13,6 +13,7 @@ from grader.catalog import Catalog
 from grader.errors import UserError
 from grader.files import MEGABYTE, read_bytes
 from grader.problems import Conventions, Problem, ProblemSet
+from grader.roster import Student
 from grader.spec.quiz import QuizRules
 
 FILE = "release.json"
@@ -126,6 +127,9 @@ class Release:
         self.names = {student.id: student.name for student in record.students}
         self.columns = {student.id: student.columns for student in record.students}
         self.cases_seed = hashlib.sha256(f"cases\0{record.secret}".encode()).hexdigest()
+
+    def roster(self) -> list[Student]:
+        return [Student(id, name, self.columns[id]) for id, name in self.names.items()]
 
     @classmethod
     def load(cls, folder: Path) -> "Release":

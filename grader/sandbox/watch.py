@@ -83,8 +83,6 @@ class Watch:
         while True:
             while self._lines:
                 match self._parse(self._lines.popleft()):
-                    case ["value", _] as value:  # nearly all are
-                        yield value
                     case None:
                         pass
                     case ["done"]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from grader import solver
 from grader.generators import cases
+from grader.phrases import counted
 from grader.solver import Array
 from grader.tasks import methods
 from grader.tasks.base import Mistake
@@ -20,7 +21,7 @@ class Basis(Check):
 
     def __init__(self, key: Array) -> None:
         self.key, self.projector = key, key @ key.T
-        self.form = f"a matrix with {len(key)} row" + "s" * (len(key) > 1)
+        self.form = f"a matrix with {counted(len(key), 'row')}"
 
     def read(self, value: Any) -> Array | None:
         array = numbers(value)

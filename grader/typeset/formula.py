@@ -71,6 +71,7 @@ class Table:
 Node: TypeAlias = Atom | Space | Group | Fraction | Root | Scripts | Decorated | Fenced | Table
 Row: TypeAlias = list[Node]
 
+ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}  # in CSS, MathML and Typst alike
 _DEPTH = {"open": 1, "close": -1}
 
 

@@ -5,6 +5,7 @@ from html import escape
 
 from grader.typeset import measure, symbols
 from grader.typeset.formula import (
+    ALIGNMENTS,
     Atom,
     Decorated,
     Fenced,
@@ -23,7 +24,6 @@ from grader.typeset.markdown import Element, parse
 
 _PHONE_LINE = 16.0  # ems. Browsers do not break a <math>, so a longer formula becomes several.
 _TAGS = {"paragraph": "p", "heading": "h3", "bullet_list": "ul", "list_item": "li"}
-_ALIGN = {"l": "left", "c": "center", "r": "right"}
 _DRAWN = {"[]": "square", "()": "round", "||": "bars"}  # by the style sheet, in any font
 _OVER = {"overline": "‾", "overbrace": "⏞"}
 _UNDER = {"underline": "_", "underbrace": "⏟"}
@@ -80,7 +80,7 @@ def _element(element: Element) -> str:
         case "table":
             return f'<div class="data"><table>{inner}</table></div>\n'
         case "th" | "td":
-            return f'<{element.kind} class="{_ALIGN[element.text]}">{inner}</{element.kind}>'
+            return f'<{element.kind} class="{ALIGNMENTS[element.text]}">{inner}</{element.kind}>'
     tag = _TAGS.get(element.kind, element.kind)
     return f"<{tag}>{inner}</{tag}>"
 
@@ -209,7 +209,7 @@ def _table(table: Table) -> str:
     same = len(set(table.align)) == 1
     openings = [
         "<mtd"
-        + ("" if same else f' columnalign="{_ALIGN[align]}"')
+        + ("" if same else f' columnalign="{ALIGNMENTS[align]}"')
         + (' class="ruled">' if column in table.column_rules else ">")
         for column, align in enumerate(table.align)
     ]
@@ -219,7 +219,7 @@ def _table(table: Table) -> str:
         + "</mtr>"
         for number, row in enumerate(table.rows)
     )
-    attributes = f' columnalign="{_ALIGN[table.align[0]]}"' if same else ""
+    attributes = f' columnalign="{ALIGNMENTS[table.align[0]]}"' if same else ""
     if table.kind in ("aligned", "gathered"):
         attributes += ' displaystyle="true"'
     return f'<mtable class="{table.kind}"{attributes}>{rows}</mtable>'

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from grader.typeset import measure, symbols
 from grader.typeset.formula import (
+    ALIGNMENTS,
     Atom,
     Decorated,
     Fenced,
@@ -22,7 +23,6 @@ from grader.typeset.markdown import Element, parse, printable
 
 _MARKUP = re.compile(r"[\\#$*_`<@\[\]~/]|-(?=[-?])|^\s*+[0-9]*+[-+=.]")
 _SHORT_PARAGRAPH = 600  # characters of markup
-_ALIGN = {"l": "left", "c": "center", "r": "right"}
 _CLASSES = {"open": "opening", "close": "closing", "bin": "binary", "rel": "relation"}
 _FONTS = {
     "mathrm": "upright({})",
@@ -110,7 +110,7 @@ def _element(element: Element) -> str:
 
 def _data(table: Element) -> str:
     header, *rows = ("".join(f"[{_element(c)}], " for c in row.children) for row in table.children)
-    align = "".join(f"{_ALIGN[cell.text]}, " for cell in table.children[0].children)
+    align = "".join(f"{ALIGNMENTS[cell.text]}, " for cell in table.children[0].children)
     markup = (
         f"#align(center, block(breakable: {str(len(rows) > 20).lower()}, "
         f"table(columns: {len(table.children[0].children)}, align: ({align}), stroke: none, "
@@ -222,7 +222,7 @@ def _table(table: Table, left: str, right: str, display: bool) -> str:
     if table.kind == "aligned":
         cells = [[" & ".join(row)] for row in cells]
     elif len(set(table.align)) == 1:
-        options += f", align: #{_ALIGN[table.align[0]]}"
+        options += f", align: #{ALIGNMENTS[table.align[0]]}"
     else:
         sides = [{"l": "& {}", "c": "{}", "r": "{} &"}[align] for align in table.align]
         cells = [list(map(str.format, sides, row)) for row in cells]

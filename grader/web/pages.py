@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from flask import Response, g, request, url_for
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 
 from grader import templating
@@ -27,15 +27,7 @@ def _moment(seconds: float) -> Markup:
 
 @cache
 def _environment() -> Environment:
-    """Nobody can replace these templates, so they do without the sandbox, and its cost."""
-    environment = Environment(
-        loader=templating.environment().loader,
-        undefined=StrictUndefined,
-        autoescape=True,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templating.own_pages(keep_trailing_newline=False)
     environment.filters |= {
         "counted": lambda number, noun: counted(format_points(number), noun),
         "duration": lambda seconds: say_duration(timedelta(seconds=seconds)),
