@@ -4,8 +4,8 @@ import argparse
 import json
 import statistics
 
-from grader.audit import audit
 from grader.catalog import built_in_types
+from grader.spec.audit import audit
 from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.loader import parse_spec
 

@@ -20,12 +20,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
+from grader.platforms.roster import Student
 from grader.release.issuing import issue_release
-from grader.roster import Student
 from grader.spec.loader import parse_spec
-from grader.web.grades import standing_of
-from grader.web.links import INSTRUCTOR
-from grader.web.quiz import Quiz
+from grader.web.quiz.grades import standing_of
+from grader.web.quiz.links import INSTRUCTOR
+from grader.web.quiz.rules import Quiz
 
 SPEC = """
 quiz: {time_limit: 1 hour, feedback: immediate}

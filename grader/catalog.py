@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from grader import tasks
-from grader.errors import PLUGIN_PREFIX, UserError, plugin_fault, suggest
-from grader.files import MEGABYTE, read_text
-from grader.problems import CODE, Conventions, Problem
+from grader.model.problems import CODE, Conventions, Problem
+from grader.support.errors import PLUGIN_PREFIX, UserError, plugin_fault, suggest
+from grader.support.files import MEGABYTE, read_text
 from grader.tasks import CodeTask, TaskOptions
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ class Catalog:
 
     def rubric(self, problem: Problem, conventions: Conventions) -> "Rubric[Any]":
         """The judge and then the wording ask for the same one, so the latest is kept."""
-        from grader import givens
+        from grader.model import givens
 
         recent = self._recent.get(problem.id)
         if recent and recent[0] is problem and recent[1] is conventions:

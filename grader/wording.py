@@ -13,16 +13,17 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 from msgspec.structs import asdict
 
-from grader import datafiles, formulas, templating
 from grader.answers import VectorSet
 from grader.catalog import Catalog
-from grader.formulas import Formulas
 from grader.generators import exact
 from grader.marking import tolerance
 from grader.marking.rubric import Rubric
-from grader.notation import Notation
-from grader.pictures import Picture
-from grader.problems import CODE, Conventions, Problem
+from grader.model import datafiles, formulas
+from grader.model.formulas import Formulas
+from grader.model.notation import Notation
+from grader.model.pictures import Picture
+from grader.model.problems import CODE, Conventions, Problem
+from grader.support import templating
 from grader.typeset import escape_markdown
 
 _DIGITS_IN_A_SOLUTION, _DIGITS_UNDER_A_SET_TOLERANCE = 6, 14

@@ -14,7 +14,7 @@ from grader.answers.readings import Decimal, choose, two_readings
 from grader.answers.spelling import notation
 from grader.answers.typed import NoValue, Typed, Unreadable
 from grader.answers.writing import show_numbers, source_numbers
-from grader.phrases import counted
+from grader.support.phrases import counted
 
 _BARE_ROWS = r"\[[^][]*+\](?>(?:[\s,;]*+\[[^][]*+\])+)"
 _SCALED_BARE_ROWS = re.compile(rf"[^][]++{_BARE_ROWS}|{_BARE_ROWS} *+[*/][^][]++")

@@ -11,12 +11,12 @@ from grader.batch.state import State
 from grader.batch.store import has_store, open_store
 from grader.batch.work import Work
 from grader.batch.worker import Marker
-from grader.errors import UserError, did_you_mean, nearest
 from grader.gradebook.records import StudentRecord
-from grader.phrases import first_few
-from grader.problems import ProblemSet
+from grader.model.problems import ProblemSet
+from grader.platforms.roster import IDENTIFYING, cells_of, folder_name
 from grader.release import Release
-from grader.roster import IDENTIFYING, cells_of, folder_name
+from grader.support.errors import UserError, did_you_mean, nearest
+from grader.support.phrases import first_few
 
 
 class Replay(NamedTuple):

@@ -7,7 +7,7 @@ from grader.batch.layouts import Attempt
 from grader.batch.state import State
 from grader.batch.term import Term
 from grader.batch.work import gather
-from grader.errors import UserError, did_you_mean, nearest
+from grader.support.errors import UserError, did_you_mean, nearest
 
 
 def check_assignments(intake: Intake, term: Term, state: State) -> None:

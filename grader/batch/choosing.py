@@ -9,9 +9,9 @@ from grader.batch.layouts import REUSED
 from grader.batch.standing import Verdict, total
 from grader.batch.term import ASSIGN
 from grader.batch.work import Work
-from grader.errors import UserError
-from grader.result import PartResult, Result
+from grader.model.result import PartResult, Result
 from grader.submission import SUFFIXES, Submission, read_submission
+from grader.support.errors import UserError
 
 MAX_ANSWER_FILES = 6
 CODE = (".py", ".ipynb")

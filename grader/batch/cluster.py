@@ -14,8 +14,8 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from grader.batch.worker import Done, Job, Marker, Setup, given_up, grader_version
-from grader.errors import UserError
-from grader.files import MEGABYTE
+from grader.support.errors import UserError
+from grader.support.files import MEGABYTE
 
 CONNECT_SECONDS = 15
 WORKERLESS_SECONDS = 60

@@ -15,8 +15,8 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from grader.errors import UserError
-from grader.files import MEGABYTE
+from grader.support.errors import UserError
+from grader.support.files import MEGABYTE
 
 MAX_DOWNLOAD_FILES = 500_000
 MAX_ATTEMPT_FILES = 2_000

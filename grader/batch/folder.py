@@ -10,10 +10,10 @@ from pathlib import Path
 from grader import gradebook
 from grader.batch.state import State
 from grader.batch.store import has_store
-from grader.errors import UserError
-from grader.files import write_atomic
 from grader.gradebook.records import StudentRecord, result_json
-from grader.roster import folder_name
+from grader.platforms.roster import folder_name
+from grader.support.errors import UserError
+from grader.support.files import write_atomic
 
 RESULTS, FEEDBACK, CHANGES = "results", "feedback", "changes.csv"
 DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")

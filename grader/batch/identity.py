@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from grader.batch.layouts import Attempt, Person
 from grader.batch.worksheet import IDENTIFIER, Worksheet
-from grader.roster import Student, cells_of, folder_name, platform_of
-from grader.tables import header_key
+from grader.platforms.roster import Student, cells_of, folder_name, platform_of
+from grader.support.tables import header_key
 
 SUFFIX = re.compile(r"(\.tar\.gz|\.(py|ipynb)\.(txt|json)|\.\w+)$", re.IGNORECASE)
 NOBODY: frozenset[str] = frozenset()

@@ -6,16 +6,16 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader import tables
 from grader.batch.entries import OUTSIDE, Entry, Unusable, open_download
 from grader.batch.identity import Directory, Match
 from grader.batch.layouts import Attempt, group_attempts, is_platform_name
 from grader.batch.term import ASSIGN, Term
 from grader.batch.worksheet import Worksheet, read_worksheet
-from grader.errors import UserError
-from grader.files import read_bytes
 from grader.gradebook.records import Concern, Origin
-from grader.problems import ProblemSet
+from grader.model.problems import ProblemSet
+from grader.support import tables
+from grader.support.errors import UserError
+from grader.support.files import read_bytes
 
 TABLES = (".csv", ".tsv", ".xlsx")
 MAX_WRAPPERS = 5

@@ -13,8 +13,8 @@ from msgspec import Struct
 from grader.batch.ledger import Handed, Ledger, in_order
 from grader.batch.policy import Amount, Policy
 from grader.batch.term import ASSIGN, EXTENSIONS, POLICY, WAIVED, Term
-from grader.dates import parse_time, say_duration
-from grader.errors import UserError
+from grader.support.dates import parse_time, say_duration
+from grader.support.errors import UserError
 
 
 class Lateness(Struct, frozen=True):

@@ -8,9 +8,9 @@ from datetime import datetime
 from typing import NamedTuple
 
 from grader.batch.entries import MAX_ATTEMPT_BYTES, Entry, Unusable
-from grader.errors import UserError
-from grader.files import decode
 from grader.gradebook.records import Origin
+from grader.support.errors import UserError
+from grader.support.files import decode
 
 CANVAS = re.compile(
     r"(?:(?P<name>[^/]*?)_)??(?:(?P<late>LATE|late)_)?(?P<user>anon_[0-9A-Za-z]{5}|\d+)_"
@@ -128,7 +128,7 @@ def _platform_attempt(path: str) -> tuple[Attempt, str] | None:
 
 
 def _order(time: str) -> int | None:
-    from grader.dates import parse_time, parse_zone
+    from grader.support.dates import parse_time, parse_zone
 
     try:
         moment: datetime = parse_time(time, parse_zone("UTC"))

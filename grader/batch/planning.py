@@ -13,7 +13,7 @@ from grader.batch.term import ASSIGN, OVERRIDES, Term
 from grader.batch.work import gather
 from grader.batch.worker import Job, Setup, Try
 from grader.gradebook.records import Concern, StudentRecord
-from grader.problems import ProblemSet
+from grader.model.problems import ProblemSet
 
 
 def make_job(

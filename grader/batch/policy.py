@@ -10,9 +10,9 @@ from typing import Any, Literal, TypeVar
 import yaml
 from msgspec import Struct
 
-from grader.dates import parse_duration, parse_time, parse_zone
-from grader.errors import UserError, suggest
-from grader.files import MEGABYTE, read_text
+from grader.support.dates import parse_duration, parse_time, parse_zone
+from grader.support.errors import UserError, suggest
+from grader.support.files import MEGABYTE, read_text
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import msgpack
 
 from grader.batch.worker import Done, Job, Marker, Setup, given_up
-from grader.errors import UserError
+from grader.support.errors import UserError
 
 TRIES = 3
 

@@ -20,12 +20,12 @@ from grader.batch.state import Cached, Destination, State, verdict_name
 from grader.batch.store import open_store
 from grader.batch.term import ASSIGN, Term, read_term, write_blanks
 from grader.batch.worker import Done, Job, Setup, grader_version
-from grader.errors import UserError
-from grader.files import write_atomic
 from grader.gradebook.records import Concern, Standing, StudentRecord
-from grader.parallel import Progress, cores
-from grader.phrases import some
 from grader.release import Release
+from grader.support.errors import UserError
+from grader.support.files import write_atomic
+from grader.support.parallel import Progress, cores
+from grader.support.phrases import some
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.batch.lateness import Lateness
 from grader.batch.term import ASSIGN, OVERRIDES, Override
 from grader.gradebook.records import Adjustment, Standing, StudentRecord
-from grader.result import PartResult, Result, Status
+from grader.model.result import PartResult, Result, Status
 
 
 class Verdict(Struct, frozen=True, omit_defaults=True):

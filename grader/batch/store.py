@@ -12,7 +12,7 @@ from typing import Generic, TypeVar
 
 from msgspec import msgpack
 
-from grader.errors import UserError
+from grader.support.errors import UserError
 
 T = TypeVar("T")
 

@@ -15,10 +15,10 @@ from msgspec import Struct
 
 from grader.batch import policy as policies
 from grader.batch.policy import Policy, parse_extension, read_policy
-from grader.dates import parse_time
-from grader.errors import UserError, did_you_mean, nearest, suggest
-from grader.files import write_atomic
-from grader.tables import header_key, read_rows, under_header
+from grader.support.dates import parse_time
+from grader.support.errors import UserError, did_you_mean, nearest, suggest
+from grader.support.files import write_atomic
+from grader.support.tables import header_key, read_rows, under_header
 
 POLICY = "policy.yaml"
 OVERRIDES = "overrides.csv"

@@ -15,13 +15,13 @@ from grader.batch.standing import Graded, Verdict, settle
 from grader.batch.term import Override
 from grader.batch.work import Work
 from grader.catalog import ENTRY_POINTS, Catalog
-from grader.errors import UserError
 from grader.gradebook.records import StudentRecord
 from grader.judge import Judge
 from grader.judge.scores import total
-from grader.problems import ProblemSet
-from grader.result import PartResult, Result
+from grader.model.problems import ProblemSet
+from grader.model.result import PartResult, Result
 from grader.sandbox import Sandbox
+from grader.support.errors import UserError
 
 
 class Setup(Struct, frozen=True, kw_only=True):

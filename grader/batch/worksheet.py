@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from grader.batch.layouts import Person
-from grader.errors import UserError
-from grader.roster import cells_of, name_in
-from grader.tables import header_key, parse_rows
+from grader.platforms.roster import cells_of, name_in
+from grader.support.errors import UserError
+from grader.support.tables import header_key, parse_rows
 
 IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from grader.errors import UserError, nearest, plugin_fault
+from grader.support.errors import UserError, nearest, plugin_fault
 
 COMMANDS = ("init", "list", "check", "generate", "batch", "replay", "quiz", "serve", "export")
 _ONE_FILE = "file"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli.progress import progress
-from grader.phrases import counted
+from grader.support.phrases import counted
 
 if TYPE_CHECKING:
     from grader.batch.run import Summary

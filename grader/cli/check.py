@@ -8,7 +8,7 @@ from grader.cli.options import spec_argument
 from grader.cli.progress import progress
 
 if TYPE_CHECKING:
-    from grader.audit import Findings
+    from grader.spec.audit import Findings
 
 _MOST_FAULTS_SHOWN = 8
 
@@ -29,7 +29,7 @@ def command(spec: str, variants: int, seed: str) -> None:
     Shows that the key earns full marks and each named mistake is caught, how many variants are
     distinct, how large the numbers get, and what a guess earns. Exits with status 1 on a fault.
     """
-    from grader.audit import audit
+    from grader.spec.audit import audit
     from grader.spec.loader import load_spec
 
     loaded = load_spec(spec)

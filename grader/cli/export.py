@@ -7,8 +7,8 @@ import click
 
 from grader.cli.options import spec_argument
 from grader.cli.progress import progress
-from grader.errors import UserError
-from grader.phrases import first_few
+from grader.support.errors import UserError
+from grader.support.phrases import first_few
 
 _SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
 _VARIANTS = 50
@@ -80,8 +80,8 @@ def command(
     """
     import secrets
 
-    from grader.files import write_atomic
     from grader.release.record import FILE
+    from grader.support.files import write_atomic
 
     is_release = Path(spec).name == FILE or Path(spec, FILE).is_file()
     if out.suffix.lower() != _SUFFIXES[platform]:
@@ -116,7 +116,7 @@ def command(
 def _questions(source: str, platform: str, variants: int, seed: str) -> tuple[bytes, str]:
     from grader.export import canvas, moodle
     from grader.export.bank import draw_bank
-    from grader.result import format_points
+    from grader.model.result import format_points
     from grader.spec.loader import load_spec
 
     spec = load_spec(source)
@@ -137,8 +137,8 @@ def _questions(source: str, platform: str, variants: int, seed: str) -> tuple[by
 
 def _issue_shared(source: str, folder: Path, seed: str | None, amend: bool) -> None:
     """Gradescope cannot hand out variants. A release keeps this one the same on a later export."""
+    from grader.platforms.roster import Student
     from grader.release.issuing import issue_release
-    from grader.roster import Student
     from grader.spec.loader import load_spec
 
     issue_release(load_spec(source), [Student(_EVERYONE, "", {})], folder, seed=seed, amend=amend)
@@ -146,9 +146,9 @@ def _issue_shared(source: str, folder: Path, seed: str | None, amend: bool) -> N
 
 def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
     from grader.export import gradescope
+    from grader.model.result import format_points
+    from grader.platforms.roster import folder_name
     from grader.release import Release
-    from grader.result import format_points
-    from grader.roster import folder_name
 
     release = Release.load(folder)
     assignment = gradescope.from_release(release)

@@ -56,17 +56,17 @@ def command(
             sandbox.__enter__()  # its NumPy loads while ours does
         import msgspec
 
-        from grader import report, selfcheck
         from grader.catalog import load_catalog
-        from grader.files import read_bytes
+        from grader.selfcheck import checking, report
         from grader.submission import MAX_BYTES, read_submission
+        from grader.support.files import read_bytes
 
-        extras = selfcheck.read_companions(companions, file.parent)
+        extras = checking.read_companions(companions, file.parent)
         submission = read_submission(file.name, read_bytes(file, MAX_BYTES), extras)
         if may_run and (reason := sandbox.unconfined()):
             click.echo(f"Note: code runs unconfined, with time limits only. {reason}", err=True)
         catalog = load_catalog(plugins)
-        result = selfcheck.self_check(submission, problems, file.parent, catalog, sandbox)
+        result = checking.self_check(submission, problems, file.parent, catalog, sandbox)
     finally:
         sandbox.close()
     if as_json:

@@ -7,12 +7,12 @@ import click
 
 from grader.cli.options import spec_argument
 from grader.cli.progress import progress
-from grader.errors import suggest
-from grader.phrases import counted, first_few
+from grader.support.errors import suggest
+from grader.support.phrases import counted, first_few
 
 if TYPE_CHECKING:
+    from grader.platforms.roster import Student
     from grader.release.issuing import Summary
-    from grader.roster import Student
 
 _FORMATS = ("pdf", "html", "tex", "md", "ipynb", "none")
 
@@ -81,12 +81,12 @@ def command(
         raise click.UsageError("Give either --roster FILE or --count N.")
     if seed is not None and not seed.strip():
         raise click.UsageError("--seed is empty. Leave it out to draw a secret.")
-    from grader.parallel import cores
+    from grader.platforms.roster import Student, read_roster
     from grader.release.issuing import issue_release
-    from grader.roster import Student, read_roster
-    from grader.sheets import missing_glyphs
+    from grader.release.sheets import missing_glyphs
     from grader.spec.loader import load_spec
     from grader.spec.quiz import QuizRules
+    from grader.support.parallel import cores
     from grader.typeset.latex_text import missing_in_latex
 
     loaded = load_spec(spec)

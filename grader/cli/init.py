@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from grader.errors import UserError
+from grader.support.errors import UserError
 
 
 @click.command(epilog="\b\nExample:\n  grade init week3")

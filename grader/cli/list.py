@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from grader.errors import UserError, suggest
+from grader.support.errors import UserError, suggest
 
 
 def _complete_name(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:

@@ -35,11 +35,11 @@ def command(
     Mistakes come back until they are gone. Ctrl-C stops, and progress is always saved.
     """
     try:
-        from grader.quiz import views
-        from grader.quiz.store import Store, default_path
-        from grader.quiz.terminal import Quiz
-        from grader.quiz.tutor import Tutor
+        from grader.cli.terminal import views
+        from grader.cli.terminal.terminal import Quiz
         from grader.spec.loader import load_spec
+        from grader.tutor.store import Store, default_path
+        from grader.tutor.tutor import Tutor
 
         tutor = Tutor(load_spec(spec) if spec else None)
         choice = tutor.find(topic) if topic else None

@@ -47,8 +47,8 @@ def command(
 
 
 def _account(replayed: "Replay") -> Iterator[str]:
-    from grader import report
     from grader.batch.changes import Published, change
+    from grader.selfcheck import report
 
     record = replayed.record
     yield f"Attempts seen: {', '.join(replayed.sources)}"

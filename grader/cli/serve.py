@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli.options import complete_spec
-from grader.errors import UserError, suggest
+from grader.support.errors import UserError, suggest
 
 if TYPE_CHECKING:
     from grader.web.address import Address
-    from grader.web.quiz import Quiz
+    from grader.web.quiz.rules import Quiz
 
 _HEADER = b"id,name,email,link"  # of a file of links
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -76,8 +76,8 @@ def command(
     if release is None:
         _practise(spec, database, address)
         return
-    from grader.web.links import INSTRUCTOR
-    from grader.web.quiz import Quiz
+    from grader.web.quiz.links import INSTRUCTOR
+    from grader.web.quiz.rules import Quiz
 
     quiz = Quiz(release, database)
     with closing(quiz.database):
@@ -103,8 +103,8 @@ def _revoke(quiz: "Quiz", people: tuple[str, ...]) -> None:
 
 
 def _write(quiz: "Quiz", base: str, links: Path | None, backup: Path | None) -> None:
-    from grader.files import write_atomic
-    from grader.web.exports import links_csv
+    from grader.support.files import write_atomic
+    from grader.web.quiz.exports import links_csv
 
     if links:
         if links.exists() and not links.read_bytes().removeprefix(BOM_UTF8).startswith(_HEADER):
@@ -121,8 +121,8 @@ def _write(quiz: "Quiz", base: str, links: Path | None, backup: Path | None) -> 
 def _serve(quiz: "Quiz", address: "Address") -> None:
     from grader.web import server
     from grader.web.apps import quiz_app
-    from grader.web.links import INSTRUCTOR
-    from grader.web.workers import Workers
+    from grader.web.quiz.links import INSTRUCTOR
+    from grader.web.quiz.workers import Workers
 
     release = quiz.paper.release
     if strangers := quiz.paper.strangers:
@@ -154,11 +154,11 @@ def _serve(quiz: "Quiz", address: "Address") -> None:
 
 
 def _practise(spec: str | None, database: Path | None, address: "Address") -> None:
-    from grader.quiz.tutor import Tutor
     from grader.spec.loader import load_spec
+    from grader.tutor.tutor import Tutor
     from grader.web import server
     from grader.web.apps import practice_app
-    from grader.web.practice import Practice
+    from grader.web.practice.rounds import Practice
 
     tutor = Tutor(load_spec(spec) if spec else None, code=False)
     practice = Practice(tutor, database or Path(click.get_app_dir("orthograde"), "practice.db"))

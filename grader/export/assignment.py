@@ -4,11 +4,11 @@ from msgspec import Struct
 
 from grader.batch.identity import Directory
 from grader.batch.layouts import Person
-from grader.errors import UserError
-from grader.problems import ProblemSet
+from grader.model.problems import ProblemSet
+from grader.platforms.roster import Student
 from grader.release import Release
 from grader.release.record import Record
-from grader.roster import Student
+from grader.support.errors import UserError
 
 FILE = "assignment.json"
 

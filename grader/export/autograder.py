@@ -18,15 +18,15 @@ from grader.batch.standing import Verdict
 from grader.batch.term import ASSIGN
 from grader.batch.work import gather
 from grader.catalog import Catalog
-from grader.errors import UserError
 from grader.export.assignment import FILE, Assignment
 from grader.export.discreet import DiscreetSandbox
-from grader.files import MEGABYTE, write_atomic
 from grader.judge import Judge
-from grader.problems import CODE, ProblemSet
-from grader.result import Result
+from grader.model.problems import CODE, ProblemSet
+from grader.model.result import Result
 from grader.sandbox import Limits
 from grader.submission import Submission, read_submission
+from grader.support.errors import UserError
+from grader.support.files import MEGABYTE, write_atomic
 
 _NOBODY = 65534
 _LIMITS = Limits(memory_bytes=600 * MEGABYTE)  # the container has 768 MB for everything

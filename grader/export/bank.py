@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.errors import UserError
 from grader.export.fields import Field, Unmarkable, field_for, obstacle
 from grader.marking.rubric import Rubric
-from grader.problems import CODE, Conventions, Problem
+from grader.model.problems import CODE, Conventions, Problem
 from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.model import Entry, Spec
+from grader.support.errors import UserError
 from grader.wording import Wording, word
 
 # A platform's own objection to a part, given its field in each variant.

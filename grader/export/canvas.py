@@ -10,11 +10,11 @@ from statistics import median_high
 
 import numpy as np
 
-from grader.errors import UserError
 from grader.export.archive import zipped
 from grader.export.bank import Bank, Family, Slot
 from grader.export.fields import Field, Grid, Option, Pick, Target, Ticks
 from grader.export.page import Page, render
+from grader.support.errors import UserError
 from grader.typeset.markdown import one_line
 
 _FOLDER = "attachments"

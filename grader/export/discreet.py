@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 
-from grader.result import PartResult
+from grader.model.result import PartResult
 from grader.sandbox import Calls, Fault, Outcome, Program, Sandbox
 from grader.sandbox.protocol import Returns
 

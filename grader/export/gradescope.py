@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from grader import tasks
 from grader.catalog import Catalog, built_in_types
-from grader.errors import PLUGIN_PREFIX, UserError
 from grader.export.archive import zipped
 from grader.export.assignment import FILE, Assignment
 from grader.export.page import render
-from grader.problems import CODE, Problem
+from grader.model.problems import CODE, Problem
+from grader.platforms.roster import cells_of
 from grader.release import Release
-from grader.roster import cells_of
+from grader.support.errors import PLUGIN_PREFIX, UserError
 
 # In a checkout the last three lie beside `grader`, and in an installation inside it.
 _PACKAGES = ("grader", "grader.exercises", "grader.generators", "grader.templates")

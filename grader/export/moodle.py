@@ -14,7 +14,7 @@ from grader.export.bank import Bank, Family, Slot, Variant
 from grader.export.cloze import Gap, gaps_for, whole_weights
 from grader.export.fields import Field, Grid
 from grader.export.page import Attachment, Page, render
-from grader.result import format_points
+from grader.model.result import format_points
 from grader.typeset.markdown import one_line
 
 _FILES = "@@PLUGINFILE@@/"

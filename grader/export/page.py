@@ -10,11 +10,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from grader import datafiles, templating
 from grader.export.mathjax import plain_html, platform_html
 from grader.marking import tolerance
-from grader.problems import Tolerance
-from grader.sheets.handout import Figure, Section
+from grader.model import datafiles
+from grader.model.problems import Tolerance
+from grader.release.sheets.handout import Figure, Section
+from grader.support import templating
 from grader.typeset.markdown import one_line
 from grader.wording import Wording
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.errors import UserError
-from grader.roster import Platform, role_of
+from grader.platforms.roster import Platform, role_of
+from grader.support.errors import UserError
 
 _POINTS = r"(?P<points>\d[\d.,]*)"
 _HEADERS: dict[Platform, re.Pattern[str]] = {

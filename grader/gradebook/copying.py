@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.gradebook.records import StudentRecord
 from grader.marking.tolerance import Floats, allowance
-from grader.problems import Problem
+from grader.model.problems import Problem
 from grader.release import Release
 
 # A lead stands if the class would hold fewer like it by chance. The estimate errs on the high side.

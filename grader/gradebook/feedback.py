@@ -8,8 +8,8 @@ from markupsafe import Markup
 from grader.catalog import Catalog
 from grader.gradebook.pages import render
 from grader.gradebook.records import StudentRecord
-from grader.problems import CODE, Problem, ProblemSet
-from grader.result import PartResult
+from grader.model.problems import CODE, Problem, ProblemSet
+from grader.model.result import PartResult
 
 
 class _Question(NamedTuple):
@@ -72,7 +72,7 @@ def _worded(
     parts: Sequence[PartResult],
     solutions: bool,
 ) -> _Text:
-    from grader.sheets.handout import Section
+    from grader.release.sheets.handout import Section
     from grader.typeset import to_html
     from grader.wording import word
 

@@ -7,9 +7,9 @@ from typing import Any
 from jinja2 import Environment
 from markupsafe import Markup, escape
 
-from grader import templating
-from grader.phrases import counted, percent, some
-from grader.result import format_points
+from grader.model.result import format_points
+from grader.support import templating
+from grader.support.phrases import counted, percent, some
 
 _CODE = re.compile(r"`([^`\n]+)`")
 _INITIALISM = re.compile(r"\b(rhs|rms|rref|svd|qr|pd|psd)\b")

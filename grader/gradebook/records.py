@@ -6,8 +6,8 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from grader.result import Result
-from grader.roster import Platform
+from grader.model.result import Result
+from grader.platforms.roster import Platform
 
 Standing = Literal["graded", "missing", "excused", "unreadable", "review"]
 Origin = Platform | Literal["gradescope"]

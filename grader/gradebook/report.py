@@ -12,10 +12,10 @@ from grader.gradebook.pages import render
 from grader.gradebook.records import Concern
 from grader.gradebook.tally import Line, PartTally, Tally
 from grader.gradebook.uploads import Upload
-from grader.problems import CODE
+from grader.model.problems import CODE
+from grader.model.result import FOLLOW_THROUGH
+from grader.platforms.roster import folder_name
 from grader.release import Release
-from grader.result import FOLLOW_THROUGH
-from grader.roster import folder_name
 
 if TYPE_CHECKING:
     from grader.gradebook.copying import Lead

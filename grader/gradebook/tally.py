@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from grader.gradebook.cells import Cell
 from grader.gradebook.records import Standing, StudentRecord
-from grader.problems import Problem
+from grader.model.problems import Problem
+from grader.model.result import FOLLOW_THROUGH, PartResult, Status
 from grader.release import Release
-from grader.result import FOLLOW_THROUGH, PartResult, Status
 
 HEADER = ("id", "name", "score", "max_score", "status")
 

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import get_args
 
-from grader.errors import UserError
 from grader.gradebook.cells import Cell, csv_bytes, is_formula, number_text
 from grader.gradebook.columns import Column, find_column
 from grader.gradebook.records import Concern, GradebookOptions
 from grader.gradebook.tally import Line
 from grader.gradebook.worksheet import read_layout
-from grader.phrases import some
-from grader.result import format_points
-from grader.roster import Platform, cells_of, platform_of, role_of
-from grader.tables import header_key
+from grader.model.result import format_points
+from grader.platforms.roster import Platform, cells_of, platform_of, role_of
+from grader.support.errors import UserError
+from grader.support.phrases import some
+from grader.support.tables import header_key
 
 FILES = {
     "canvas": "import-canvas.csv",

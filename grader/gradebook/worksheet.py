@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.errors import UserError
 from grader.gradebook.cells import Cell, number_text
 from grader.gradebook.columns import read_points
-from grader.tables import header_key
+from grader.support.errors import UserError
+from grader.support.tables import header_key
 
 _NEVER = ("-", "'-")
 _TIME = re.compile(r"(?=.*\d{4}).*\d[:.h]\d\d.{0,20}")

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from grader.files import write_atomic
 from grader.gradebook import uploads
 from grader.gradebook.cells import csv_bytes
 from grader.gradebook.records import Concern, GradebookOptions, StudentRecord
 from grader.gradebook.tally import Tally
 from grader.gradebook.workbook import workbook
-from grader.problems import CODE
+from grader.model.problems import CODE
 from grader.release import Release
+from grader.support.files import write_atomic
 
 GRADES, WORKBOOK, REPORT = "grades.csv", "grades.xlsx", "report.html"
 FILES = (GRADES, WORKBOOK, REPORT, *uploads.FILES.values())

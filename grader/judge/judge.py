@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from grader.catalog import Catalog
-from grader.errors import nearest
 from grader.judge.scores import Question, failure, part_result, scored, total
-from grader.problems import CODE, Problem, ProblemSet
-from grader.result import Mark, PartResult, Result
+from grader.model.problems import CODE, Problem, ProblemSet
+from grader.model.result import Mark, PartResult, Result
 from grader.sandbox import Calls, Fault, Outcome, Sandbox, SandboxError
 from grader.submission import Submission
+from grader.support.errors import nearest
 from grader.tasks import TaskOptions, Trial
 
 if TYPE_CHECKING:

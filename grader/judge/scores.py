@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Mapping
 
 from grader.catalog import Catalog
-from grader.errors import UserError
-from grader.problems import Problem, ProblemSet
-from grader.result import Mark, PartResult, Result
+from grader.model.problems import Problem, ProblemSet
+from grader.model.result import Mark, PartResult, Result
+from grader.support.errors import UserError
 
 _PART_DECIMALS, _TOTAL_DECIMALS = 9, 6  # so that thirds of a point add up to a whole one
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader import datafiles
 from grader.catalog import Catalog
 from grader.judge.scores import Question, failure, scored
 from grader.marking.marks import fits, mark_answers, read_answers
 from grader.marking.rubric import Rubric
-from grader.problems import Conventions, Problem
-from grader.result import Mark, PartResult
+from grader.model import datafiles
+from grader.model.problems import Conventions, Problem
+from grader.model.result import Mark, PartResult
 
 
 class SheetProblem(Question):

@@ -11,7 +11,7 @@ from grader.generators import exact
 from grader.marking.rubric import Agrees, Flaw, Follow, Part, Rubric
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import is_numeric, matches
-from grader.result import FOLLOW_THROUGH, Mark, flawed
+from grader.model.result import FOLLOW_THROUGH, Mark, flawed
 
 _ROUNDING_NOISE = 1e-12
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.generators import exact
 from grader.marking.tolerance import Floats, allowance
-from grader.problems import Tolerance
+from grader.model.problems import Tolerance
 
 _LARGEST_RELATIVE_ROUNDING = 0.005
 _RELATIVE_ROUNDING_AT_THREE_DECIMALS = 0.02  # (0.029, 0.057) is a fair way to write (1, 2)/35

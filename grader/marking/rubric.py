@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from grader.answers import Kind
 from grader.generators import base
-from grader.notation import Notation
-from grader.pictures import Picture
-from grader.problems import Conventions, Tolerance
+from grader.model.notation import Notation
+from grader.model.pictures import Picture
+from grader.model.problems import Conventions, Tolerance
 
 VERDICT_WEIGHT = 0.5
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from grader.marking.rubric import Flaw
 from grader.marking.tolerance import Floats, matches, within
-from grader.problems import Tolerance
+from grader.model.problems import Tolerance
 
 _SLIP_CREDIT = 0.5
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.problems import Tolerance
+from grader.model.problems import Tolerance
 
 Floats = NDArray[np.float64]
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import asdict
 
-from grader import givens
 from grader.catalog import Catalog
-from grader.problems import CODE, Problem
+from grader.model import givens
+from grader.model.problems import CODE, Problem
 from grader.release.record import Plan, Recipe, Record
 from grader.spec.model import Spec
 

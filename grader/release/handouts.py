@@ -8,9 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.catalog import Catalog
-from grader.problems import CODE, Problem, ProblemSet
-from grader.roster import folder_name
-from grader.sheets import Layout, student_files
+from grader.model.problems import CODE, Problem, ProblemSet
+from grader.platforms.roster import folder_name
+from grader.release.sheets import Layout, student_files
 
 
 def digest(data: bytes) -> str:

@@ -10,18 +10,18 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from grader.errors import UserError
-from grader.files import write_atomic
-from grader.parallel import Progress, parallel_map
-from grader.problems import ProblemSet
+from grader.model.problems import ProblemSet
+from grader.platforms.roster import Student
 from grader.release.differences import differences, plan_of, recipes_of
 from grader.release.handouts import Handouts, digest
 from grader.release.record import FILE, Amendment, Enrolment, Record, read_record
+from grader.release.sheets import Layout, class_files
 from grader.release.staging import Staging, staged
-from grader.roster import Student
-from grader.sheets import Layout, class_files
 from grader.spec.issuer import Issuer
 from grader.spec.model import Spec
+from grader.support.errors import UserError
+from grader.support.files import write_atomic
+from grader.support.parallel import Progress, parallel_map
 
 _STUDENTS_WORTH_A_PROCESS = 10
 

@@ -10,11 +10,11 @@ from msgspec import Raw, Struct
 from msgspec.structs import asdict, replace
 
 from grader.catalog import Catalog
-from grader.errors import UserError
-from grader.files import MEGABYTE, read_bytes
-from grader.problems import Conventions, Problem, ProblemSet
-from grader.roster import Student
+from grader.model.problems import Conventions, Problem, ProblemSet
+from grader.platforms.roster import Student
 from grader.spec.quiz import QuizRules
+from grader.support.errors import UserError
+from grader.support.files import MEGABYTE, read_bytes
 
 FILE = "release.json"
 FORMAT = 1

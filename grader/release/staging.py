@@ -13,9 +13,9 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from grader.errors import UserError
-from grader.files import write_atomic
 from grader.release.record import FILE
+from grader.support.errors import UserError
+from grader.support.files import write_atomic
 
 _PENDING, _JOURNAL, _LOCK = ".pending", ".journal", ".lock"
 

@@ -11,7 +11,7 @@ from grader.generators import pd_properties as generator
 from grader.marking import properties
 from grader.marking.rubric import Flaw
 from grader.marking.tolerance import Floats, allowance
-from grader.problems import Tolerance
+from grader.model.problems import Tolerance
 from grader.rubrics._witness import value_at
 
 _LARGEST_DENOMINATOR_RECOVERED = 10**6

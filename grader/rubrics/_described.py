@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from grader import formulas
 from grader.generators import exact
 from grader.generators import is_subspace as sets
 from grader.marking.tolerance import Floats, allowance
-from grader.problems import Tolerance
+from grader.model import formulas
+from grader.model.problems import Tolerance
 from grader.rubrics._rounding import visible_rounding
 
 _RELATIONS = {

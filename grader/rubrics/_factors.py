@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from grader.generators import exact
 from grader.marking import properties
 from grader.marking.tolerance import Floats, allowance
-from grader.problems import Tolerance
+from grader.model.problems import Tolerance
 
 _TWO_DECIMALS = Tolerance(atol=0.005)
 _SMALLEST_ROUNDED_TO_DECIMALS, _LARGEST_RELATIVE_ROUNDING = 0.01, 0.02

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from grader.answers import Choice, Vector
-from grader.classes import ALIASES, CLASSES
 from grader.generators import base, exact
 from grader.generators import definiteness as generator
 from grader.marking import properties
 from grader.marking.rubric import Agrees, Flaw, Follow, Mistake, Part
 from grader.marking.tolerance import Floats
-from grader.notation import Notation
-from grader.pictures import Picture, SurfacePlot
-from grader.problems import Tolerance
+from grader.model.classes import ALIASES, CLASSES
+from grader.model.notation import Notation
+from grader.model.pictures import Picture, SurfacePlot
+from grader.model.problems import Tolerance
 from grader.rubrics._rounding import rounded_too_far
 from grader.rubrics._witness import rounds_a_witness, value_at
 

@@ -8,7 +8,7 @@ import numpy as np
 from grader.marking import properties
 from grader.marking.rubric import Flaw
 from grader.marking.tolerance import Floats, allowance
-from grader.problems import Tolerance
+from grader.model.problems import Tolerance
 
 _SINGLE_PRECISION, _FLOAT_NOISE = 1e-6, 1e-12
 _TWO_DECIMALS = Tolerance(atol=0.008)  # admits 0.66 for 2/3, but not 1.02 beside 1

@@ -11,8 +11,8 @@ from grader.generators import exact
 from grader.marking import properties
 from grader.marking.rubric import Flaw, Mistake, Part
 from grader.marking.tolerance import Floats, allowance, matches
-from grader.pictures import Picture, SpanPlot
-from grader.problems import Tolerance
+from grader.model.pictures import Picture, SpanPlot
+from grader.model.problems import Tolerance
 from grader.rubrics._rounding import rounded_too_far, visible_rounding
 
 _FLOAT_NOISE, _SMALLEST_GAP = 1e-9, 1e-5

@@ -12,8 +12,8 @@ from grader.generators import exact
 from grader.marking import properties
 from grader.marking.rubric import Flaw, Follow, Mistake, Part
 from grader.marking.tolerance import Floats
-from grader.notation import Notation
-from grader.problems import Tolerance
+from grader.model.notation import Notation
+from grader.model.problems import Tolerance
 
 
 class System:

@@ -7,7 +7,7 @@ import numpy as np
 from grader.generators import exact
 from grader.marking import properties
 from grader.marking.tolerance import Floats
-from grader.problems import Tolerance
+from grader.model.problems import Tolerance
 
 _SWEEPS = 40
 

@@ -14,8 +14,8 @@ from grader.generators import basis as generator
 from grader.marking import properties
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats
-from grader.pictures import Picture
-from grader.result import FOLLOW_THROUGH
+from grader.model.pictures import Picture
+from grader.model.result import FOLLOW_THROUGH
 from grader.rubrics._rounding import rounded_too_far
 from grader.rubrics._spans import Subspace, echelon_columns, row_space
 

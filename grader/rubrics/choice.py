@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from grader.answers import Choice, Choices
-from grader.errors import UserError
 from grader.generators import base
 from grader.generators import choice as generator
 from grader.marking.rubric import Flaw, Part, Rubric, part
+from grader.support.errors import UserError
 
 _IN_WORDS = re.compile(r"(?=.*[a-z]{2})[^\W\d][\w ,.'-]++")
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from grader.answers import Choice
 from grader.generators import definiteness as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Mistake, Part, Rubric, part
-from grader.pictures import Picture
+from grader.model.pictures import Picture
 from grader.rubrics._forms import SHAPES, Form, class_of_minors
 
 _OTHER_SHAPE_NAMES = {"dome": "cap", "valley": "trough"}

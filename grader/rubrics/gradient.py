@@ -13,7 +13,7 @@ from grader.generators import gradient as generator
 from grader.marking import properties
 from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, matches
-from grader.pictures import Picture, SurfacePlot
+from grader.model.pictures import Picture, SurfacePlot
 
 _KINDS = ("minimum", "maximum", "saddle")
 _ALIASES = {"saddle point": "saddle"} | {

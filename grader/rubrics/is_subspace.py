@@ -13,7 +13,7 @@ from grader.generators import exact
 from grader.generators import is_subspace as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats
-from grader.pictures import Picture, SpanPlot
+from grader.model.pictures import Picture, SpanPlot
 from grader.rubrics._described import as_meant, conditions_tex, nearly_contains, surely_leaves
 from grader.rubrics._spans import Subspace, independent_rows
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from grader.answers import Matrix, Number, Truth, Vector
-from grader.formulas import is_large
 from grader.generators import exact
 from grader.generators import least_squares as generator
 from grader.marking import properties
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats
-from grader.notation import subscript
-from grader.pictures import Picture, SpanPlot
+from grader.model.formulas import is_large
+from grader.model.notation import subscript
+from grader.model.pictures import Picture, SpanPlot
 from grader.rubrics._systems import System
 
 _MOST_ROWS_FOR_AN_OUTER_PRODUCT = 30

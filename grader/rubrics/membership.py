@@ -14,8 +14,8 @@ from grader.marking import properties
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import Floats
-from grader.notation import subscript
-from grader.pictures import Picture, SpanPlot
+from grader.model.notation import subscript
+from grader.model.pictures import Picture, SpanPlot
 from grader.rubrics._rounding import rounded_too_far, visible_rounding
 from grader.rubrics._systems import System
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from grader.answers import Number, Truth, Vector
-from grader.formulas import MOST_ROWS_SHOWN
 from grader.generators import exact, least_squares
 from grader.generators import optimality as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats
-from grader.pictures import Picture
+from grader.model.formulas import MOST_ROWS_SHOWN
+from grader.model.pictures import Picture
 from grader.rubrics._systems import System
 from grader.rubrics.least_squares import LeastSquares
 

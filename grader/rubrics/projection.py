@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from grader.answers import Matrix, Number, Vector
-from grader.formulas import is_large
 from grader.generators import base, exact
 from grader.generators import projection as generator
 from grader.marking import properties
 from grader.marking.rubric import Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, matches
-from grader.notation import subscript
-from grader.pictures import Picture, SpanPlot
+from grader.model.formulas import is_large
+from grader.model.notation import subscript
+from grader.model.pictures import Picture, SpanPlot
 from grader.rubrics._systems import System
 
 _MOST_ROWS_FOR_THE_MATRIX = 30

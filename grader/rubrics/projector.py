@@ -11,7 +11,7 @@ from grader.answers import Choice, Number
 from grader.generators import exact
 from grader.generators import projector as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
-from grader.pictures import Picture
+from grader.model.pictures import Picture
 from grader.rubrics._spans import Subspace, echelon_columns, row_space
 
 _KINDS = Choice(

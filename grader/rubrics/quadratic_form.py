@@ -12,8 +12,8 @@ from grader.generators import base, exact
 from grader.generators import quadratic_form as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, within
-from grader.notation import subscript
-from grader.pictures import Picture
+from grader.model.notation import subscript
+from grader.model.pictures import Picture
 from grader.rubrics._forms import Form
 from grader.rubrics._witness import value_at
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from grader import formulas
 from grader.answers import Matrix, Number, Vector
 from grader.generators import base, exact
 from grader.generators import regression as generator
 from grader.marking.rubric import Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, within
-from grader.notation import Notation
-from grader.pictures import DataPlot, Picture
+from grader.model import formulas
+from grader.model.notation import Notation
+from grader.model.pictures import DataPlot, Picture
 from grader.rubrics._systems import System
 
 _SHOWN_OF_A_LARGE_TABLE = 5

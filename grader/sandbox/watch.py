@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from grader.phrases import counted
+from grader.support.phrases import counted
 
 from .inside import wire
 from .launch import Ending, Worker

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from grader import givens
-from grader.errors import UserError, suggest
+from grader.model import givens
+from grader.support.errors import UserError, suggest
 
 _DECIMAL_COMMA = re.compile(r"\D?\d*,\d+([eE][-+]?\d+)?")
 _THOUSANDS = {
@@ -20,7 +20,7 @@ def read_columns(
 
     With `gaps`, an empty cell or a `?` is None.
     """
-    from grader.tables import read_rows
+    from grader.support.tables import read_rows
 
     rows = [(number, cells) for number, cells in read_rows(path) if any(cells)]
     width = max((len(cells) for _, cells in rows), default=0)

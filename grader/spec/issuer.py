@@ -9,15 +9,15 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from grader import givens
 from grader.catalog import Catalog
-from grader.errors import UserError
 from grader.generators import base
 from grader.marking.marks import as_answer, mark_answers
 from grader.marking.rubric import Rubric
 from grader.marking.tolerance import matches
-from grader.problems import CODE, Conventions, Problem
+from grader.model import givens
+from grader.model.problems import CODE, Conventions, Problem
 from grader.spec.model import Entry, Spec
+from grader.support.errors import UserError
 
 _MOST_ATTEMPTS = 5000
 # After this many usable draws the best is taken: some options allow few variants, or no clean one.

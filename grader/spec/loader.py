@@ -10,17 +10,17 @@ from typing import Any, get_type_hints
 
 from msgspec.structs import asdict, fields, replace
 
-from grader import givens
 from grader.catalog import Catalog
-from grader.errors import UserError, nearest
-from grader.files import MEGABYTE, read_text
 from grader.generators import base
 from grader.marking.rubric import Rubric
-from grader.problems import CODE, Conventions, Problem
+from grader.model import givens
+from grader.model.document import Document, Place
+from grader.model.problems import CODE, Conventions, Problem
 from grader.spec.data import read_columns
-from grader.spec.document import Document, Place
 from grader.spec.model import Entry, Pool, Spec
 from grader.spec.schema import MOST_PROBLEMS, CommonKeys, DataFile, PoolKeys, ProblemKeys, SetKeys
+from grader.support.errors import UserError, nearest
+from grader.support.files import MEGABYTE, read_text
 from grader.tasks import TaskOptions
 
 MOST_BYTES = 5 * MEGABYTE

@@ -6,7 +6,7 @@ from typing import Literal
 
 from grader.catalog import Catalog
 from grader.generators import base
-from grader.problems import Conventions, Problem
+from grader.model.problems import Conventions, Problem
 from grader.spec.quiz import QuizRules
 
 

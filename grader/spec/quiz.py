@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from grader.errors import UserError
+from grader.support.errors import UserError
 
 Showing = Literal["immediate", "after_finish", "after_close", "never"]
 
@@ -70,7 +70,7 @@ class QuizRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """Raises ValueError for a key that cannot be read or contradicts another."""
         if not (self.time_zone or self.opens or self.closes or self.time_limit or self.extra_time):
             return Timing()
-        from grader import dates
+        from grader.support import dates
 
         opens, closes, limit, _ = Timing()
         with _reading("time_zone"):
@@ -94,7 +94,7 @@ class QuizRules(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 def _extra(student: str, text: str, limit: float) -> float:
-    from grader import dates
+    from grader.support import dates
 
     with _reading(f"extra_time: {student}"):
         if not (percent := _PERCENT.fullmatch(text.strip())):

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, get_args
 import msgspec
 from msgspec import inspect
 
-from grader import templating
 from grader.catalog import Catalog
 from grader.generators import base
 from grader.spec.loader import built_in_sets
 from grader.spec.quiz import QuizRules
 from grader.spec.schema import DataFile, PoolKeys, ProblemKeys, SetKeys
+from grader.support import templating
 from grader.tasks import TaskOptions
 
 SECTIONS = {

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from grader.generators import base
-from grader.problems import Conventions, Points, Tolerance
+from grader.model.problems import Conventions, Points, Tolerance
 from grader.spec.quiz import QuizRules
 
 MOST_PROBLEMS = 500

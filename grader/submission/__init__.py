@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from types import MappingProxyType
 
-from grader.errors import UserError
-from grader.files import MEGABYTE, decode
 from grader.submission.model import MAX_BYTES, Submission, check_size
+from grader.support.errors import UserError
+from grader.support.files import MEGABYTE, decode
 
 __all__ = ["MAX_BYTES", "SUFFIXES", "Submission", "read_submission"]
 

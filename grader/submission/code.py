@@ -10,14 +10,14 @@ from functools import cache, partial
 
 from grader.answers import Typed
 from grader.answers.words import is_placeholder, without_placeholder
-from grader.errors import UserError
-from grader.files import decode
 from grader.sandbox.protocol import Program, Statement
 from grader.submission.effects import Effects, broken_effects, effects_of
 from grader.submission.ledger import Ledger
 from grader.submission.literals import Literal, Scope, assignment, literal
 from grader.submission.model import MAX_NOTES, MAX_TEXT, Submission, place
 from grader.submission.splitting import Piece, split
+from grader.support.errors import UserError
+from grader.support.files import decode
 
 _MAIN_GUARD = re.compile(
     r"""if[ (]++(?:__name__ *+== *+["']__main__["']|["']__main__["'] *+== *+__name__)[ )]*+:"""

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.answers import Typed
-from grader.errors import UserError
-from grader.files import MEGABYTE
 from grader.sandbox.protocol import Program
+from grader.support.errors import UserError
+from grader.support.files import MEGABYTE
 
 MAX_BYTES = 64 * MEGABYTE  # a notebook holds its pictures
 MAX_TEXT = 500_000  # characters of code or answers

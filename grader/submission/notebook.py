@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from grader.errors import UserError
+from grader.support.errors import UserError
 
 _NBFORMAT = 4
 _MAX_CONTAINERS = 2_000_000  # each costs about 30 times the bytes that it takes in the file

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from grader.errors import suggest
+from grader.support.errors import suggest
 from grader.tasks.authoring import code_task
 from grader.tasks.base import CodeTask, Mistake
 from grader.tasks.options import TaskOptions
@@ -33,5 +33,5 @@ def load(name: str) -> CodeTask:
     if name not in _HOMES:
         raise ValueError(f"There is no code task `{name}`. {suggest(name, NAMES)}")
     module, attribute = _HOMES[name]
-    task: CodeTask = getattr(import_module(f"{__name__}.{module}"), attribute)()
+    task: CodeTask = getattr(import_module(f"{__name__}.builtin.{module}"), attribute)()
     return task

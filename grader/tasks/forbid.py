@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.errors import nearest
+from grader.support.errors import nearest
 
 _DOTTED = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
 _NUMPY_USE = re.compile(r"\bnp((?:\.\w+)+)")

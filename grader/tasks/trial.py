@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from grader.generators import cases
-from grader.result import Mark, Status, flawed
+from grader.model.result import Mark, Status, flawed
 from grader.sandbox.protocol import Calls, Fault, Returns
 from grader.tasks.checks import Check, Close
 from grader.tasks.options import TaskOptions

@@ -1,6 +1,6 @@
 """One wording, in Markdown with TeX, for every output format; and pictures as vector graphics."""
 
-from grader.pictures import Picture
+from grader.model.pictures import Picture
 from grader.typeset.html import to_html
 from grader.typeset.latex import to_latex
 from grader.typeset.markdown import escape_markdown

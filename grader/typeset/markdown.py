@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from grader.errors import UserError
+from grader.support.errors import UserError
 from grader.typeset import tex
 from grader.typeset.formula import Row
 

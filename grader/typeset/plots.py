@@ -8,7 +8,7 @@ from itertools import pairwise, product
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.pictures import DataPlot, Picture, SpanPlot, SurfacePlot
+from grader.model.pictures import DataPlot, Picture, SpanPlot, SurfacePlot
 from grader.typeset.drawing import BLUE, GREEN, GREY, RED, Drawing, Label, Stroke
 from grader.typeset.markdown import one_line
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from grader.errors import UserError, nearest
+from grader.support.errors import UserError, nearest
 from grader.typeset import symbols
 from grader.typeset.atoms import atom_of, settle_kinds
 from grader.typeset.formula import (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from grader.errors import UserError
+from grader.support.errors import UserError
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,15 @@
 
 from flask import Flask
 
-from grader.web import joining
 from grader.web.address import Address
-from grader.web.instructor import InstructorPages
-from grader.web.practice import Practice
-from grader.web.practice_pages import PracticePages
-from grader.web.quiz import Quiz
+from grader.web.practice.pages import PracticePages
+from grader.web.practice.rounds import Practice
+from grader.web.quiz import joining
+from grader.web.quiz.instructor import InstructorPages
+from grader.web.quiz.rules import Quiz
+from grader.web.quiz.student import StudentPages
+from grader.web.quiz.workers import Workers
 from grader.web.site import Site
-from grader.web.student import StudentPages
-from grader.web.workers import Workers
 
 
 def quiz_app(quiz: Quiz, workers: Workers, address: Address) -> Flask:

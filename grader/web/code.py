@@ -2,10 +2,10 @@
 
 from pathlib import PurePath
 
-from grader.errors import UserError
-from grader.files import decode
 from grader.submission import Submission, read_submission
 from grader.submission.notebook import code_cells
+from grader.support.errors import UserError
+from grader.support.files import decode
 from grader.web.entries import MOST_CHARACTERS, Reading, fault
 
 

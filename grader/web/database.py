@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from grader.errors import UserError
+from grader.support.errors import UserError
 
 VERSION = 1
 _APPLICATION = 0x4F475244  # "OGRD", so that another program's database is never written to

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from grader.files import MEGABYTE
+from grader.support.files import MEGABYTE
 from grader.web.refusal import Refusal
 
 MOST_BYTES = MEGABYTE

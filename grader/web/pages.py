@@ -9,11 +9,11 @@ from flask import Response, g, request, url_for
 from jinja2 import Environment
 from markupsafe import Markup
 
-from grader import templating
-from grader.dates import say_duration
 from grader.gradebook.pages import prose
-from grader.phrases import counted, percent
-from grader.result import format_points
+from grader.model.result import format_points
+from grader.support import templating
+from grader.support.dates import say_duration
+from grader.support.phrases import counted, percent
 from grader.typeset import to_html
 from grader.web import entries
 

@@ -13,8 +13,8 @@ from grader.answers.writing import source_numbers
 from grader.catalog import Catalog
 from grader.judge.sheet import mark_problem
 from grader.marking.marks import fits
-from grader.problems import CODE, Conventions, Problem
-from grader.result import PartResult
+from grader.model.problems import CODE, Conventions, Problem
+from grader.model.result import PartResult
 from grader.typeset import svg, to_html
 from grader.web import code
 from grader.web.entries import Answers, Entry, Reading, hides_size, raw_answers, read_entry

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from flask import Flask
 from waitress.server import create_server
 
-from grader.errors import UserError
+from grader.support.errors import UserError
 from grader.web.address import Address
 from grader.web.limits import MOST_UPLOADED_BYTES
 

@@ -12,8 +12,8 @@ import msgspec
 from flask import Flask, Response, abort, g, request, send_file, url_for
 from werkzeug.exceptions import HTTPException
 
-from grader.errors import UserError
-from grader.files import MEGABYTE
+from grader.support.errors import UserError
+from grader.support.files import MEGABYTE
 from grader.web.address import Address
 from grader.web.database import Database
 from grader.web.limits import MOST_BYTES, NEWCOMERS_BURST, NEWCOMERS_PER_SECOND, RateLimit

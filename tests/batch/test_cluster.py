@@ -11,7 +11,7 @@ from msgspec import msgpack
 
 from grader.batch import cluster
 from grader.batch.worker import Setup
-from grader.errors import UserError
+from grader.support.errors import UserError
 from tests.batch.course import COMMAND, RIGHT, invoke
 from tests.batch.test_interruptions import coding_class, finished, wait_until
 

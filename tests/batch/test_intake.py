@@ -14,9 +14,9 @@ from grader.batch.identity import Directory
 from grader.batch.intake import take_in
 from grader.batch.term import read_term
 from grader.batch.work import gather
-from grader.errors import UserError
-from grader.problems import Problem, ProblemSet
-from grader.roster import read_roster
+from grader.model.problems import Problem, ProblemSet
+from grader.platforms.roster import read_roster
+from grader.support.errors import UserError
 from tests.batch.downloads import write_files, zipped
 
 PLAIN = "id,name\nada,Ada Lovelace\nbo,Bo Li\n0123,José Núñez\n"

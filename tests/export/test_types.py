@@ -13,12 +13,12 @@ import pytest
 import sympy
 
 from grader.catalog import built_in_types
-from grader.errors import UserError
 from grader.export.bank import draw_bank
 from grader.export.canvas import canvas_zip, objection
 from grader.export.mathjax import platform_html
 from grader.export.moodle import moodle_xml
 from grader.marking.marks import as_answer
+from grader.support.errors import UserError
 from tests.export import canvas, moodle
 from tests.oracle.harness import as_decimal, last_place, nudged, plain, rounded
 from tests.types.helpers import spec_of

@@ -5,8 +5,8 @@ from html.parser import HTMLParser
 
 from grader.gradebook import GradebookOptions, write_gradebook
 from grader.gradebook.records import StudentRecord
+from grader.model.result import PartResult, Result
 from grader.release import Release
-from grader.result import PartResult, Result
 from tests.batch.course import ROSTER, SPEC, Course
 
 

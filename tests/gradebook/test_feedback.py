@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.gradebook import feedback_page
 from grader.gradebook.records import Adjustment
-from grader.result import PartResult
+from grader.model.result import PartResult
 from tests.batch.course import Course
 from tests.gradebook.books import Book, Page
 

@@ -7,7 +7,7 @@ import pytest
 from grader.generators import exact
 from grader.marking import properties
 from grader.marking.tolerance import matches
-from grader.problems import Tolerance
+from grader.model.problems import Tolerance
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from grader.dates import parse_duration, parse_time, parse_zone, say_duration
-from grader.errors import UserError
+from grader.support.dates import parse_duration, parse_time, parse_zone, say_duration
+from grader.support.errors import UserError
 
 NEW_YORK = parse_zone("america/new york")
 

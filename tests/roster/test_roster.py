@@ -2,8 +2,8 @@
 
 import pytest
 
-from grader.errors import UserError
-from grader.roster import folder_name, read_roster
+from grader.platforms.roster import folder_name, read_roster
+from grader.support.errors import UserError
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,HW1 (123),Current Score

@@ -4,8 +4,8 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from grader import tables
-from grader.errors import UserError
+from grader.support import tables
+from grader.support.errors import UserError
 
 ROWS = [["id", "name"], ["0123", "Núñez, José"]]
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from grader.sheets import Layout, student_files
+from grader.release.sheets import Layout, student_files
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from tests.types.helpers import draw_set

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from pypdf import PdfReader
 
 from grader.catalog import Catalog, built_in_types
-from grader.errors import UserError
-from grader.problems import Problem, ProblemSet
-from grader.sheets import FORMATS, Layout, class_files, missing_glyphs, student_files
+from grader.model.problems import Problem, ProblemSet
+from grader.release.sheets import FORMATS, Layout, class_files, missing_glyphs, student_files
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from grader.submission import read_submission
+from grader.support.errors import UserError
 from grader.typeset import to_text
 from tests.types.helpers import draw_set
 from tests.typeset.reading import needs_pdflatex, pages, pdflatex, squeezed

@@ -3,10 +3,10 @@ import pytest
 import yaml
 
 from grader.catalog import Catalog
-from grader.errors import UserError
 from grader.spec.issuer import Issuer
 from grader.spec.loader import built_in_sets, load_spec, parse_spec
 from grader.spec.reference import json_schema
+from grader.support.errors import UserError
 from tests.types.helpers import draw_set
 
 HEAD = "problems:\n  - id: ls\n    type: least_squares\n"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from grader.errors import UserError
 from grader.spec.loader import parse_spec
+from grader.support.errors import UserError
 
 
 def problem(keys):

@@ -3,9 +3,9 @@
 import pytest
 
 from grader.answers import Matrix, Number, Unreadable, Vector
-from grader.errors import UserError
-from grader.files import decode
 from grader.submission import MAX_BYTES, read_submission
+from grader.support.errors import UserError
+from grader.support.files import decode
 from tests.submission.helpers import notebook_bytes, texts
 
 

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.errors import UserError
 from grader.submission import read_submission
+from grader.support.errors import UserError
 from tests.submission.helpers import broken, notebook, notebook_bytes, run, script, texts
 
 VALID = '''\

@@ -5,7 +5,7 @@ import pytest
 
 from grader.sandbox.protocol import Opaque
 from grader.tasks import NAMES, load
-from grader.tasks.definiteness import CLASSES
+from grader.tasks.builtin.definiteness import CLASSES
 from tests.tasks import algorithms as by
 from tests.tasks.bugs import BUGS
 from tests.tasks.running import mark, trial_of

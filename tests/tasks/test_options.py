@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from grader.catalog import Catalog
-from grader.problems import Conventions, Problem
+from grader.model.problems import Conventions, Problem
 from grader.sandbox import Sandbox
 from grader.submission import read_submission
 from grader.tasks import NAMES, TaskOptions, code_task, load

@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 
 from grader.answers import Typed
 from grader.marking.marks import mark_answers
-from grader.problems import ProblemSet
+from grader.model.problems import ProblemSet
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 

@@ -1,7 +1,7 @@
 import pytest
 
-from grader.errors import UserError
 from grader.generators import draws
+from grader.support.errors import UserError
 from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of
 

@@ -3,15 +3,15 @@ from collections import Counter
 
 import pytest
 
-from grader import givens
 from grader.answers import Typed
-from grader.errors import UserError
 from grader.generators import choice
 from grader.judge.sheet import mark_problem
 from grader.marking.marks import mark_answers
+from grader.model import givens
 from grader.release.handouts import without_keys
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
+from grader.support.errors import UserError
 from grader.wording import word
 from tests.types.helpers import draw, draw_set, mark, spec_of
 

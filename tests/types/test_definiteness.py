@@ -3,8 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from grader.errors import UserError
 from grader.generators import draws
+from grader.support.errors import UserError
 from grader.typeset import to_text
 from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from grader.errors import UserError
 from grader.generators import draws
+from grader.support.errors import UserError
 from tests.types.helpers import draw, mark, spec_of
 
 # f = x₁² + 2x₁x₂ + 3x₂² − 4x₁ − 8x₂

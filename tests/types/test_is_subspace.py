@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from grader.generators.is_subspace import LOOKS, described_set
 
-from grader.errors import UserError
 from grader.marking.marks import mark_answers
+from grader.support.errors import UserError
 from grader.typeset import to_text
 from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of

@@ -3,9 +3,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from grader.errors import UserError
 from grader.generators import draws, exact
 from grader.marking.marks import mark_answers
+from grader.support.errors import UserError
 from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of
 

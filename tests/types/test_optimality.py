@@ -1,9 +1,9 @@
 import pytest
 
 from grader.answers import Typed
-from grader.errors import UserError
 from grader.generators import draws
 from grader.marking.marks import mark_answers
+from grader.support.errors import UserError
 from tests.types.helpers import draw, mark, spec_of
 
 # The lecture's system, whose minimiser (−3, 5) has the objective 6.

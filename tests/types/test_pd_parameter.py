@@ -3,9 +3,9 @@ from fractions import Fraction
 
 import pytest
 
-from grader.errors import UserError
-from grader.formulas import Formulas
 from grader.generators import draws
+from grader.model.formulas import Formulas
+from grader.support.errors import UserError
 from grader.typeset import to_text
 from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of

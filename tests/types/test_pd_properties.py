@@ -1,10 +1,10 @@
 import pytest
 from grader.generators._claims import CLAIMS
 
-from grader.errors import UserError
 from grader.generators import draws
 from grader.marking.marks import as_answer, mark_answers
 from grader.spec.issuer import Issuer
+from grader.support.errors import UserError
 from grader.typeset import to_text
 from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of

@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from grader.errors import UserError
 from grader.generators import draws, exact
+from grader.support.errors import UserError
 from tests.types.helpers import draw, mark, spec_of
 
 # a·b = 9, ‖a‖² = 9 + 16 = 25 and ‖b‖² = 10.

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from grader.errors import UserError
 from grader.generators import exact
+from grader.support.errors import UserError
 from tests.types.helpers import draw, mark, spec_of
 
 ORTHOGONAL = {"P": [["1/5", "2/5"], ["2/5", "4/5"]]}

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from grader.errors import UserError
 from grader.generators import draws
+from grader.support.errors import UserError
 from tests.types.helpers import draw, mark, spec_of
 
 FORM = {"polynomial": "2 x1^2 - 3 x1 x2 + 4 x2^2", "point": [1, -2]}  # 2 + 6 + 16 = 24

@@ -1,8 +1,8 @@
 import pytest
 
-from grader.errors import UserError
 from grader.generators import draws, exact
 from grader.spec.issuer import Issuer
+from grader.support.errors import UserError
 from grader.typeset import to_text
 from grader.wording import word
 from tests.types.helpers import draw, mark, spec_of

@@ -1,7 +1,7 @@
 import pytest
 
-from grader.errors import UserError
 from grader.generators import draws, exact
+from grader.support.errors import UserError
 from tests.types.helpers import draw, mark, spec_of
 
 # The lecture's system: A = [[2, 0], [−1, 1], [0, 2]] and b = (1, 0, −1).

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from grader.pictures import DataPlot, Picture, SpanPlot, SurfacePlot
+from grader.model.pictures import DataPlot, Picture, SpanPlot, SurfacePlot
 from grader.typeset import svg
 from grader.typeset.drawing import BLUE, GREEN, RED
 from grader.typeset.plots import draw

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 from pypdf import PdfReader
 
-from grader.errors import UserError
-from grader.sheets.markup import render
-from grader.sheets.pdf import compile_pdf
+from grader.release.sheets.markup import render
+from grader.release.sheets.pdf import compile_pdf
+from grader.support.errors import UserError
 from grader.typeset import escape_markdown, symbols, to_html, to_latex, to_text, to_typst
 from tests.typeset.reading import needs_pdflatex, pages, pdflatex, squeezed, tree
 

@@ -10,14 +10,14 @@ from datetime import UTC, datetime
 
 from werkzeug.serving import WSGIRequestHandler, make_server
 
+from grader.platforms.roster import Student
 from grader.release.issuing import issue_release
-from grader.roster import Student
 from grader.spec.loader import parse_spec
 from grader.web.address import Address
 from grader.web.apps import quiz_app
-from grader.web.links import INSTRUCTOR
-from grader.web.quiz import Quiz
-from grader.web.workers import Workers
+from grader.web.quiz.links import INSTRUCTOR
+from grader.web.quiz.rules import Quiz
+from grader.web.quiz.workers import Workers
 
 NINE = datetime(2027, 3, 1, 9, tzinfo=UTC).timestamp()
 ROSTER = [

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grader.errors import UserError
-from grader.roster import Student
-from grader.web.links import INSTRUCTOR
+from grader.platforms.roster import Student
+from grader.support.errors import UserError
+from grader.web.quiz.links import INSTRUCTOR
 from tests.web.course import BOOK, HALF, RIGHT, ROSTER, SIGN, WRONG, column, issue
 
 DRAWN = "  - {id: ls, type: least_squares, rows: %d, cols: 2}\n"

@@ -5,12 +5,12 @@ from contextlib import ExitStack
 import pytest
 
 from grader.catalog import built_in_types
-from grader.quiz.tutor import Tutor
+from grader.tutor.tutor import Tutor
 from grader.web.address import Address
 from grader.web.apps import practice_app
-from grader.web.grades import standing_of
-from grader.web.links import INSTRUCTOR
-from grader.web.practice import Practice
+from grader.web.practice.rounds import Practice
+from grader.web.quiz.grades import standing_of
+from grader.web.quiz.links import INSTRUCTOR
 from tests.web.course import BOOK, SIGN, SOLVER, TASK, on_loopback
 from tests.web.keyboard import answer, fill_grid, hand_in, part, press, tab_to
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from grader.sandbox import Sandbox
-from grader.web import quiz
-from grader.web.links import INSTRUCTOR
+from grader.web.quiz import rules as quiz
+from grader.web.quiz.links import INSTRUCTOR
 from tests.web.course import SOLVER, TASK, issue
 
 confined = pytest.mark.skipif(bool(Sandbox().unconfined()), reason="code cannot be confined here")

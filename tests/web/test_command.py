@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from grader.roster import Student
-from grader.web.links import INSTRUCTOR
+from grader.platforms.roster import Student
+from grader.web.quiz.links import INSTRUCTOR
 from tests.web.course import BOOK, HALF, Hall, column, issue, serving
 
 

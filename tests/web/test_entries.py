@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from grader.answers import Choice, Choices, Matrix, Number, Truth, Vector, VectorSet
-from grader.problems import Conventions
+from grader.model.problems import Conventions
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from grader.web.entries import Entry, read_entry

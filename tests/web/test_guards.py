@@ -7,7 +7,7 @@ import pytest
 
 from grader.web.address import Address
 from grader.web.limits import RateLimit
-from grader.web.links import INSTRUCTOR
+from grader.web.quiz.links import INSTRUCTOR
 from grader.web.refusal import Refusal
 from tests.web.course import RIGHT, Clock, Visitor, column
 

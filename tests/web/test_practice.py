@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from grader.quiz.tutor import Tutor
 from grader.spec.loader import parse_spec
+from grader.tutor.tutor import Tutor
 from grader.web.address import Address
 from grader.web.apps import practice_app
-from grader.web.practice import Practice
+from grader.web.practice.rounds import Practice
 from tests.web.course import BOOK, RIGHT, SIGN, WRONG, Visitor, column
 
 

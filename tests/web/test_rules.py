@@ -2,9 +2,9 @@
 
 import pytest
 
-from grader.errors import UserError
 from grader.spec.loader import parse_spec
-from grader.web.links import INSTRUCTOR
+from grader.support.errors import UserError
+from grader.web.quiz.links import INSTRUCTOR
 from tests.web.course import BOOK, HALF, NINE, RIGHT, SIGN, WRONG, Clock, column, issue
 
 HOUR = "time_zone: UTC, opens: 2027-03-01 09:00, closes: 2027-03-01 10:00"

@@ -1,0 +1,1 @@
+"""`grade quiz`: practice in the terminal."""

@@ -1,0 +1,214 @@
+"""One problem in the terminal, from its statement to its solution."""
+
+from collections.abc import Callable
+
+import click
+
+from grader.answers import Unreadable
+from grader.cli.terminal import views
+from grader.cli.terminal.console import Console, uninterrupted
+from grader.cli.terminal.entry import Entry
+from grader.cli.terminal.workbench import Workbench, answer_in
+from grader.support.errors import UserError
+from grader.tutor.attempt import Attempt
+from grader.tutor.learner import Outcome
+from grader.wording import PartWording
+
+_SHORT = {"h": "hint", "s": "solution", "t": "topic", "p": "progress", "q": "quit", "?": "help"}
+_ALIASES = _SHORT | {"exit": "quit", "next": "skip", "topics": "topic", "fresh": "new"}
+
+
+def command_in(line: str) -> str | None:
+    word = line.strip().lower().lstrip(":/")
+    word = _ALIASES.get(word, word)
+    return word if word in views.COMMANDS else None
+
+
+class _GaveUp(Exception):
+    """The learner asked for the solution."""
+
+
+class _Back(Exception):
+    """The learner wants the previous part of the step again."""
+
+
+class Sitting:
+    """`obey` carries out the commands that concern the whole quiz, and may leave by raising."""
+
+    def __init__(
+        self,
+        attempt: Attempt,
+        console: Console,
+        workbench: Workbench,
+        save: Callable[[Outcome], None],
+        obey: Callable[[str], None],
+    ) -> None:
+        self.attempt, self.console, self.workbench = attempt, console, workbench
+        self._save, self._obey = save, obey
+        self._typed: dict[str, str] = {}
+        self._last_path = ""
+
+    def run(self, seed: str) -> None:
+        attempt = self.attempt
+        self.statement()
+        while not attempt.finished:
+            try:
+                if attempt.wording.rubric:
+                    self._step()
+                else:
+                    self._code_task(seed)
+            except _GaveUp:
+                with uninterrupted():
+                    self._save(attempt.give_up())
+                self.solution()
+                return
+        missed = [name for name, each in attempt.round.results.items() if each.status != "correct"]
+        if missed and attempt.wording.rubric:
+            self.console.line("\n" + click.style("Model answers", bold=True))
+            views.keys(self.console, attempt, missed)
+
+    def statement(self) -> None:
+        wording = self.attempt.wording
+        self.console.line()
+        self.console.markdown(wording.statement)
+        for path in self.workbench.write_data(wording.data):
+            self.console.line(f"  {path}")
+        if wording.signature:
+            self.console.line(f"\n    {wording.signature}")
+
+    def solution(self) -> None:
+        wording = self.attempt.wording
+        self.console.line("\n" + click.style("Worked solution", bold=True) + "\n")
+        self.console.markdown(wording.solution)
+        if wording.rubric:
+            self.console.line()
+            views.keys(self.console, self.attempt, self.attempt.parts)
+
+    def _step(self) -> None:
+        attempt, parts = self.attempt, self.attempt.asking
+        if attempt.round.tries:
+            self.console.say("Try once more, or type hint or solution.", "  ", dim=True)
+        elif len(parts) > 1:
+            self.console.line()
+            self.console.say(f"The next {len(parts)} parts are marked together.", dim=True)
+        self._typed = {}
+        while len(self._typed) < len(parts):
+            part = parts[len(self._typed)]
+            if not attempt.round.tries:
+                self._question(part)
+            try:
+                self._typed[part.name] = self._answer(part)
+            except _Back:
+                self._typed.popitem()
+        with uninterrupted():
+            self._save(attempt.submit(self._typed))
+            for part in parts:
+                label = part.name if len(parts) > 1 else ""
+                views.mark(self.console, label, attempt.round.results[part.name])
+        if attempt.will_follow_through(self._typed):
+            advice = "Go on with your own answer: right work from it is recognised."
+            self.console.say(advice, "  ", dim=True)
+
+    def _question(self, part: PartWording) -> None:
+        names = list(self.attempt.parts)
+        lead = f"{names.index(part.name) + 1}/{len(names)}  " if len(names) > 1 else ""
+        self.console.line()
+        self.console.markdown(part.prompt, click.style(lead, fg="cyan", bold=True))
+        self.console.say(f"Answer with {part.form}.", " " * len(lead), dim=True)
+
+    def _answer(self, part: PartWording) -> str:
+        """Asks until there is an answer that can be read."""
+        kind = self.attempt.kind(part.name)
+        while True:
+            try:
+                text = self._lines(part)
+                if not text:
+                    continue
+                text = answer_in(text[1:]) if text.startswith("@") else text
+                views.reading(self.console, kind, self.attempt.read(part.name, text))
+                return text
+            except (Unreadable, UserError) as error:
+                self._unreadable(error)
+
+    def _lines(self, part: PartWording) -> str:
+        """The text of one answer, or nothing if a command came instead."""
+        entry = Entry(self.attempt.kind(part.name), self.attempt.exercise.spec.conventions.decimal)
+        prompt = f"{part.name}> "
+        while True:
+            try:
+                line = self.console.ask(prompt)
+            except EOFError:
+                if self.console.interactive or not entry.text:
+                    raise
+                self.console.line()
+                return entry.text
+            if (command := command_in(line)) and not self._is_an_answer(part, line):
+                self._command(command, part)
+                return ""
+            if line.lstrip().startswith("@") and not entry.text:
+                return line.strip()
+            if entry.add(line):
+                return entry.text
+            if entry.needs_an_empty_line and prompt.endswith("> "):
+                self.console.say("Go on, or end with an empty line.", "  ", dim=True)
+            prompt = "… ".rjust(len(prompt))
+
+    def _is_an_answer(self, part: PartWording, line: str) -> bool:
+        """As `h` is, to a question with eight options."""
+        try:
+            self.attempt.read(part.name, line)
+        except Unreadable:
+            return False
+        return line.strip().isalpha()
+
+    def _code_task(self, seed: str) -> None:
+        (part,) = self.attempt.asking
+        again = ", or nothing to try the same file again" if self._last_path else ""
+        self.console.line()
+        self.console.say(f"Give the path of a .py or .ipynb file that defines it{again}.", dim=True)
+        line = self.console.ask("file> ").strip() or self._last_path
+        if command := command_in(line):
+            self._command(command, part)
+        if command or not line:
+            return
+        try:
+            result = self.workbench.grade_code(self.attempt, line, seed)
+        except UserError as error:
+            self._unreadable(error)
+            return
+        self._last_path, (marked,) = line, result.parts
+        for note in result.notes:
+            self.console.say(note, "  - ")
+        if marked.status == "missing":
+            self._unreadable(marked.feedback)
+            return
+        with uninterrupted():
+            self._save(self.attempt.accept({part.name: marked}))
+            views.mark(self.console, "", marked)
+
+    def _unreadable(self, reason: object) -> None:
+        lead = click.style("  ? ", fg="magenta", bold=True)
+        self.console.say(f"{reason} This costs no try.", lead)
+
+    def _command(self, command: str, part: PartWording) -> None:
+        if command == "solution":
+            raise _GaveUp
+        if command == "hint":
+            self._hint(part)
+        elif command == "show":
+            self.statement()
+            if self.attempt.wording.rubric:
+                self._question(part)
+        elif command != "back":
+            self._obey(command)
+        elif self._typed:
+            raise _Back
+        else:
+            self.console.say("There is no unmarked answer to go back to.", "  ")
+
+    def _hint(self, part: PartWording) -> None:
+        if (hint := self.attempt.hint(part.name)) is None:
+            self.console.say("There is no further hint. Type solution to see it worked.", "  ")
+            return
+        lead = f"  Hint {self.attempt.round.hints[part.name]}/{len(part.hints)}  "
+        self.console.markdown(hint, click.style(lead, fg="blue", bold=True))

@@ -1,0 +1,25 @@
+"""A problem's given arrays, as a student's code receives them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from grader.generators import base, exact
+from grader.model import formulas
+from grader.model.problems import Problem
+
+
+def arrays(problem: Problem, given: base.BaseGiven) -> dict[str, exact.Array]:
+    """By their names in a starter file."""
+    return {f"{problem.id}_given_{name}": value for name, value in given.arrays().items()}
+
+
+def csv_files(named: Mapping[str, exact.Array]) -> dict[str, str]:
+    """The arrays that are too large to print, by file name."""
+    return {
+        f"{name}.csv": "".join(
+            ",".join(map(formulas.decimal, np.atleast_1d(row))) + "\n" for row in value
+        )
+        for name, value in named.items()
+        if formulas.is_large(value)
+    }

@@ -1,0 +1,1 @@
+"""Course platforms: their rosters, downloads and import files."""

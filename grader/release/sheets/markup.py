@@ -1,0 +1,73 @@
+"""Fills the templates in templates/sheets/. In every format, a printed value stays text."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
+
+from grader import typeset
+from grader.model.result import format_points
+from grader.release.sheets.handout import STARTER_WIDTH, Figure
+from grader.support import templating
+from grader.support.phrases import counted
+from grader.typeset.latex_text import latex_text
+from grader.typeset.markdown import one_line, portable
+from grader.typeset.typst import typst_string
+
+
+def _comment(markdown: str) -> str:
+    lines = typeset.to_text(markdown, STARTER_WIDTH).split("\n")
+    return "\n".join(f"# {line}".rstrip() for line in lines)
+
+
+def _typst_image(figure: Figure) -> str:
+    return f"image(bytes({typst_string(figure.svg)}), alt: {typst_string(figure.description)})"
+
+
+# For each suffix: how plain text is written, and how Markdown is.
+_WRITERS: dict[str, tuple[Callable[[str], str], Callable[..., str]]] = {
+    "typ": (lambda text: f"#{typst_string(text)};", typeset.to_typst),
+    "html": (Markup.escape, typeset.to_html),
+    "tex": (latex_text, typeset.to_latex),
+    "md": (typeset.escape_markdown, portable),
+    "py": (str, _comment),
+}
+_PAINTERS: dict[str, Callable[[Figure], str]] = {
+    "typ": _typst_image,
+    "html": lambda figure: figure.svg,
+    "tex": lambda figure: typeset.tikz(figure.picture),
+}
+
+
+def _points(amount: float, unit: bool = True) -> str:
+    number = format_points(amount)
+    return counted(number, "point") if unit else number
+
+
+@cache
+def _environment(suffix: str, overrides: Path | None) -> SandboxedEnvironment:
+    write_text, write_markdown = _WRITERS[suffix]
+    escape = lru_cache(maxsize=1024)(lambda text: write_text(one_line(text)))
+
+    def finalize(value: Any) -> Any:
+        return value if isinstance(value, Markup | int | float) else Markup(escape(str(value)))
+
+    environment = templating.environment(overrides, finalize=finalize)
+    environment.filters.update(
+        typeset=lambda markdown, **options: Markup(write_markdown(markdown, **options)),
+        picture=lambda figure: Markup(_PAINTERS[suffix](figure)),
+        quoted=lambda text: Markup(typst_string(one_line(text))),
+        points=_points,
+        comment=lambda text: Markup(_comment(typeset.escape_markdown(text))),
+    )
+    return environment
+
+
+def render(name: str, overrides: Path | None, **context: Any) -> str:
+    """`name` is such as "sheet.html"."""
+    with templating.reporting(f"sheets/{name}.j2"):
+        environment = _environment(name.rpartition(".")[2], overrides)
+        return environment.get_template(f"sheets/{name}.j2").render(context)

@@ -1,0 +1,1 @@
+"""A student's own run, from the terminal or a notebook."""

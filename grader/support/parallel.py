@@ -1,0 +1,61 @@
+"""Spreads plain work over this machine's cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import AbstractContextManager
+from typing import TypeVar
+
+from grader.support.errors import UserError
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+
+# Given a label and a number of steps, it yields a function to call as they are done.
+Progress = Callable[[str, int], AbstractContextManager[Callable[..., None]]]
+
+MOST_PROCESSES = 60  # Windows cannot wait on many more
+_QUEUED_PER_PROCESS = 4
+
+
+def cores() -> int:
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(count or 1, MOST_PROCESSES)
+
+
+def _start_worker() -> None:
+    def die_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=die_with_parent, daemon=True).start()
+    gc.set_threshold(50_000)  # the work makes many objects, and few cycles
+
+
+def parallel_map(
+    function: Callable[[Item], Output], items: Iterable[Item], processes: int
+) -> Iterator[Output]:
+    """Like `map`. Items are drawn only a little ahead of the work, so memory stays flat."""
+    if processes <= 1:
+        yield from map(function, items)
+        return
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker)
+    waiting: deque[Future[Output]] = deque()
+    try:
+        for item in items:
+            waiting.append(pool.submit(function, item))
+            if len(waiting) > _QUEUED_PER_PROCESS * processes:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenExecutor as error:
+        raise UserError("A worker process was killed, perhaps for lack of memory.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,84 @@
+"""The one Jinja set-up: strict about names, and sandboxed where an instructor's folder is read."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import (
+    Environment,
+    FileSystemLoader,
+    StrictUndefined,
+    TemplateError,
+    TemplateSyntaxError,
+)
+from jinja2.sandbox import SandboxedEnvironment
+
+from grader.support.errors import PLUGIN_PREFIX, UserError
+
+# Other attributes of an array can write files or reach memory.
+_ARRAY_ATTRIBUTES = {"T", "all", "any", "diagonal", "flat", "ndim", "shape", "size", "sum"}
+
+
+_safe: set[tuple[type, str]] = set()  # a sheet asks thousands of times, and the type decides
+
+
+class _Environment(SandboxedEnvironment):
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        if (type(obj), attr) in _safe:
+            return True
+        if type(obj).__module__ == "numpy" and attr not in _ARRAY_ATTRIBUTES:
+            return False
+        if is_safe := super().is_safe_attribute(obj, attr, value):
+            _safe.add((type(obj), attr))
+        return is_safe
+
+
+class _Undefined(StrictUndefined):
+    def __init__(self, hint: str | None = None, **missing: Any) -> None:
+        super().__init__(hint, **missing)
+        owner, name = missing.get("obj"), str(missing.get("name"))
+        if not hint and isinstance(getattr(type(owner), name, None), property | cached_property):
+            getattr(owner, name)  # Jinja took this property's AttributeError for its absence
+
+
+@cache
+def environment(overrides: Path | None = None, **settings: Any) -> SandboxedEnvironment:
+    """Shared between calls with the same arguments. `settings` go to Jinja."""
+    return _Environment(**_settings(overrides) | settings)
+
+
+def own_pages(**settings: Any) -> Environment:
+    """A new one, for HTML templates that nobody can replace, which so need no slow sandbox."""
+    return Environment(autoescape=True, **_settings(None) | settings)
+
+
+def _settings(overrides: Path | None) -> dict[str, Any]:
+    folders = [str(folder) for folder in (overrides, files("grader.templates")) if folder]
+    return {
+        "loader": FileSystemLoader(folders, encoding="utf-8-sig"),
+        "undefined": _Undefined,
+        "auto_reload": False,
+        "optimized": False,  # folding constants costs more than it ever saves
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+        "keep_trailing_newline": True,
+    }
+
+
+@contextmanager
+def reporting(subject: str) -> Iterator[None]:
+    """Turn a fault in someone's template into a message that says where it is."""
+    try:
+        yield
+    except TemplateSyntaxError as error:
+        raise UserError(f"{error.filename or subject}, line {error.lineno}: {error}") from error
+    except (TemplateError, ArithmeticError, TypeError, ValueError) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        if any(frame.filename.startswith(PLUGIN_PREFIX) for frame in frames):
+            raise  # the fault is in an author's Python, whose line the command gives
+        places = [frame.filename for frame in frames if frame.filename.endswith(".j2")]
+        raise UserError(f"{places[-1] if places else subject}: {error}") from error

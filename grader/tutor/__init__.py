@@ -1,0 +1,1 @@
+"""Practice that adapts. The tutor makes every decision, for the terminal and the browser alike."""

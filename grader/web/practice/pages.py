@@ -1,0 +1,130 @@
+"""The pages of practice. A learner is a browser: there is no account."""
+
+import hashlib
+import re
+import secrets
+
+from flask import Blueprint, Response, abort, g, request, url_for
+
+from grader.tutor.attempt import TRIES
+from grader.tutor.progress import progress
+from grader.web import answering
+from grader.web.drafts import Edit
+from grader.web.pages import page
+from grader.web.practice.rounds import KEPT_SECONDS, Practice
+from grader.web.site import Site, body, go_to, reply
+
+_ROLE = "learner"
+
+
+class PracticePages:
+    def __init__(self, site: Site, practice: Practice) -> None:
+        self._site, self._practice = site, practice
+
+    def routes(self) -> Blueprint:
+        routes = Blueprint(_ROLE, __name__)
+        routes.before_request(self._admit)
+        routes.after_request(self._keep_cookie)
+        routes.get("/")(self.home)
+        routes.get("/progress")(self.progress)
+        routes.get("/problem")(self.problem)
+        routes.get("/problem/<int:number>/data/<name>")(self.data)
+        routes.post("/forget")(self.forget)
+        for action in (self.deal, self.draft, self.check, self.hint, self.reveal):
+            routes.post(f"/problem/<int:number>/{action.__name__}")(action)
+        return routes
+
+    def _admit(self) -> None:
+        cookie = self._site.cookie(_ROLE)
+        g.cookie = cookie if re.fullmatch("[0-9a-f]{64}", cookie) else secrets.token_hex(32)
+        g.person = hashlib.sha256(g.cookie.encode()).hexdigest()
+        self._site.admit(g.cookie, known=self._practice.knows(g.person))
+
+    def _keep_cookie(self, response: Response) -> Response:
+        # Another site's form arrives without the cookie, and must not get it replaced.
+        if request.method == "GET" and "cookie" in g:
+            self._site.set_cookie(response, _ROLE, g.cookie, KEPT_SECONDS)
+        return response
+
+    def _overview(self, name: str) -> Response:
+        practice = self._practice
+        desk = practice.desk(g.person)
+        current = practice.current(desk)
+        return page(
+            name,
+            desk=desk,
+            progress=progress(practice.tutor, desk.learner),
+            unfinished=current[1] if current and not current[0].finished else None,
+        )
+
+    def home(self) -> Response:
+        return self._overview("practice_home")
+
+    def progress(self) -> Response:
+        return self._overview("practice_progress")
+
+    def problem(self) -> Response:
+        practice = self._practice
+        desk = practice.desk(g.person)
+        if not (current := practice.current(desk)):
+            return go_to(".home")
+        attempt, question = current
+        asking = [part.name for part in attempt.asking]
+        draft = practice.drafts.get(g.person, str(desk.number))
+        answers = desk.checked | {k: v for k, v in draft.answers.items() if k in asking}
+        topics = progress(practice.tutor, desk.learner, desk.choice).topics
+        topic, row = next(
+            (each.topic, row)
+            for each in topics
+            for row in each.exercises
+            if row.exercise is attempt.exercise
+        )
+        return page(
+            "practice_problem",
+            desk=desk,
+            round=attempt.round,
+            finished=attempt.finished,
+            question=question,
+            asking=asking,
+            tries_left=TRIES - attempt.round.tries,
+            answers=answers,
+            readings=question.read(answers),
+            revision=draft.revision,
+            topic=topic,
+            row=row,
+        )
+
+    def data(self, number: int, name: str) -> Response:
+        _, question = self._practice.require(self._practice.desk(g.person), number)
+        return answering.data_file(question, name)
+
+    def deal(self, number: int) -> Response:
+        choice = request.form.get("choice") or None
+        if choice and choice not in self._practice.choices:
+            abort(404)
+        self._practice.deal(g.person, number, choice, skipping="skip" in request.form)
+        return go_to(".problem")
+
+    def draft(self, number: int) -> Response:
+        edit = body(Edit)
+        revision, question = self._practice.save(g.person, number, edit)
+        return reply(revision=revision, readings=answering.previews(question, edit.answers))
+
+    def check(self, number: int) -> Response:
+        self._practice.check(g.person, number, body(Edit))
+        return reply(next=url_for(".problem"))
+
+    def hint(self, number: int) -> Response:
+        part, _, shown = request.form.get("hint", "").rpartition(":")
+        if not re.fullmatch("[0-9]{1,3}", shown):
+            abort(400)
+        self._practice.hint(g.person, number, part, int(shown))
+        return go_to(".problem")
+
+    def reveal(self, number: int) -> Response:
+        self._practice.give_up(g.person, number)
+        return go_to(".problem")
+
+    def forget(self) -> Response:
+        self._practice.forget(g.person)
+        return go_to(".home")

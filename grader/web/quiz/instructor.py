@@ -1,0 +1,191 @@
+"""The instructor's pages, behind a link of their own."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from flask import Blueprint, Response, abort, request
+
+from grader.gradebook import FILES, GradebookOptions
+from grader.platforms.roster import folder_name
+from grader.support.dates import parse_duration
+from grader.support.errors import UserError
+from grader.web.pages import page
+from grader.web.quiz import exports
+from grader.web.quiz.grades import Standing, class_standings, commonest_mistakes, standing_of
+from grader.web.quiz.links import INSTRUCTOR
+from grader.web.quiz.rules import DATABASE, Quiz
+from grader.web.quiz.workers import Workers
+from grader.web.refusal import Refusal
+from grader.web.site import Site, download, go_to
+
+_ROLE = "instructor"
+_MISTAKES_SHOWN = 8
+_MOST_POINTS = 1e6
+# The gradebook's pages stand alone, with their style inside them and no script.
+_DOCUMENT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'"
+)
+
+
+class ProblemProgress(NamedTuple):
+    id: str
+    title: str
+    assigned: int
+    handed_in: int
+    share: float | None  # of its points, among those who handed it in
+
+
+class InstructorPages:
+    def __init__(self, site: Site, quiz: Quiz, workers: Workers) -> None:
+        self._site, self._quiz, self._workers = site, quiz, workers
+
+    def routes(self) -> Blueprint:
+        routes = Blueprint(_ROLE, __name__, url_prefix="/instructor")
+        routes.before_request(self._admit)
+        routes.get("/")(self.home)
+        routes.get("/student")(self.student)
+        routes.get("/links.csv")(self.links)
+        routes.get("/backup")(self.backup)
+        routes.get("/gradebook.zip")(self.gradebook)
+        routes.get("/files/<name>")(self.file)
+        routes.get("/files/feedback/<name>.html")(self.feedback)
+        for action in (self.close, self.reopen, self.extend, self.revoke, self.leave):
+            routes.post(f"/{action.__name__}")(action)
+        return routes
+
+    def _admit(self) -> None:
+        cookie = self._site.cookie(_ROLE)
+        if self._quiz.links.holder(cookie) != INSTRUCTOR:
+            message = (
+                "This page is for the instructor. "
+                "`grade serve RELEASE --instructor-link` prints its link."
+            )
+            raise Refusal(401, "signed_out", message)
+        self._site.admit(cookie)
+
+    def _page(self, name: str, **context: Any) -> Response:
+        quiz = self._quiz
+        info, rules = quiz.paper.release.conventions, quiz.paper.rules
+        return page(
+            name, info=info, rules=rules, schedule=quiz.schedule, now=quiz.clock(), **context
+        )
+
+    def _student(self) -> str:
+        if (student := request.args.get("id", "")) not in self._quiz.paper.release.students:
+            abort(404)
+        return student
+
+    def home(self) -> Response:
+        quiz = self._quiz
+        standings = class_standings(quiz)
+        ended = [each for each in standings if each.phase == "ended" and each.overall.complete]
+        shares = [each.overall.score / each.max_score for each in ended if each.max_score]
+        return self._page(
+            "instructor",
+            standings=standings,
+            phases=Counter(each.phase for each in standings),
+            mean=fmean(shares) if shares else None,
+            problems=_progress(standings),
+            mistakes=list(islice(commonest_mistakes(standings), _MISTAKES_SHOWN)),
+            concerns=exports.concerns(quiz),
+            unconfined=self._workers.unconfined,
+            waiting=quiz.ledger.waiting(),
+            last_closing=quiz.last_closing(),
+        )
+
+    def student(self) -> Response:
+        quiz, student = self._quiz, self._student()
+        standing = standing_of(quiz, student)
+        paper = standing.paper
+        return self._page(
+            "instructor_student",
+            who=standing,
+            questions=[paper.question(student, id) for id in paper.problems(student)],
+            unsubmitted=quiz.unsubmitted(student),
+            link=quiz.links.url(student, self._site.address.base),
+            folder=folder_name(student),
+        )
+
+    def links(self) -> Response:
+        return download("links.csv", exports.links_csv(self._quiz, self._site.address.base))
+
+    def backup(self) -> Response:
+        return download(DATABASE, self._quiz.database.snapshot())
+
+    def gradebook(self) -> Response:
+        column = request.args.get("column", "").strip() or None
+        out_of = request.args.get("out_of", math.nan, type=float)
+        if request.args.get("out_of") and not 0 < out_of <= _MOST_POINTS:
+            raise UserError("Give the maximum as a number of points, such as 20.")
+        options = GradebookOptions(column=column, out_of=out_of if out_of > 0 else None)
+        records = exports.records(self._quiz)
+        files = exports.gradebook(self._quiz, records, options)
+        files |= exports.students_files(self._quiz, records, "solutions" in request.args)
+        return download("gradebook.zip", exports.zipped(files))
+
+    def file(self, name: str) -> Response:
+        if name not in FILES:
+            abort(404)
+        files = exports.gradebook(self._quiz, exports.records(self._quiz), GradebookOptions())
+        if name not in files:
+            abort(404)
+        return _document(files[name]) if name.endswith(".html") else download(name, files[name])
+
+    def feedback(self, name: str) -> Response:
+        release = self._quiz.paper.release
+        student = next((id for id in release.students if folder_name(id) == name), None)
+        if student is None:
+            abort(404)
+        return _document(exports.feedback(standing_of(self._quiz, student).record(), release))
+
+    def close(self) -> Response:
+        self._quiz.close()
+        return go_to(".home")
+
+    def reopen(self) -> Response:
+        self._quiz.reopen()
+        return go_to(".home")
+
+    def extend(self) -> Response:
+        """For one student or, with no id, for everyone who has started and not chosen to finish."""
+        quiz, typed = self._quiz, request.form.get("time", "").strip()
+        bare = typed.replace(".", "", 1).isdecimal()
+        if not (seconds := parse_duration(f"{typed} minutes" if bare else typed).total_seconds()):
+            raise UserError("Give a length of time, such as 15 minutes.")
+        if "id" in request.args:
+            quiz.extend([self._student()], seconds)
+            return go_to(".student", id=self._student(), done="extended")
+        sittings = quiz.ledger.sittings().values()
+        unfinished = (s for s in sittings if s.started is not None and s.finished is None)
+        timed = [s.student for s in unfinished if math.isfinite(quiz.schedule.deadline(s))]
+        quiz.extend(timed, seconds)
+        return go_to(".home", done="extended" if timed else "idle")
+
+    def revoke(self) -> Response:
+        self._quiz.links.revoke(self._student())
+        return go_to(".student", id=self._student(), done="revoked")
+
+    def leave(self) -> Response:
+        return self._site.set_cookie(go_to("joining.form"), _ROLE, "", max_age=0)
+
+
+def _document(html: bytes | str) -> Response:
+    return Response(html, headers={"Content-Security-Policy": _DOCUMENT_POLICY})
+
+
+def _progress(standings: Sequence[Standing]) -> list[ProblemProgress]:
+    rows = []
+    for id, points in standings[0].paper.points.items() if standings else ():
+        if not (assigned := [each for each in standings if id in each.counted]):
+            continue
+        marks = [each.marks[id] for each in assigned if each.counted[id]]
+        scores, most = [each.score for each in marks if each.complete], sum(points.values())
+        title = assigned[0].paper.question(assigned[0].id, id).wording.title
+        share = fmean(scores) / most if scores and most else None
+        rows.append(ProblemProgress(id, title, len(assigned), len(marks), share))
+    return rows

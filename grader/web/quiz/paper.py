@@ -1,0 +1,86 @@
+"""A release as it stands at one moment. An amendment makes a new one, and so new marks."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from functools import lru_cache
+
+import msgspec
+from msgspec import Struct
+
+from grader.batch.worker import grader_version
+from grader.model.problems import CODE, Problem
+from grader.model.result import PartResult
+from grader.release import Release
+from grader.spec.issuer import fingerprint
+from grader.web.question import Question
+from grader.web.quiz.ledger import Attempt
+
+_QUESTIONS_KEPT = 4096
+
+
+class Marks(Struct, frozen=True):
+    parts: tuple[PartResult, ...]
+    notes: tuple[str, ...] = ()
+
+    @property
+    def complete(self) -> bool:
+        return all(part.score is not None for part in self.parts)
+
+    @property
+    def score(self) -> float:
+        return round(sum(part.score or 0 for part in self.parts), 6)
+
+
+def purpose_of(release: Release) -> str:
+    return hashlib.sha256(f"quiz\0{release.secret}".encode()).hexdigest()
+
+
+class Paper:
+    def __init__(self, release: Release) -> None:
+        self.release, self.rules, self.timing = release, release.quiz, release.quiz.timing()
+        self.problems = lru_cache(None)(self._problems)
+        self.question = lru_cache(_QUESTIONS_KEPT)(self._question)
+        self.points = {each.id: release.catalog.points(each) for each in release.problems}
+        self._marks: dict[int, Marks] = {}
+        tasks = [problem for problem in release.problems if problem.type == CODE]
+        self.has_code = bool(tasks)
+        causes = tasks, release.conventions.notation, release.catalog.plugins, grader_version()
+        stamp = hashlib.sha256(msgspec.json.encode(causes, order="sorted")).hexdigest()
+        # Code that could not be run gets the second, which no later start will accept.
+        self.stamps = stamp, secrets.token_hex(16)
+
+    @property
+    def strangers(self) -> list[str]:
+        """Ids under `extra_time` that are not on the roster: someone is missing their time."""
+        return [id for id in self.rules.extra_time if id not in self.release.students]
+
+    def _problems(self, student: str) -> dict[str, Problem]:
+        return {problem.id: problem for problem in self.release.students[student].problems}
+
+    def _question(self, student: str, problem: str) -> Question:
+        release = self.release
+        return Question(self.problems(student)[problem], release.conventions, release.catalog)
+
+    def variants(self, student: str) -> dict[str, str]:
+        """Digests of the student's random givens, which no amendment changes."""
+        recipes = self.release.record.recipes
+        return {
+            id: fingerprint(problem.given).hex()
+            for id, problem in self.problems(student).items()
+            if recipes[id].options is not None
+        }
+
+    def attempts_left(self, attempts: Sequence[Attempt]) -> int:
+        """A draft handed in at the end uses none, in case the sitting is reopened."""
+        return max(self.rules.attempts - sum(not each.automatic for each in attempts), 0)
+
+    def marks(self, attempt: Attempt) -> Marks | None:
+        """None while code waits to be run. Other marks are never stored, so are never stale."""
+        if attempt.id not in self._marks:
+            if attempt.stamp is None:
+                question = self.question(attempt.student, attempt.problem)
+                self._marks[attempt.id] = Marks(tuple(question.mark(attempt.answers)))
+            elif attempt.result and attempt.stamp in self.stamps:
+                self._marks[attempt.id] = msgspec.json.decode(attempt.result, type=Marks)
+        return self._marks.get(attempt.id)
