@@ -1,7 +1,7 @@
 """Reads what a student typed or computed as a number, vector, matrix, truth value or choice."""
 
-from grader.answers.kind import Kind
-from grader.answers.numeric import Matrix, Number, Numeric, Vector, VectorSet
+from grader.answers.kind import Kind, Layout
+from grader.answers.numeric import Matrix, Number, Numeric, Vector, VectorSet, is_numeric
 from grader.answers.readings import Decimal
 from grader.answers.typed import Typed, Unreadable
 from grader.answers.verbal import Choice, Choices, Truth
@@ -11,6 +11,7 @@ __all__ = [
     "Choices",
     "Decimal",
     "Kind",
+    "Layout",
     "Matrix",
     "Number",
     "Numeric",
@@ -19,4 +20,5 @@ __all__ = [
     "Unreadable",
     "Vector",
     "VectorSet",
+    "is_numeric",
 ]

@@ -1,28 +1,65 @@
 """The kinds of answer that are made of numbers."""
 
+import math
 import re
 from abc import abstractmethod
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from grader.answers import plain, words
 from grader.answers.arithmetic import Array
-from grader.answers.kind import Kind
+from grader.answers.kind import Close, Kind, Layout
 from grader.answers.readings import Decimal, choose, two_readings
 from grader.answers.spelling import notation
 from grader.answers.typed import NoValue, Typed, Unreadable
-from grader.answers.writing import show_numbers, source_numbers
+from grader.answers.writing import show_numbers, source_numbers, tex_numbers
 from grader.support.phrases import counted
+
+if TYPE_CHECKING:
+    from grader.model.formulas import Formulas
 
 _BARE_ROWS = r"\[[^][]*+\](?>(?:[\s,;]*+\[[^][]*+\])+)"
 _SCALED_BARE_ROWS = re.compile(rf"[^][]++{_BARE_ROWS}|{_BARE_ROWS} *+[*/][^][]++")
 
 
+def is_numeric(value: Any) -> bool:
+    """Whether a key or a value is a number, exact or not, or an array of them."""
+    if isinstance(value, list | tuple):
+        return True
+    return hasattr(value, "__float__") and not isinstance(value, bool | str)
+
+
 @dataclass(frozen=True)
 class Numeric(Kind):
     """An answer of the wrong shape is returned in that shape, for the judge to explain."""
+
+    numeric = True
+
+    def fits(self, value: Any) -> bool:
+        return not is_numeric(value) or self._fits(np.shape(value))
+
+    def misfit(self, value: Any) -> str:
+        return f"You gave {_shape_in_words(np.shape(value))}; the answer is {self._full_form}."
+
+    def matches(self, value: Any, truth: Any, close: Close) -> bool:
+        if is_numeric(value) and is_numeric(truth):
+            return close(value, truth)
+        return super().matches(value, truth, close)
+
+    def key_tex(self, key: Any, formulas: "Formulas") -> str | None:
+        if not is_numeric(key):
+            return None
+        return formulas.row(key) if np.ndim(key) == 1 else formulas.tex(key)
+
+    def value_tex(self, value: Any) -> str | None:
+        return None if value is None else tex_numbers([np.asarray(value)])
+
+    @property
+    def _full_form(self) -> str:
+        return self.form
 
     def _read(self, raw: Any, decimal: Decimal) -> float | Array:
         array = self._normalised(self._array(raw, decimal))
@@ -74,6 +111,11 @@ class Number(Numeric):
     infinite: bool = False
 
     @property
+    def named_values(self) -> tuple[Any, ...]:
+        infinities = (-math.inf, math.inf) if self.infinite else ()
+        return (*super().named_values, *infinities)
+
+    @property
     def _form(self) -> str:
         return "a number, inf or -inf" if self.infinite else "a number"
 
@@ -99,14 +141,39 @@ class Vector(Numeric):
         object.__setattr__(self, "optional", optional)
 
     @property
+    def hides_size(self) -> bool:
+        return len(self.lengths) != 1
+
+    @property
+    def public(self) -> Self:
+        return type(self)(optional=self.optional) if self.hides_size else self
+
+    @property
+    def layout(self) -> Layout:
+        return Layout("vector", 0 if self.hides_size else self.lengths[0], 1)
+
+    def guesses(self) -> Iterator[tuple[str, Any]]:
+        yield from super().guesses()
+        for length in self.lengths:
+            yield "zeros", np.zeros(length)
+            yield "ones", np.ones(length)
+
+    @property
+    def _full_form(self) -> str:
+        """A sheet states none of several lengths. Naming them all gives no verdict away."""
+        if len(self.lengths) > 1:
+            return f"a list of {' or '.join(map(str, self.lengths))} numbers"
+        return self.form
+
+    @property
     def _form(self) -> str:
-        if len(self.lengths) != 1:
+        if self.hides_size:
             return "a list of numbers"
         return f"a list of {counted(self.lengths[0], 'number')}"
 
     @property
     def _example(self) -> str:
-        return f"`{_example_row(self.lengths[0] if len(self.lengths) == 1 else 99)}`"
+        return f"`{_example_row(99 if self.hides_size else self.lengths[0])}`"
 
     def _normalised(self, array: Array) -> Array:
         if array.ndim == 0:
@@ -122,6 +189,25 @@ class Matrix(Numeric):
     rows: int
     cols: int
     hidden: bool = False  # the size is not stated, and only helps to choose between readings
+
+    @property
+    def hides_size(self) -> bool:
+        return self.hidden
+
+    @property
+    def public(self) -> Self:
+        return replace(self, rows=0, cols=0) if self.hidden else self
+
+    @property
+    def layout(self) -> Layout:
+        return Layout("matrix", self.public.rows, self.public.cols)
+
+    def fits(self, value: Any) -> bool:
+        return super().fits(value) or (self.hidden and np.ndim(value) == 2)
+
+    def guesses(self) -> Iterator[tuple[str, Any]]:
+        yield from super().guesses()
+        yield from _stock_matrices(self.rows, self.cols)
 
     @property
     def _form(self) -> str:
@@ -159,6 +245,22 @@ class VectorSet(Numeric):
 
     length: int
 
+    @property
+    def layout(self) -> Layout:
+        return Layout("vectors", self.length)
+
+    def guesses(self) -> Iterator[tuple[str, Any]]:
+        yield from super().guesses()
+        yield from _stock_matrices(2, self.length)
+
+    def key_tex(self, key: Any, formulas: "Formulas") -> str | None:
+        return "[" + r",\ ".join(map(formulas.row, key)) + "]" if is_numeric(key) else None
+
+    def value_tex(self, value: Any) -> str | None:
+        if value is not None and self.fits(value):
+            return tex_numbers(value)
+        return super().value_tex(value)
+
     def readings(self, raw: Any, decimal: Decimal = None) -> list[Any]:
         """What `read` gives and, for a square array that may be a matrix, its columns too."""
         value = self.read(raw, decimal)
@@ -192,6 +294,19 @@ class VectorSet(Numeric):
 
     def _fits(self, shape: tuple[int, ...]) -> bool:
         return shape[1:] == (self.length,)
+
+
+def _shape_in_words(shape: tuple[int, ...]) -> str:
+    if len(shape) >= 2:
+        return f"a {'×'.join(map(str, shape))} matrix"
+    return f"{shape[0]} numbers" if shape and shape[0] != 1 else "one number"
+
+
+def _stock_matrices(rows: int, cols: int) -> Iterator[tuple[str, Array]]:
+    yield "zeros", np.zeros((rows, cols))
+    yield "identity", np.eye(rows, cols)
+    yield "minus identity", -np.eye(rows, cols)
+    yield "triangle", np.triu(np.ones((rows, cols)))
 
 
 def _example_row(length: int) -> str:

@@ -6,13 +6,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.answers import plain, words
-from grader.answers.kind import Kind
+from grader.answers.kind import Kind, Layout
 from grader.answers.readings import Decimal
 from grader.answers.typed import Unreadable, quoted
 
 
 @dataclass(frozen=True)
 class Truth(Kind):
+    @property
+    def layout(self) -> Layout:
+        return Layout("one", options=("True", "False"))
+
+    @property
+    def named_values(self) -> tuple[Any, ...]:
+        return (True, False, *super().named_values)
+
     @property
     def _form(self) -> str:
         return "True or False"
@@ -34,6 +42,14 @@ class Truth(Kind):
 class Choice(Kind):
     options: Sequence[str]
     aliases: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def layout(self) -> Layout:
+        return Layout("one", options=tuple(self.options))
+
+    @property
+    def named_values(self) -> tuple[Any, ...]:
+        return (*self.options, *super().named_values)
 
     @property
     def _form(self) -> str:
@@ -59,6 +75,10 @@ class Choice(Kind):
 @dataclass(frozen=True)
 class Choices(Kind):
     options: Sequence[str]
+
+    @property
+    def layout(self) -> Layout:
+        return Layout("several", options=tuple(self.options))
 
     @property
     def _form(self) -> str:

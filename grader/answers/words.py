@@ -34,7 +34,8 @@ _HEDGE = re.compile(
 def _key(text: str) -> str:
     """A word without its case, spaces and hyphens. A minus sign before a number stays."""
     text = text.lstrip(_AROUND.replace(".", "")).rstrip(_AROUND).casefold()
-    return "-" * bool(re.match(r"- ?[\d.]", text)) + _IGNORED.sub("", text)
+    sign = "-" if re.match(r"- ?[\d.]", text) else ""
+    return sign + _IGNORED.sub("", text)
 
 
 def is_none(raw: Any) -> bool:
