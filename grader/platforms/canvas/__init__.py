@@ -1,0 +1,1 @@
+"""Canvas: its gradebook export, downloads, imports and quiz questions."""

@@ -1,0 +1,1 @@
+"""Moodle: its rosters, downloads, grading worksheet, imports and quiz questions."""
