@@ -22,7 +22,7 @@ from grader.model import datafiles, formulas
 from grader.model.formulas import Formulas
 from grader.model.notation import Notation
 from grader.model.pictures import Picture
-from grader.model.problems import CODE, Conventions, Problem
+from grader.model.problems import Conventions, Problem
 from grader.support import templating
 from grader.typeset import escape_markdown
 
@@ -59,32 +59,26 @@ class PartWording:
 
     @cached_property
     def prompt(self) -> str:
-        return self.wording.block(f"ask_{self.name}") if self.wording.rubric else ""
+        return self.wording.block(f"ask_{self.name}")
 
     @property
     def form(self) -> str:
-        rubric = self.wording.rubric
-        return rubric.part(self.name).kind.form if rubric else "a Python function"
+        return self.wording.rubric.part(self.name).kind.form
 
     @cached_property
     def hints(self) -> list[str]:
-        block = f"hints_{self.name}" if self.wording.rubric else "hints"
+        block = self.wording.rubric.hints_block(self.name)
         return [hint for hint in self.wording.block(block, rounding=True).split("\n\n") if hint]
 
     @property
     def source(self) -> str:
         """The key as Python."""
-        if self.wording.rubric is None:
-            return self.wording.model
         part = self.wording.rubric.part(self.name)
         return part.kind.source(part.key)
 
     @cached_property
     def key(self) -> str:
-        rubric = self.wording.rubric
-        if rubric is None:
-            return ""
-        part, f = rubric.part(self.name), self.wording.formulas(rounding=True)
+        part, f = self.wording.rubric.part(self.name), self.wording.formulas(rounding=True)
         if not tolerance.is_numeric(part.key):
             return escape_markdown(part.kind.show(part.key))
         if isinstance(part.kind, VectorSet):
@@ -97,32 +91,16 @@ class Wording:
         self, problem: Problem, conventions: Conventions, catalog: Catalog, overrides: Path | None
     ) -> None:
         self.problem, self._overrides = problem, overrides
-        self._context: dict[str, Any] = {"n": Notation.of(conventions)}
-        self.rubric: Rubric[Any] | None = None
-        self.signature = self.model = ""
-        if problem.type == CODE:
-            task, options = catalog.task(problem)
-            self.signature = f"def {task.name}({', '.join(task.parameters)}):"
-            self.model = task.model(options)
-            self._context.update(options=options, model=self.model)
-            self._source, self._file = task.wording, f"tasks/{task.name}.md.j2"
-            names: tuple[str, ...] = (task.name,)
-        else:
-            self.rubric = rubric = catalog.rubric(problem, conventions)
-            names = rubric.ask
-            self._context.update(
-                r=rubric, g=rubric.given, asked=lambda *parts: any(p in names for p in parts)
-            )
-            self._source, self._file = rubric.wording, f"problems/{rubric.name}.md.j2"
-        points = catalog.points(problem)
-        self.points = sum(points.values())
-        self.parts = [
-            PartWording(self, part_id, name, points[part_id])
-            for part_id, name in zip(points, names, strict=True)
-        ]
+        self.rubric: Rubric[Any] = catalog.rubric(problem, conventions)
+        self._context: dict[str, Any] = self.rubric.template_names() | {"n": self.rubric.n}
+        self.signature: str = self._context.get("signature", "")
+        self.model: str = self._context.get("model", "")
+        outline = catalog.outline(problem)
+        self.parts = [PartWording(self, part.id, part.name, part.points) for part in outline]
+        self.points = sum(part.points for part in outline)
 
     def formulas(self, rounding: bool) -> Formulas:
-        tight = self.rubric is not None and self.rubric.tolerance is not None
+        tight = self.rubric.tolerance is not None
         digits = _DIGITS_UNDER_A_SET_TOLERANCE if tight else _DIGITS_IN_A_SOLUTION
         return Formulas(digits if rounding else None, self._is_measured)
 
@@ -136,10 +114,10 @@ class Wording:
 
     def _render(self, name: str, f: Formulas) -> str:
         with templating.reporting(f"The wording of `{self.problem.id}`"):
-            if self._source:
-                template = _inline(self._source, self._overrides)
+            if self.rubric.wording:
+                template = _inline(self.rubric.wording, self._overrides)
             else:
-                template = _environment(self._overrides).get_template(self._file)
+                template = _environment(self._overrides).get_template(self.rubric.template)
             if name not in template.blocks:
                 return ""
             text = "".join(template.blocks[name](template.new_context(self._context | {"f": f})))
@@ -151,17 +129,21 @@ class Wording:
 
     @cached_property
     def statement(self) -> str:
+        return self.stated(data_files=True)
+
+    def stated(self, data_files: bool) -> str:
+        """Without `data_files`, for a page that links them itself."""
         paragraphs = [self._own_statement() if self.problem.text else self.block("statement")]
-        if self.data:
+        if data_files and self.data:
             names = ", ".join(f"`{name}`" for name in self.data)
             paragraphs.append(f"The full data is in {names}.")
-        if self.rubric and self.problem.tolerance:
+        if self.problem.tolerance:
             paragraphs.append(f"*In this problem:* {tolerance.describe(self.problem.tolerance)}")
         return "\n\n".join(paragraphs)
 
     def _own_statement(self) -> str:
-        given = self.rubric.given if self.rubric else None
-        public = {k: v for k, v in asdict(given).items() if k not in given.private} if given else {}
+        given = self.rubric.given
+        public = {k: v for k, v in asdict(given).items() if k not in given.private}
         context = public | {"n": self._context["n"], "f": self.formulas(rounding=False)}
         context["statement"] = self.block("statement")
         with templating.reporting(f"The `text` of problem `{self.problem.id}`"):
@@ -171,15 +153,15 @@ class Wording:
     def solution(self) -> str:
         f = Formulas(_DIGITS_IN_A_SOLUTION, self._is_measured)
         text = self._render("solution", f)
-        return text + "\n\nLong fractions are shown as rounded decimals." * f.has_rounded
+        return f"{text}\n\nLong fractions are shown as rounded decimals." if f.has_rounded else text
 
     @cached_property
     def pictures(self) -> list[Picture]:
-        return self.rubric.pictures() if self.rubric else []
+        return self.rubric.pictures()
 
     @cached_property
     def givens(self) -> dict[str, exact.Array]:
-        return datafiles.arrays(self.problem, self.rubric.given) if self.rubric else {}
+        return datafiles.arrays(self.problem, self.rubric.given)
 
     @cached_property
     def data(self) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Reads what a student typed or computed as a number, vector, matrix, truth value or choice."""
 
+from grader.answers.function import Function
 from grader.answers.kind import Kind, Layout
 from grader.answers.numeric import Matrix, Number, Numeric, Vector, VectorSet, is_numeric
 from grader.answers.readings import Decimal
@@ -10,6 +11,7 @@ __all__ = [
     "Choice",
     "Choices",
     "Decimal",
+    "Function",
     "Kind",
     "Layout",
     "Matrix",

@@ -14,10 +14,11 @@ from grader.batch.lateness import Lateness
 from grader.batch.standing import Graded, Verdict, settle
 from grader.batch.term import Override
 from grader.batch.work import Work
-from grader.catalog import ENTRY_POINTS, Catalog
+from grader.catalog import Catalog
 from grader.gradebook.records import StudentRecord
 from grader.judge import Judge
 from grader.judge.scores import total
+from grader.model.plugins import ENTRY_POINTS
 from grader.model.problems import ProblemSet
 from grader.model.result import PartResult, Result
 from grader.sandbox import Sandbox

@@ -21,7 +21,7 @@ from grader.catalog import Catalog
 from grader.export.assignment import FILE, Assignment
 from grader.export.discreet import DiscreetSandbox
 from grader.judge import Judge
-from grader.model.problems import CODE, ProblemSet
+from grader.model.problems import ProblemSet
 from grader.model.result import Result
 from grader.sandbox import Limits
 from grader.submission import Submission, read_submission
@@ -131,16 +131,14 @@ def _report(
         output.append("A part that two files answer differently may earn nothing.")
     tests = []
     for part in result.parts:
-        problem = problems[part.problem]
+        rubric_type = catalog.type_of(problems[part.problem])
         # What a self-check keeps back must not be found out by handing in again and again.
-        is_kept_back = problem_set.self_check == "format" or (
-            problem.type != CODE and catalog.rubric_type(problem.type).Given.private
-        )
+        is_kept_back = problem_set.self_check == "format" or rubric_type.Given.private
         if is_kept_back and part.status == "unreadable":
             output.append(f"{part.id} could not be read.")
         elif not is_kept_back and part.score is None:  # that files disagree tells that one is right
             output.append(f"{part.id} is not marked. {part.feedback}")
-        lines = sandbox.feedback(part, problem.type == CODE)
+        lines = sandbox.feedback(part, rubric_type.runs_code)
         tests.append(
             {
                 "name": part.id,

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.export.fields import Field, Unmarkable, field_for, obstacle
 from grader.marking.rubric import Rubric
-from grader.model.problems import CODE, Conventions, Problem
+from grader.model.problems import Conventions, Problem
 from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.model import Entry, Spec
 from grader.support.errors import UserError
@@ -73,7 +73,7 @@ def draw_bank(
     for pool in spec.pools:
         families = []
         for entry in pool.entries:
-            if entry.problem.type == CODE:
+            if spec.catalog.type_of(entry.problem).runs_code:
                 bank.left_out[entry.problem.id] = "it is code, which must be run"
             elif family := _family(spec, _distinct(issuer, entry, count), objection, bank.left_out):
                 families.append(family)
@@ -106,7 +106,7 @@ def _family(
             word(replace(one, ask=asked, tolerance=None), conventions, spec.catalog, spec.templates)
             for one in problems
         ]
-        rubrics = [wording.rubric for wording in wordings if wording.rubric]
+        rubrics = [wording.rubric for wording in wordings]
         fields, reasons = _fields(rubrics, objection)
         if not reasons:
             variants = [

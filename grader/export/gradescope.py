@@ -7,12 +7,11 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from grader import tasks
-from grader.catalog import Catalog, built_in_types
+from grader.catalog import Catalog
 from grader.export.archive import zipped
 from grader.export.assignment import FILE, Assignment
 from grader.export.page import render
-from grader.model.problems import CODE, Problem
+from grader.model.problems import Problem
 from grader.platforms.roster import cells_of
 from grader.release import Release
 from grader.support.errors import PLUGIN_PREFIX, UserError
@@ -54,14 +53,11 @@ def worth(assignment: Assignment) -> float:
 def _require_portable(catalog: Catalog, problems: Iterable[Problem]) -> None:
     """A spec's `plugins` travel as source. An installed package's types would be missing."""
     for problem in problems:
-        name = problem.given["function"] if problem.type == CODE else problem.type
-        if name in (tasks.NAMES if problem.type == CODE else built_in_types()):
-            continue
-        found = catalog.code_task(name) if problem.type == CODE else catalog.rubric_type(name)
+        found = catalog.type_of(problem)
         if not found.__module__.startswith((PLUGIN_PREFIX, "grader.")):
             raise UserError(
-                f"`{name}` comes from the installed module `{found.__module__}`, which Gradescope "
-                "would lack. Name its file under `plugins:` in the spec."
+                f"`{found.name}` comes from the installed module `{found.__module__}`, which "
+                "Gradescope would lack. Name its file under `plugins:` in the spec."
             )
 
 

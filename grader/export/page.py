@@ -33,7 +33,6 @@ class Attachment:
 
 class Page:
     def __init__(self, wording: Wording) -> None:
-        assert wording.rubric
         self.wording, self.rubric = wording, wording.rubric
         self._section = Section(0, wording)
         wording.data = {}  # so that the statement does not send students to a starter file

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from grader.catalog import Catalog
 from grader.gradebook.pages import render
 from grader.gradebook.records import StudentRecord
-from grader.model.problems import CODE, Problem, ProblemSet
+from grader.model.problems import Problem, ProblemSet
 from grader.model.result import PartResult
 
 
@@ -38,14 +38,15 @@ def feedback_page(
     results: dict[str, list[PartResult]] = {}
     for part in record.result.parts if record.result else ():
         results.setdefault(part.problem, []).append(part)
+    # A code task's name says enough, and a batch of them then never loads the typesetter.
+    worded = {p.id for p in problem_set.problems if solutions or not catalog.type_of(p).runs_code}
     sections = []
     for number, problem in enumerate(problem_set.problems, 1):
         parts = results.get(problem.id, [])
         if not parts and not solutions:
             continue
-        text = _bare(problem, parts)
-        # A code task's name says enough, and a batch of them then never loads the typesetter.
-        if solutions or problem.type != CODE:
+        text = _bare(problem, parts, catalog)
+        if problem.id in worded:
             try:
                 text = _worded(problem, problem_set, catalog, parts, solutions)
             except Exception:  # faulty wording must not cost a student their marks
@@ -53,16 +54,16 @@ def feedback_page(
         scores = [part.score for part in parts if part.score is not None]
         score = sum(scores) if parts and len(scores) == len(parts) else None
         sections.append((number, text, score, sum(part.max_score for part in parts)))
-    has_formulas = solutions or any(problem.type != CODE for problem in problem_set.problems)
     return render(
-        "feedback", record=record, info=problem_set, sections=sections, has_formulas=has_formulas
+        "feedback", record=record, info=problem_set, sections=sections, has_formulas=bool(worded)
     )
 
 
-def _bare(problem: Problem, parts: Sequence[PartResult]) -> _Text:
-    name = problem.given["function"] if problem.type == CODE else problem.id
+def _bare(problem: Problem, parts: Sequence[PartResult], catalog: Catalog) -> _Text:
+    outline = {part.id: part.answer for part in catalog.outline(problem)}
+    name = outline.get(problem.id, problem.id)
     title = problem.title or Markup("<code>{}</code>").format(name)
-    return _Text(title, [_Question("" if problem.type == CODE else p.id, p) for p in parts])
+    return _Text(title, [_Question("" if p.id == problem.id else p.id, p) for p in parts])
 
 
 def _worded(
@@ -88,7 +89,7 @@ def _worded(
             solutions and question.has_many_answers,
         )
         for question in section.questions
-    ] or _bare(problem, parts).questions
+    ] or _bare(problem, parts, catalog).questions
     if not solutions:
         return _Text(wording.title, questions)
     return _Text(

@@ -12,7 +12,6 @@ from grader.gradebook.pages import render
 from grader.gradebook.records import Concern
 from grader.gradebook.tally import Line, PartTally, Tally
 from grader.gradebook.uploads import Upload
-from grader.model.problems import CODE
 from grader.model.result import FOLLOW_THROUGH
 from grader.platforms.roster import folder_name
 from grader.release import Release
@@ -88,11 +87,7 @@ def _is_failed(part: PartTally) -> bool:
 
 def _part_row(part: PartTally, discrimination: float | None, release: Release) -> PartRow:
     students, problem = part.statuses.total(), part.problem
-    if problem.type == CODE:
-        summary = f"the function {problem.given['function']}"
-    else:
-        declared = release.catalog.rubric_type(problem.type).declared
-        summary = declared[part.id.removeprefix(f"{problem.id}_")].summary
+    summary = next(each.summary for each in release.catalog.outline(problem) if each.id == part.id)
     earned = (
         float(np.nansum(part.scores)) / part.points if part.points else part.statuses["correct"]
     )

@@ -9,7 +9,6 @@ from grader.gradebook.cells import csv_bytes
 from grader.gradebook.records import Concern, GradebookOptions, StudentRecord
 from grader.gradebook.tally import Tally
 from grader.gradebook.workbook import workbook
-from grader.model.problems import CODE
 from grader.release import Release
 from grader.support.files import write_atomic
 
@@ -30,7 +29,7 @@ def write_gradebook(
 
     tally, answers = Tally(release), None
     recipes = release.record.recipes
-    varied = [p for p in release.problems if p.type != CODE and recipes[p.id].options is not None]
+    varied = [p for p in release.problems if recipes[p.id].options is not None]
     if varied:
         from grader.gradebook.copying import Answers
 

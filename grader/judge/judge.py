@@ -2,18 +2,17 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from msgspec.structs import replace
-
-from grader.catalog import Catalog
-from grader.judge.scores import Question, failure, part_result, scored, total
-from grader.model.problems import CODE, Problem, ProblemSet
-from grader.model.result import Mark, PartResult, Result
+from grader.catalog import Catalog, PartOutline
+from grader.judge.scores import failure, part_result, total
+from grader.model.problems import Problem, ProblemSet
+from grader.model.result import NOT_ANSWERED, Mark, PartResult, Result
 from grader.sandbox import Calls, Fault, Outcome, Sandbox, SandboxError
 from grader.submission import Submission
 from grader.support.errors import nearest
 from grader.tasks import TaskOptions, Trial
+from grader.tasks.rubric import TaskRubric
 
 if TYPE_CHECKING:
     from grader.judge.sheet import SheetProblem
@@ -45,18 +44,17 @@ class Judge:
     def grade(self, submission: Submission, problem_set: ProblemSet) -> Result:
         return _Grading(self, submission, problem_set).result()
 
-    def trial(self, problem: Problem, notation: str) -> Trial:
-        task, options = self.catalog.task(problem)
+    def trial(self, rubric: TaskRubric) -> Trial:
+        options, notation = rubric.given, rubric.conventions.notation
         if (options, notation) not in self._trials:
-            self._trials[options, notation] = task.trial(options, self.cases_seed, notation)
+            self._trials[options, notation] = rubric.task.trial(options, self.cases_seed, notation)
         return self._trials[options, notation]
 
 
-class _Task(Question):
-    def __init__(self, problem: Problem, notation: str, judge: Judge) -> None:
-        super().__init__(problem, judge.catalog)
-        self.trial = judge.trial(problem, notation)
-        self.function = self.trial.calls.function
+class _Task(NamedTuple):
+    problem: Problem
+    part: PartOutline
+    trial: Trial
 
 
 class _Grading:
@@ -72,15 +70,16 @@ class _Grading:
                 self._prepare(problem)
             except Exception as error:  # the author's fault or ours, never the student's
                 self.parts[problem.id] = self._unmarkable(problem, failure(error))
-        self.answer_names = [name for question in self.sheet for name in question.points]
+        self.answer_names = [part.answer for posed in self.sheet for part in posed.outline]
 
     def _prepare(self, problem: Problem) -> None:
-        if problem.type == CODE:
-            self.tasks.append(_Task(problem, self.problem_set.notation, self.judge))
+        catalog = self.judge.catalog
+        if isinstance(rubric := catalog.rubric(problem, self.problem_set), TaskRubric):
+            self.tasks.append(_Task(problem, catalog.outline(problem)[0], self.judge.trial(rubric)))
         else:
             from grader.judge.sheet import SheetProblem
 
-            self.sheet.append(SheetProblem(problem, self.problem_set, self.judge.catalog))
+            self.sheet.append(SheetProblem(problem, self.problem_set, catalog))
 
     def _unmarkable(self, problem: Problem, mark: Mark) -> list[PartResult]:
         try:
@@ -95,11 +94,17 @@ class _Grading:
         outcome = self._run([n for n in map(self._computed, self.answer_names) if n], called)
         if isinstance(outcome, Outcome):
             self.notes += dict.fromkeys(outcome.notes)  # an import fails once for each name
-        for question in self.sheet:
-            self.parts[question.problem.id] = scored(question, self._sheet_marks(question, outcome))
+        for posed in self.sheet:
+            marks = self._sheet_marks(posed, outcome)
+            self.parts[posed.problem.id] = [
+                part_result(part.id, posed.problem, part.points, marks[part.name])
+                for part in posed.outline
+            ]
         for task in self.tasks:
             mark = self._task_mark(task, list(called), outcome)
-            self.parts[task.problem.id] = scored(task, {task.problem.id: mark})
+            self.parts[task.problem.id] = [
+                part_result(task.part.id, task.problem, task.part.points, mark)
+            ]
         ordered = (part for problem in self.problem_set.problems for part in self.parts[problem.id])
         return total(self.problem_set, ordered, self.notes)
 
@@ -108,56 +113,57 @@ class _Grading:
         written = self.submission.find(name)
         return None if written in self.submission.typed else written
 
-    def _calls(self) -> dict[_Task, Calls]:
+    def _calls(self) -> dict[str, Calls]:
         called = {}
         for task in self.tasks:
-            if written := self._computed(task.function):
+            if written := self._computed(task.part.answer):
                 calls = task.trial.calls
-                renamed = written != task.function
-                called[task] = dataclasses.replace(calls, function=written) if renamed else calls
+                renamed = dataclasses.replace(calls, function=written)
+                called[task.part.id] = calls if written == calls.function else renamed
         return called
 
-    def _run(self, names: Sequence[str], called: dict[_Task, Calls]) -> Outcome | Mark:
+    def _run(self, names: Sequence[str], called: dict[str, Calls]) -> Outcome | Mark:
         """What the code gave, or the mark of everything that depends on it if it was not run."""
         if not names and not called:
             return Outcome({}, [], [])
         if self.judge.sandbox is None:
             return _NOT_RUN
         program = self.submission.program
-        if data := {k: v for question in self.sheet for k, v in question.data_files().items()}:
+        if data := {k: v for posed in self.sheet for k, v in posed.data_files().items()}:
             program = dataclasses.replace(program, files={**program.files, **data})
         try:
             return self.judge.sandbox.run(program, names, list(called.values()))
         except SandboxError as error:
             return failure(error)
 
-    def _sheet_marks(self, question: "SheetProblem", outcome: Outcome | Mark) -> dict[str, Mark]:
+    def _sheet_marks(self, posed: "SheetProblem", outcome: Outcome | Mark) -> dict[str, Mark]:
         answers: dict[str, object] = {}
         settled: dict[str, Mark] = {}
-        for name, part_id in question.ids.items():
-            written = self.submission.find(part_id) or ""
+        for part in posed.outline:
+            name, written = part.name, self.submission.find(part.answer) or ""
             if written in self.submission.typed:
                 answers[name] = self.submission.typed[written]
             elif written and isinstance(outcome, Mark):
-                settled[part_id] = outcome
+                settled[name] = outcome
             elif isinstance(outcome, Outcome) and written in outcome.names:
                 if isinstance(value := outcome.names[written], Fault):
-                    settled[part_id] = _mark_for(value)
+                    settled[name] = _mark_for(value)
                 else:
                     answers[name] = value
             else:
-                settled[part_id] = self._unanswered(part_id)
-        return question.marks(answers, self.form_only) | settled
+                settled[name] = self._unanswered(part.answer)
+        return posed.marks(answers, self.form_only) | settled
 
-    def _task_mark(self, task: _Task, called: list[_Task], outcome: Outcome | Mark) -> Mark:
-        if not self._computed(task.function):
-            return self._missing(task.function, f"The function `{task.function}` is not written.")
+    def _task_mark(self, task: _Task, called: list[str], outcome: Outcome | Mark) -> Mark:
+        if not self._computed(name := task.part.answer):
+            unwritten = Mark("missing", feedback=f"The function `{name}` is not written.")
+            return self._near_miss(name, unwritten)
         if self.form_only:
             return Mark("ungraded", feedback="The function is there, and is marked at hand-in.")
         if isinstance(outcome, Mark):
             return outcome
         try:
-            return task.trial.mark(outcome.returns[called.index(task)])
+            return task.trial.mark(outcome.returns[called.index(task.part.id)])
         except Exception as error:
             return failure(error)
 
@@ -168,11 +174,10 @@ class _Grading:
                 "the answer, outside any comment, function or `__main__` block."
             )
             return Mark("missing", feedback=f"Not answered. {advice}")
-        return self._missing(name, "Not answered.")
+        return self._near_miss(name, NOT_ANSWERED)
 
-    def _missing(self, name: str, feedback: str) -> Mark:
-        mark = Mark("missing", feedback=feedback)
-        wanted = {n.casefold() for n in self.answer_names + [t.function for t in self.tasks]}
+    def _near_miss(self, name: str, mark: Mark) -> Mark:
+        wanted = {n.casefold() for n in self.answer_names + [t.part.answer for t in self.tasks]}
         strays = sorted(
             written
             for written in (*self.submission.typed, *self.submission.computed)
@@ -181,7 +186,8 @@ class _Grading:
         # A stray name is a near miss only of the wanted name that it is most like.
         stray = nearest(name, strays[:1000], cutoff=0.75)
         if stray and nearest(stray, sorted(wanted)) == name.casefold():
-            return replace(mark, feedback=f"{feedback} If `{stray}` is it, rename it `{name}`.")
+            lead = mark.feedback or mark.scoring
+            return Mark("missing", feedback=f"{lead} If `{stray}` is it, rename it `{name}`.")
         return mark
 
 

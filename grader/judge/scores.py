@@ -1,9 +1,8 @@
 """Attaches points to marks."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
-from grader.catalog import Catalog
 from grader.model.problems import Problem, ProblemSet
 from grader.model.result import Mark, PartResult, Result
 from grader.support.errors import UserError
@@ -11,25 +10,10 @@ from grader.support.errors import UserError
 _PART_DECIMALS, _TOTAL_DECIMALS = 9, 6  # so that thirds of a point add up to a whole one
 
 
-class Question:
-    """A problem and the points of its parts, by id."""
-
-    def __init__(self, problem: Problem, catalog: Catalog) -> None:
-        self.problem = problem
-        self.points = catalog.points(problem)
-
-
 def failure(error: Exception) -> Mark:
     known = isinstance(error, UserError)
     cause = str(error) if known else f"The grader failed ({type(error).__name__}: {error})."
     return Mark("ungraded", feedback=f"Not marked, through no fault of yours. {cause}")
-
-
-def scored(question: Question, marks: Mapping[str, Mark]) -> list[PartResult]:
-    return [
-        part_result(part_id, question.problem, points, marks[part_id])
-        for part_id, points in question.points.items()
-    ]
 
 
 def part_result(part_id: str, problem: Problem, points: float, mark: Mark) -> PartResult:
@@ -39,7 +23,8 @@ def part_result(part_id: str, problem: Problem, points: float, mark: Mark) -> Pa
         max_score=round(points, _PART_DECIMALS),
         status=mark.status,
         mistake=mark.mistake,
-        feedback=mark.feedback,
+        feedback=" ".join(filter(None, [mark.feedback, mark.scoring])),
+        lesson=mark.feedback,
         problem=problem.id,
         answer=mark.answer,
         details=mark.details,

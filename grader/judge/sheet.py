@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.catalog import Catalog
-from grader.judge.scores import Question, failure, scored
+from grader.judge.scores import failure, part_result
 from grader.marking.marks import fits, mark_answers, read_answers
 from grader.marking.rubric import Rubric
 from grader.model import datafiles
@@ -14,11 +14,10 @@ from grader.model.problems import Conventions, Problem
 from grader.model.result import Mark, PartResult
 
 
-class SheetProblem(Question):
+class SheetProblem:
     def __init__(self, problem: Problem, conventions: Conventions, catalog: Catalog) -> None:
-        super().__init__(problem, catalog)
+        self.problem, self.outline = problem, catalog.outline(problem)
         self.rubric: Rubric[Any] = catalog.rubric(problem, conventions)
-        self.ids = {name: problem.part_id(name) for name in self.rubric.ask}
 
     def data_files(self) -> dict[str, bytes]:
         """What the starter loads. The judge supplies it, so that no student has to hand it in."""
@@ -26,15 +25,13 @@ class SheetProblem(Question):
         return {name: text.encode() for name, text in files.items()}
 
     def marks(self, answers: Mapping[str, object], form_only: bool = False) -> dict[str, Mark]:
-        """Marks by part id, from raw answers by part name."""
+        """From raw answers. Both go by the part's name."""
         try:
             if form_only or self.rubric.withheld:
-                marks = self._check_form(answers)
-            else:
-                marks = mark_answers(self.rubric, answers)
+                return self._check_form(answers)
+            return mark_answers(self.rubric, answers)
         except Exception as error:  # a faulty rubric must not become a student's zero
-            marks = dict.fromkeys(self.ids, failure(error))
-        return {part_id: marks[name] for name, part_id in self.ids.items()}
+            return dict.fromkeys(self.rubric.ask, failure(error))
 
     def _check_form(self, answers: Mapping[str, object]) -> dict[str, Mark]:
         values, marks = read_answers(self.rubric, answers)
@@ -51,5 +48,6 @@ def mark_problem(
     problem: Problem, conventions: Conventions, catalog: Catalog, answers: Mapping[str, object]
 ) -> list[PartResult]:
     """Mark raw answers, by part name, to one problem. Nothing is run."""
-    question = SheetProblem(problem, conventions, catalog)
-    return scored(question, question.marks(answers))
+    posed = SheetProblem(problem, conventions, catalog)
+    marks = posed.marks(answers)
+    return [part_result(part.id, problem, part.points, marks[part.name]) for part in posed.outline]

@@ -11,7 +11,7 @@ from grader.generators import exact
 from grader.marking.rubric import Agrees, Flaw, Follow, Part, Rubric
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import is_numeric, matches
-from grader.model.result import FOLLOW_THROUGH, Mark, flawed
+from grader.model.result import FOLLOW_THROUGH, NOT_ANSWERED, Mark, flawed
 
 _ROUNDING_NOISE = 1e-12
 
@@ -29,7 +29,7 @@ def read_answers(
     marks: dict[str, Mark] = {}
     for name, part in rubric.parts.items():
         if name not in raw:
-            marks[name] = Mark("missing", feedback="Not answered.")
+            marks[name] = NOT_ANSWERED
             continue
         try:
             values[name] = part.kind.read(raw[name], rubric.conventions.decimal)

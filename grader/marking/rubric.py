@@ -9,7 +9,7 @@ from grader.answers import Kind
 from grader.generators import base
 from grader.model.notation import Notation
 from grader.model.pictures import Picture
-from grader.model.problems import Conventions, Tolerance
+from grader.model.problems import Conventions, Problem, Tolerance
 
 VERDICT_WEIGHT = 0.5
 
@@ -105,7 +105,7 @@ GivenT = TypeVar("GivenT", bound=base.BaseGiven)
 
 
 class Rubric(Generic[GivenT]):
-    """One variant of one problem type. Its template reads the exact values from it, as `r`."""
+    """A subclass is a problem type, and an instance is one variant of it."""
 
     name: ClassVar[str]
     summary: ClassVar[str]
@@ -114,6 +114,8 @@ class Rubric(Generic[GivenT]):
     draw: ClassVar[base.Generator]
     default_ask: ClassVar[tuple[str, ...]]
     wording: ClassVar[str] = ""  # an author's own type carries its template here
+    runs_code: ClassVar[bool] = False  # it is marked by calling the student's function
+    correctable: ClassVar[tuple[str, ...]] = ()  # fixed givens that may change after release
     declared: ClassVar[dict[str, PartInfo]] = {}
 
     def __init_subclass__(cls) -> None:
@@ -133,6 +135,11 @@ class Rubric(Generic[GivenT]):
         self.tolerance = tolerance or self.conventions.tolerance
         self.n = Notation.of(self.conventions)
         self._built: dict[str, Part] = {}
+
+    @classmethod
+    def names_of(cls, problem: Problem, part: str) -> tuple[str, str]:
+        """The part's id, and the name that answers it in a student's file."""
+        return problem.part_id(part), problem.part_id(part)
 
     @classmethod
     def default_parts(cls, options: Any, given: GivenT | None) -> tuple[str, ...]:
@@ -165,6 +172,20 @@ class Rubric(Generic[GivenT]):
     @cached_property
     def parts(self) -> dict[str, Part]:
         return {name: self.part(name) for name in self.ask}
+
+    @property
+    def template(self) -> str:
+        """The file of its words, unless it has a `wording`."""
+        return f"problems/{self.name}.md.j2"
+
+    def template_names(self) -> dict[str, Any]:
+        def asked(*parts: str) -> bool:
+            return any(name in self.ask for name in parts)
+
+        return {"r": self, "g": self.given, "asked": asked}
+
+    def hints_block(self, part: str) -> str:
+        return f"hints_{part}"
 
     def pictures(self) -> list[Picture]:
         return []

@@ -6,6 +6,7 @@ expects decides how its text is read.
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import msgspec
@@ -60,6 +61,15 @@ class Document:
         while place and place not in self._lines:
             place = place[:-1]
         return self._at(self._lines.get(place, 1), message)
+
+    @contextmanager
+    def blaming(self, *place: str | int) -> Iterator[None]:
+        """Give an error in the block the line of `place`."""
+        try:
+            yield
+        except (UserError, ValueError) as error:
+            message = str(error)
+            raise self.error(place, f"{message}." if message[-1:].isalnum() else message) from error
 
     def convert(self, value: Any, target: type[T], place: Place) -> T:
         """`value`, which stands at `place`, as a `target`."""

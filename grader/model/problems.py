@@ -48,6 +48,7 @@ class Problem(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: str
     type: str
     given: dict[str, Any]  # for a code task, its options
+    definition: dict[str, Any] = {}  # of a type that the spec itself spells out
     ask: tuple[str, ...] = ()  # empty: the type's default parts
     points: Points | None = None
     tolerance: Tolerance | None = None

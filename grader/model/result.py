@@ -17,10 +17,14 @@ class Mark(Struct, frozen=True):
 
     status: Status
     share: float = 0.0
-    feedback: str = ""
+    feedback: str = ""  # the lesson
     mistake: str | None = None
     answer: str | None = None  # how the answer was read
     details: tuple[str, ...] = ()  # lines to show verbatim, such as a failing call
+    scoring: str = ""  # how this student's credit came about, which teaches the class nothing
+
+
+NOT_ANSWERED = Mark("missing", scoring="Not answered.")
 
 
 def flawed(share: float, feedback: str, mistake: str | None = None) -> Mark:
@@ -35,7 +39,8 @@ class PartResult(Struct, frozen=True, kw_only=True):
     max_score: float
     status: Status
     mistake: str | None = None
-    feedback: str = ""
+    feedback: str = ""  # the lesson, and then its scoring
+    lesson: str = ""
     problem: str = ""
     answer: str | None = None
     details: tuple[str, ...] = ()

@@ -8,12 +8,11 @@ from msgspec.structs import asdict
 
 from grader.catalog import Catalog
 from grader.model import givens
-from grader.model.problems import CODE, Problem
+from grader.model.problems import Problem
 from grader.release.record import Plan, Recipe, Record
 from grader.spec.model import Spec
 
 # A task's other options widen its contract, which students wrote their code against.
-_CORRECTABLE_TASK_OPTIONS = ("time_limit", "forbid", "boundary")
 _LONGEST_VALUE_SHOWN = 60
 
 
@@ -84,17 +83,15 @@ def _problem_differences(
         yield Difference("it changed between fixed and random data", False)
     elif issued.options is not None and recipe.options is not None:
         # Read again, so that an option which a later version added takes its default.
-        options = givens.decode(issued.options, catalog.rubric_type(new.type).Options)
+        options = givens.decode(issued.options, catalog.type_of(new).Options)
         for _, text in _changed(givens.encode(options), recipe.options):
             yield Difference(text, False)
-    elif new.type == CODE:
-        for key, text in _changed(givens.encode(catalog.task(old)[1]), new.given):
-            yield Difference(text, key in _CORRECTABLE_TASK_OPTIONS)
     elif old.given != new.given:
-        rubric_type = catalog.rubric_type(new.type)
+        rubric_type = catalog.type_of(new)
         before, after = (givens.decode(p.given, rubric_type.Given) for p in (old, new))
-        for _, text in _changed(old.given, new.given):
-            yield Difference(f"given {text}", rubric_type.is_correction(before, after))
+        is_correction = rubric_type.is_correction(before, after)
+        for key, text in _changed(givens.encode(before), new.given):
+            yield Difference(text, is_correction or key in rubric_type.correctable)
     for key, text in _changed(asdict(old), asdict(new)):
         if key != "given":
             yield Difference(text, key != "ask" or set(new.ask) <= set(issued.problem.ask))

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.catalog import Catalog
-from grader.model.problems import CODE, Problem, ProblemSet
+from grader.model.problems import Problem, ProblemSet
 from grader.platforms.roster import folder_name
 from grader.release.sheets import Layout, student_files
 
@@ -19,7 +19,7 @@ def digest(data: bytes) -> str:
 
 def without_keys(problem_set: ProblemSet, catalog: Catalog) -> ProblemSet:
     def public(problem: Problem) -> Problem:
-        private = () if problem.type == CODE else catalog.rubric_type(problem.type).Given.private
+        private = catalog.type_of(problem).Given.private
         given = {key: value for key, value in problem.given.items() if key not in private}
         # An author's template may hold comments that were never meant to be seen.
         return replace(problem, given=given, text="")

@@ -16,6 +16,7 @@ from grader.sandbox import Sandbox
 from grader.submission import MAX_BYTES, Submission
 from grader.support.errors import UserError, nearest
 from grader.support.files import MEGABYTE, read_bytes, read_text
+from grader.tasks.rubric import task_names
 
 PROBLEMS_FILE = "problems.json"
 _MOST_PROBLEMS_BYTES = 50 * MEGABYTE
@@ -77,7 +78,7 @@ def _is_a_result(submission: Submission, name: str) -> bool:
 
 
 def _tasks_defined(submission: Submission, catalog: Catalog) -> ProblemSet:
-    names = catalog.task_names() if catalog.plugins else list(tasks.NAMES)
+    names = task_names(catalog.plugins) if catalog.plugins else list(tasks.NAMES)
     bound = [name for name in names if submission.find(name) in submission.computed]
     if defined := [name for name in bound if not _is_a_result(submission, name)] or bound:
         problems = tuple(Problem(id=name, type=CODE, given={"function": name}) for name in defined)
@@ -96,7 +97,8 @@ def _tasks_defined(submission: Submission, catalog: Catalog) -> ProblemSet:
 def _with_hints(result: Result, problem_set: ProblemSet, catalog: Catalog) -> Result:
     """The gentlest hint, which uses no worked-out number, for each part that went wrong."""
     wrong = {part.id: part.problem for part in result.parts if part.status == "wrong"}
-    problems = [p for p in problem_set.problems if p.type != CODE and p.id in wrong.values()]
+    missed = (problem for problem in problem_set.problems if problem.id in wrong.values())
+    problems = [problem for problem in missed if not catalog.type_of(problem).runs_code]
     if not problems:
         return result
     from grader.typeset import to_text

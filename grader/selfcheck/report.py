@@ -47,7 +47,7 @@ def part_lines(part: PartResult, width: int = 80, id_width: int = 0) -> list[str
     if part.answer is not None and part.status != "correct":
         read = textwrap.shorten(f"Read as {part.answer}", 3 * width, placeholder=" …")
         lines += [click.style(line, dim=True) for line in _wrapped(read, width)]
-    if part.feedback != "Not answered.":
+    if part.lesson or part.status != "missing":
         lines += _wrapped(part.feedback, width)
     for detail in part.details:
         lines += [f"{_INDENT}  {line}" for line in printable(detail).split("\n")]

@@ -18,7 +18,7 @@ from grader.marking.rubric import Rubric
 from grader.marking.tolerance import is_numeric, matches
 from grader.model import datafiles
 from grader.model.formulas import is_large
-from grader.model.problems import CODE, Problem, ProblemSet
+from grader.model.problems import Problem, ProblemSet
 from grader.sandbox import Sandbox
 from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.model import Entry, Spec
@@ -54,7 +54,7 @@ def audit(
     for entry in spec.entries:
         findings = Findings(entry.problem)
         try:
-            if entry.problem.type == CODE:
+            if spec.catalog.type_of(entry.problem).runs_code:
                 _audit_task(spec, findings, seed)
             else:
                 _audit_problem(spec, entry, findings, variants if entry.options else 1, seed)
@@ -107,7 +107,6 @@ def _audit_problem(spec: Spec, entry: Entry, findings: Findings, count: int, see
         problem = issuer.variant(entry, f"trial{index}")
         wording = word(problem, spec.conventions, spec.catalog, spec.templates)
         rubric = wording.rubric
-        assert rubric is not None
         seen.add(fingerprint(problem.given))
         findings.variants, findings.distinct = index + 1, len(seen)
         if index < _VARIANTS_TYPESET:

@@ -15,7 +15,7 @@ from grader.marking.marks import as_answer, mark_answers
 from grader.marking.rubric import Rubric
 from grader.marking.tolerance import matches
 from grader.model import givens
-from grader.model.problems import CODE, Conventions, Problem
+from grader.model.problems import Conventions, Problem
 from grader.spec.model import Entry, Spec
 from grader.support.errors import UserError
 
@@ -67,9 +67,7 @@ class Issuer:
 
     def variant(self, entry: Entry, student: str) -> Problem:
         problem = entry.problem
-        if problem.type == CODE:
-            return problem
-        rubric_type = self.catalog.rubric_type(problem.type)
+        rubric_type = self.catalog.type_of(problem)
         requests = self._requests(problem, student)
         if entry.options is None:
             fixed = givens.decode(problem.given, rubric_type.Given)

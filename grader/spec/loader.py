@@ -2,26 +2,23 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, get_type_hints
 
 from msgspec.structs import asdict, fields, replace
 
-from grader.catalog import Catalog
+from grader.catalog import Catalog, Family, family
 from grader.generators import base
 from grader.marking.rubric import Rubric
 from grader.model import givens
 from grader.model.document import Document, Place
-from grader.model.problems import CODE, Conventions, Problem
+from grader.model.problems import Conventions, Problem
 from grader.spec.data import read_columns
 from grader.spec.model import Entry, Pool, Spec
 from grader.spec.schema import MOST_PROBLEMS, CommonKeys, DataFile, PoolKeys, ProblemKeys, SetKeys
 from grader.support.errors import UserError, nearest
 from grader.support.files import MEGABYTE, read_text
-from grader.tasks import TaskOptions
 
 MOST_BYTES = 5 * MEGABYTE
 
@@ -69,14 +66,6 @@ class _Loader:
         self._ids: set[str] = set()
         self._places: dict[str, Place] = {}
 
-    @contextmanager
-    def _at(self, *place: str | int) -> Iterator[None]:
-        try:
-            yield
-        except (UserError, ValueError) as error:
-            message = str(error)
-            raise self.document.error(place, message + "." * message[-1:].isalnum()) from error
-
     def spec(self) -> Spec:
         keys = self.keys
         pools = [
@@ -84,7 +73,7 @@ class _Loader:
             for index, written in enumerate(keys.problems)
             for pool in self._pools(written, ("problems", index))
         ]
-        self._check_functions(pools)
+        self._check_answer_names(pools)
         templates = (self.folder / keys.templates).resolve() if keys.templates else None
         if templates and not templates.is_dir():
             raise self.document.error(("templates",), f"{templates} is not a folder.")
@@ -98,12 +87,14 @@ class _Loader:
             templates,
         )
 
-    def _check_functions(self, pools: list[Pool]) -> None:
+    def _check_answer_names(self, pools: list[Pool]) -> None:
         """A file defines a name once, so one student's second answer would replace the first."""
         first: dict[str, tuple[Pool, str]] = {}
         for pool in pools:
-            for problem in (entry.problem for entry in pool.entries if entry.problem.type == CODE):
-                function = problem.given["function"]
+            problems = [entry.problem for entry in pool.entries]
+            for problem, function in (
+                (each, name) for each in problems for name in self.catalog.answer_names([each])
+            ):
                 other_pool, other = first.setdefault(function, (pool, problem.id))
                 if other != problem.id and (other_pool is not pool or pool.pick > 1):
                     message = (
@@ -113,7 +104,7 @@ class _Loader:
                     raise self.document.error(self._places[problem.id], message)
 
     def _catalog(self) -> Catalog:
-        with self._at("plugins"):
+        with self.document.blaming("plugins"):
             sources = {name: read_text(self.folder / name, MEGABYTE) for name in self.keys.plugins}
             catalog = Catalog(sources)
             catalog.check_plugins()
@@ -147,8 +138,8 @@ class _Loader:
         if not common.id.isidentifier() or common.id != unicodedata.normalize("NFKC", common.id):
             message = f"the id `{common.id}` must be letters, digits and `_`, a letter first."
             raise document.error((*place, "id"), message)
-        if common.type == CODE:
-            entries = [self._task(common, written, place)]
+        if defining := family(common.type):
+            entries = [self._defined(defining, common, written, place)]
         else:
             entries = self._copies(common, written, place)
         for entry in entries:
@@ -156,22 +147,18 @@ class _Loader:
             self._places[entry.problem.id] = place
         return entries
 
-    def _task(self, common: CommonKeys, written: dict[str, Any], place: Place) -> Entry:
-        self.document.require_known(written, _names(CommonKeys) + _names(TaskOptions), place)
-        options = self.document.convert(_only(written, TaskOptions), TaskOptions, place)
-        with self._at(*place, "function"):
-            task = self.catalog.code_task(options.function)
-        try:
-            task.validate(options)
-        except ValueError as error:
-            blamed = [key for key in written if f"`{key}`" in str(error) and key != "function"]
-            raise self.document.error((*place, *blamed[:1]), str(error)) from error
-        return Entry(Problem(**asdict(common), given=givens.encode(options)))
+    def _defined(
+        self, defining: Family, common: CommonKeys, written: dict[str, Any], place: Place
+    ) -> Entry:
+        self.document.require_known(written, _names(CommonKeys) + _names(defining.Keys), place)
+        problem, own = Problem(**asdict(common), given={}), _only(written, defining.Keys)
+        problem, options = defining.read(problem, own, self.document, place, self.catalog.plugins)
+        return Entry(problem, options, str(self.document.error(place, "")))
 
     def _copies(self, common: CommonKeys, written: dict[str, Any], place: Place) -> list[Entry]:
         document = self.document
-        with self._at(*place, "type"):
-            rubric_type = self.catalog.rubric_type(common.type)
+        with self.document.blaming(*place, "type"):
+            rubric_type = self.catalog.named_type(common.type)
         known = _names(ProblemKeys) + _names(rubric_type.Options)
         for key in _only(written, rubric_type.Given):
             if key not in known:
@@ -196,7 +183,7 @@ class _Loader:
         )
         self._check_parts(problem, rubric_type, (*place, "ask"))
         if given:
-            with self._at(*place, "given"):
+            with self.document.blaming(*place, "given"):
                 rubric = rubric_type(given, problem.ask, self.conventions)
                 base.require(not rubric.withheld, "the right answer is missing.")
                 rubric.validate()
@@ -222,7 +209,7 @@ class _Loader:
                 is_vector = kind in (base.Vector, base.Vector | None)
                 gaps = not is_vector and kind not in (base.Matrix, base.Matrix | None)
                 path = self.folder / source.file
-                with self._at(*place, key):
+                with self.document.blaming(*place, key):
                     rows = read_columns(path, source.columns, self.keys.decimal, gaps)
                 lone = is_vector and 1 in (len(rows), len(rows[0]))
                 plain[key] = [cell for row in rows for cell in row] if lone else rows
@@ -230,7 +217,7 @@ class _Loader:
 
     def _check_parts(self, problem: Problem, rubric_type: type[Rubric[Any]], place: Place) -> None:
         for index, name in enumerate(problem.ask):
-            with self._at(*place, index):
+            with self.document.blaming(*place, index):
                 self.catalog.asked(replace(problem, ask=(name,)))
                 base.require(name not in problem.ask[:index], f"`{name}` is asked twice.")
                 for partner in rubric_type.declared[name].together:
@@ -240,7 +227,7 @@ class _Loader:
 
     def _claim_names(self, problem: Problem, place: Place) -> None:
         """Answers are found whatever their letter case, so names must differ by more than that."""
-        with self._at(*place, "id"):
+        with self.document.blaming(*place, "id"):
             base.require(problem.id.casefold() not in self._ids, f"`{problem.id}` is used twice.")
             self._ids.add(problem.id.casefold())
             base.require(len(self._ids) <= MOST_PROBLEMS, f"the limit is {MOST_PROBLEMS} problems.")

@@ -13,6 +13,7 @@ from grader.spec.quiz import QuizRules
 from grader.spec.schema import DataFile, PoolKeys, ProblemKeys, SetKeys
 from grader.support import templating
 from grader.tasks import TaskOptions
+from grader.tasks.rubric import find_task, task_names
 
 SECTIONS = {
     "set": SetKeys,
@@ -105,8 +106,8 @@ def describe(template: str, catalog: Catalog, **context: Any) -> str:
         .get_template(f"reference/{template}.j2")
         .render(
             sets=first_lines,
-            types={name: catalog.rubric_type(name) for name in catalog.type_names()},
-            tasks={name: catalog.code_task(name) for name in catalog.task_names()},
+            types={name: catalog.named_type(name) for name in catalog.type_names()},
+            tasks={name: find_task(name, catalog.plugins) for name in task_names(catalog.plugins)},
             keys=keys,
             sections=SECTIONS,
             **context,
@@ -117,11 +118,11 @@ def describe(template: str, catalog: Catalog, **context: Any) -> str:
 def json_schema(catalog: Catalog) -> dict[str, Any]:
     """For completion in editors. The loader checks more than a schema can say."""
     problem, task = _object(ProblemKeys), _object(TaskOptions)
-    task["properties"]["function"]["enum"] = catalog.task_names()
+    task["properties"]["function"]["enum"] = task_names(catalog.plugins)
     common = {key: problem["properties"][key] for key in ("id", "type", "points", "title", "text")}
     by_type = {"code": task | {"properties": common | task["properties"]}}
     for name in catalog.type_names():
-        rubric = catalog.rubric_type(name)
+        rubric = catalog.named_type(name)
         part = {"enum": list(rubric.declared)}
         given = {
             key.name: {"description": key.description or key.kind} for key in keys(rubric.Given)

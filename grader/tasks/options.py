@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
+
+from grader.generators import base
 
 
-class TaskOptions(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class TaskOptions(base.BaseGiven, frozen=True, kw_only=True, eq=True, omit_defaults=False):
     function: Annotated[str, Meta(max_length=100, description="The function to write.")]
     time_limit: Annotated[
         float, Meta(gt=0, le=600, description="CPU seconds for all of the task's calls together.")

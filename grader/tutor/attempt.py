@@ -57,8 +57,6 @@ class Attempt:
         verdict and everything after it make one step.
         """
         names, rubric = list(self.parts), self.wording.rubric
-        if rubric is None:
-            return [names]
         steps: list[list[str]] = []
         reach = -1
         for index, name in enumerate(names):
@@ -144,11 +142,10 @@ class Attempt:
 
     @property
     def _rubric(self) -> Rubric[Any]:
-        assert self.wording.rubric is not None, "a code task has no typed answers"
         return self.wording.rubric
 
     def _group(self, name: str) -> list[str]:
-        return [name, *self._rubric.declared[name].together] if self.wording.rubric else [name]
+        return [name, *self._rubric.declared[name].together]
 
     def _is_wrong(self, name: str) -> bool:
         return self.round.results[name].status not in ("correct", "ungraded")
@@ -158,7 +155,7 @@ class Attempt:
 
     def _may_retry(self, wrong: Sequence[str]) -> bool:
         """Code is debugged until it works. Right work, or a true-or-false, leaves no retry."""
-        if self.wording.rubric is None:
+        if self._rubric.runs_code:
             return True
         return self.round.tries < TRIES and not all(
             self._followed_through(name) or isinstance(self.kind(name), Truth) for name in wrong
@@ -185,12 +182,12 @@ class Attempt:
             return None
         if name in state.hints or self._is_wrong(name):
             return self._failure(name)
-        needs_the_rest = rubric is not None and _may_be_lucky(rubric, name)
+        needs_the_rest = _may_be_lucky(rubric, name)
         judged_with = state.results if needs_the_rest else self._group(name)
         if state.helped or any(map(self._is_wrong, judged_with)):
             return Finding(skill=skill, right=True)
         evidence = WORKED_ANSWER
-        if rubric and all(_is_guessable(rubric, other) for other in rubric.ask):
+        if all(_is_guessable(rubric, other) for other in rubric.ask):
             # A variant picked to expose a mistake leans towards one verdict.
             evidence = 0 if state.revisit else BARE_VERDICT
         return Finding(
@@ -202,7 +199,7 @@ class Attempt:
         )
 
     def _mistakes(self, results: Mapping[str, PartResult]) -> list[Weakness]:
-        if self.wording.rubric is None:
+        if self._rubric.runs_code:
             return []
         found: dict[tuple[frozenset[str], str], Weakness] = {}
         for name, result in results.items():
@@ -231,6 +228,8 @@ def _is_verdict(rubric: Rubric[Any], name: str) -> bool:
 def _is_guessable(rubric: Rubric[Any], name: str) -> bool:
     """Whether this variant's answer takes no work to write down: a verdict, None, zeros or inf."""
     key = rubric.part(name).key
+    if rubric.runs_code:
+        return False
     if _is_verdict(rubric, name) or not is_numeric(key):
         return True
     value = np.asarray(as_answer(key))

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import fields, replace
 
-from grader.model.problems import CODE, Problem
+from grader.model.problems import Problem
 from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.loader import built_in_sets, load_spec
 from grader.spec.model import Entry, Spec
@@ -55,12 +55,7 @@ class Exercise:
     @cached_property
     def parts(self) -> dict[str, str]:
         """A summary of each asked part, by its name."""
-        catalog, problem = self.spec.catalog, self.entry.problem
-        if problem.type == CODE:
-            task, _ = catalog.task(problem)
-            return {task.name: task.summary}
-        declared = catalog.rubric_type(problem.type).declared
-        return {name: declared[name].summary for name in catalog.asked(problem)}
+        return {part.name: part.summary for part in self.spec.catalog.outline(self.entry.problem)}
 
     @cached_property
     def _heading(self) -> str:
@@ -76,7 +71,7 @@ class Exercise:
     def with_drawn_data(self) -> "Exercise":
         """The same questions about random data, in place of an author's own."""
         problem = replace(self.entry.problem, given={}, title="", text="", tolerance=None)
-        options = self.spec.catalog.rubric_type(self.type).Options()
+        options = self.spec.catalog.type_of(problem).Options()
         return Exercise(self.id, Entry(problem, options), self.spec)
 
     def skill(self, part: str) -> str:
@@ -102,7 +97,7 @@ def topic_of(name: str, spec: Spec, code: bool = True) -> Topic:
     peers: list[Exercise] = []
     for entry in spec.entries:
         problem = entry.problem
-        if code or problem.type != CODE:
+        if code or not spec.catalog.type_of(problem).runs_code:
             exercise = Exercise(f"{name}/{problem.id}", entry, spec, peers)
             distinct.setdefault(exercise.turn, exercise)
     if not distinct:

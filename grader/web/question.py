@@ -13,7 +13,7 @@ from grader.answers.writing import source_numbers
 from grader.catalog import Catalog
 from grader.judge.sheet import mark_problem
 from grader.marking.marks import fits
-from grader.model.problems import CODE, Conventions, Problem
+from grader.model.problems import Conventions, Problem
 from grader.model.result import PartResult
 from grader.typeset import svg, to_html
 from grader.web import code
@@ -56,14 +56,14 @@ class Question:
         overrides: Path | None = None,
     ) -> None:
         self.problem, self.conventions, self._catalog = problem, conventions, catalog
-        self.id, self.is_code = problem.id, problem.type == CODE
         self.wording = word(problem, conventions, catalog, overrides)
+        self.id, self.is_code = problem.id, self.wording.rubric.runs_code
         self._latest: dict[str, tuple[Entry, Reading]] = {}
 
     @cached_property
     def fields(self) -> list[Field]:
         parts, rubric = self.wording.parts, self.wording.rubric
-        if rubric is None:
+        if self.is_code:
             return [Field("", parts[0], None, Widget("code"))]
         letters = ascii_lowercase * len(parts) if len(parts) > 1 else [""]
         return [
@@ -84,7 +84,7 @@ class Question:
 
     def _read(self, field: Field, entry: Entry) -> Reading:
         kind, rubric = field.kind, self.wording.rubric
-        if kind is None or rubric is None:
+        if kind is None:
             return code.read_code(entry.text, field.name, self.wording.signature)
         reading = read_entry(kind, entry, self.conventions.decimal)
         checkable = reading.status == "read" and not hides_size(kind)

@@ -89,7 +89,7 @@ def test_a_late_enrolment_touches_nobody_else(generate):
     ("edit", "message"),
     [
         (("rows: 4", "rows: 5"), "`ls`: `rows` was 4, and is now 5"),
-        (("[6, 0, 0]", "[6, 0, 1]"), "given `b` was [6,0,0], and is now [6,0,1]"),
+        (("[6, 0, 0]", "[6, 0, 1]"), "`book`: `b` was [6,0,0], and is now [6,0,1]"),
         (("id: ls,", "id: ls2,"), "`ls2` is new"),
         (("rows: 4", "rows: 4, ask: [x, fit]"), "`ask`"),
         (("title: Homework", "title: Homework\nresidual: b-Ax"), "`residual`"),

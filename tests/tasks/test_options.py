@@ -11,6 +11,7 @@ from grader.model.problems import Conventions, Problem
 from grader.sandbox import Sandbox
 from grader.submission import read_submission
 from grader.tasks import NAMES, TaskOptions, code_task, load
+from grader.tasks.rubric import find_task
 from grader.typeset import to_html, to_text
 from grader.wording import word
 
@@ -156,7 +157,7 @@ def test_the_task_in_the_manual_works(sandbox):
     page = (Path(__file__).parents[2] / "docs/code-tasks.md").read_text(encoding="utf-8")
     source = re.search(r'```python title="reflect.py"\n(.*?)```', page, re.DOTALL)[1]
     catalog = Catalog({"reflect.py": source})
-    task, options = catalog.code_task("reflect"), TaskOptions(function="reflect")
+    task, options = find_task("reflect", catalog.plugins), TaskOptions(function="reflect")
     trials = [task.trial(options, "seed")]
     assert task.parameters == ("a", "x")
     assert marks(sandbox, task.model(options), trials)[0].status == "correct"
@@ -187,6 +188,6 @@ def test_a_model_answer_carries_its_imports(sandbox):
         "@code_task(lambda rng: {'all': [([3, 4],), ([1, 0],)]})\n"
         "def length(x):\n    'Return the length.'\n    return size(x)\n"
     )
-    task, options = Catalog({"own.py": source}).code_task("length"), TaskOptions(function="length")
+    task, options = find_task("length", {"own.py": source}), TaskOptions(function="length")
     (result,) = marks(sandbox, task.model(options), [task.trial(options, "seed")])
     assert result.status == "correct"

@@ -53,7 +53,7 @@ class Sitting:
         self.statement()
         while not attempt.finished:
             try:
-                if attempt.wording.rubric:
+                if not attempt.wording.rubric.runs_code:
                     self._step()
                 else:
                     self._code_task(seed)
@@ -63,7 +63,7 @@ class Sitting:
                 self.solution()
                 return
         missed = [name for name, each in attempt.round.results.items() if each.status != "correct"]
-        if missed and attempt.wording.rubric:
+        if missed and not attempt.wording.rubric.runs_code:
             self.console.line("\n" + click.style("Model answers", bold=True))
             views.keys(self.console, attempt, missed)
 
@@ -80,7 +80,7 @@ class Sitting:
         wording = self.attempt.wording
         self.console.line("\n" + click.style("Worked solution", bold=True) + "\n")
         self.console.markdown(wording.solution)
-        if wording.rubric:
+        if not wording.rubric.runs_code:
             self.console.line()
             views.keys(self.console, self.attempt, self.attempt.parts)
 
@@ -197,7 +197,7 @@ class Sitting:
             self._hint(part)
         elif command == "show":
             self.statement()
-            if self.attempt.wording.rubric:
+            if not self.attempt.wording.rubric.runs_code:
                 self._question(part)
         elif command != "back":
             self._obey(command)

@@ -69,9 +69,8 @@ class Question:
 
     @property
     def has_many_answers(self) -> bool:
-        rubric = self.wording.wording.rubric
-        part = rubric.part(self.wording.name) if rubric else None
-        if part is None or part.verify is None or part.key is None or part.unique:
+        part = self.wording.wording.rubric.part(self.wording.name)
+        if part.verify is None or part.key is None or part.unique:
             return False
         return isinstance(part.kind, _ARRAYS) or any(other != part.key for other in part.examples())
 
@@ -79,7 +78,7 @@ class Question:
     def key(self) -> str:
         """A root comes with its decimals, which a student may have written instead."""
         key, rubric = self.wording.key, self.wording.wording.rubric
-        value = rubric.part(self.wording.name).key if rubric else None
+        value = rubric.part(self.wording.name).key
         if isinstance(value, exact.Surd) and r"\sqrt" in key:
             return rf"{key.removesuffix('$')} \approx {decimal(value, 4)}$"
         return key
@@ -101,7 +100,7 @@ class Section:
     @cached_property
     def questions(self) -> list[Question]:
         parts, rubric = self.wording.parts, self.wording.rubric
-        if rubric is None:
+        if rubric.runs_code:
             return []
         questions = []
         for place, part in enumerate(parts):

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.batch.worker import grader_version
-from grader.model.problems import CODE, Problem
+from grader.model.problems import Problem
 from grader.model.result import PartResult
 from grader.release import Release
 from grader.spec.issuer import fingerprint
@@ -43,7 +43,7 @@ class Paper:
         self.question = lru_cache(_QUESTIONS_KEPT)(self._question)
         self.points = {each.id: release.catalog.points(each) for each in release.problems}
         self._marks: dict[int, Marks] = {}
-        tasks = [problem for problem in release.problems if problem.type == CODE]
+        tasks = [each for each in release.problems if release.catalog.type_of(each).runs_code]
         self.has_code = bool(tasks)
         causes = tasks, release.conventions.notation, release.catalog.plugins, grader_version()
         stamp = hashlib.sha256(msgspec.json.encode(causes, order="sorted")).hexdigest()
