@@ -18,9 +18,9 @@ from grader.catalog import Catalog
 from grader.generators import exact
 from grader.marking import tolerance
 from grader.marking.rubric import Rubric
-from grader.model import datafiles, formulas
-from grader.model.formulas import Formulas
+from grader.model import datafiles, numerals
 from grader.model.notation import Notation
+from grader.model.numerals import Numerals
 from grader.model.pictures import Picture
 from grader.model.problems import Conventions, Problem
 from grader.support import templating
@@ -38,8 +38,8 @@ def _finalize(context: Context, value: Any) -> Any:
 @cache
 def _environment(overrides: Path | None) -> SandboxedEnvironment:
     environment = templating.environment(overrides, finalize=_finalize)
-    environment.filters.update(text=escape_markdown, decimal=formulas.decimal)
-    environment.globals.update(variables=formulas.variables, elimination=exact.elimination, zip=zip)
+    environment.filters.update(text=escape_markdown, decimal=numerals.decimal)
+    environment.globals.update(variables=numerals.variables, elimination=exact.elimination, zip=zip)
     return environment
 
 
@@ -78,7 +78,7 @@ class PartWording:
 
     @cached_property
     def key(self) -> str:
-        part, f = self.wording.rubric.part(self.name), self.wording.formulas(rounding=True)
+        part, f = self.wording.rubric.part(self.name), self.wording.numerals(rounding=True)
         if not tolerance.is_numeric(part.key):
             return escape_markdown(part.kind.show(part.key))
         if isinstance(part.kind, VectorSet):
@@ -99,20 +99,20 @@ class Wording:
         self.parts = [PartWording(self, part.id, part.name, part.points) for part in outline]
         self.points = sum(part.points for part in outline)
 
-    def formulas(self, rounding: bool) -> Formulas:
+    def numerals(self, rounding: bool) -> Numerals:
         tight = self.rubric.tolerance is not None
         digits = _DIGITS_UNDER_A_SET_TOLERANCE if tight else _DIGITS_IN_A_SOLUTION
-        return Formulas(digits if rounding else None, self._is_measured)
+        return Numerals(digits if rounding else None, self._is_measured)
 
     @cached_property
     def _is_measured(self) -> bool:
-        return any(formulas.is_measured(array.ravel()) for array in self.givens.values())
+        return any(numerals.is_measured(array.ravel()) for array in self.givens.values())
 
     def block(self, name: str, rounding: bool = False) -> str:
         """One block of the problem's template, or nothing if it has none of that name."""
-        return self._render(name, self.formulas(rounding))
+        return self._render(name, self.numerals(rounding))
 
-    def _render(self, name: str, f: Formulas) -> str:
+    def _render(self, name: str, f: Numerals) -> str:
         with templating.reporting(f"The wording of `{self.problem.id}`"):
             if self.rubric.wording:
                 template = _inline(self.rubric.wording, self._overrides)
@@ -144,14 +144,14 @@ class Wording:
     def _own_statement(self) -> str:
         given = self.rubric.given
         public = {k: v for k, v in asdict(given).items() if k not in given.private}
-        context = public | {"n": self._context["n"], "f": self.formulas(rounding=False)}
+        context = public | {"n": self._context["n"], "f": self.numerals(rounding=False)}
         context["statement"] = self.block("statement")
         with templating.reporting(f"The `text` of problem `{self.problem.id}`"):
             return _inline(self.problem.text, self._overrides).render(context).strip()
 
     @cached_property
     def solution(self) -> str:
-        f = Formulas(_DIGITS_IN_A_SOLUTION, self._is_measured)
+        f = Numerals(_DIGITS_IN_A_SOLUTION, self._is_measured)
         text = self._render("solution", f)
         return f"{text}\n\nLong fractions are shown as rounded decimals." if f.has_rounded else text
 

@@ -16,7 +16,7 @@ from grader.model.problems import ProblemSet
 from grader.platforms.roster import IDENTIFYING, cells_of, folder_name
 from grader.release import Release
 from grader.support.errors import UserError, did_you_mean, nearest
-from grader.support.phrases import first_few
+from grader.support.phrases import some
 
 
 class Replay(NamedTuple):
@@ -58,7 +58,7 @@ def _whose_id(written: str, release: Release) -> str:
         known = " ".join([name, *cells_of(release.columns[student], *IDENTIFYING)])
         if words <= set(known.casefold().replace(",", " ").split()):
             meant.append(f"`{student}` ({name})" if name else f"`{student}`")
-    return f" It fits {first_few(meant)}." if meant else ""
+    return f" It fits {some(meant)}." if meant else ""
 
 
 def save_files(works: list[Work], folder: Path) -> None:

@@ -8,7 +8,7 @@ import click
 from grader.cli.options import spec_argument
 from grader.cli.progress import progress
 from grader.support.errors import UserError
-from grader.support.phrases import first_few
+from grader.support.phrases import some
 
 _SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
 _VARIANTS = 50
@@ -153,7 +153,7 @@ def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
     release = Release.load(folder)
     assignment = gradescope.from_release(release)
     if lacking := gradescope.without_address(assignment):
-        ids = first_few(lacking)
+        ids = some(lacking)
         click.echo(f"With no e-mail address, these may not be matched: {ids}.", err=True)
     if assignment.release:
         handing_out = (

@@ -8,7 +8,7 @@ import click
 from grader.cli.options import spec_argument
 from grader.cli.progress import progress
 from grader.support.errors import suggest
-from grader.support.phrases import counted, first_few
+from grader.support.phrases import counted, some
 
 if TYPE_CHECKING:
     from grader.platforms.roster import Student
@@ -131,9 +131,9 @@ def _id_column(students: list["Student"]) -> str:
 
 def _report(summary: "Summary", out: Path, is_quiz: bool) -> None:
     if summary.off_roster:
-        click.echo(f"Not on the roster, but kept: {first_few(summary.off_roster)}.", err=True)
+        click.echo(f"Not on the roster, but kept: {some(summary.off_roster)}.", err=True)
     if summary.edited:
-        click.echo(f"Edited since issue, so left alone: {first_few(summary.edited)}.", err=True)
+        click.echo(f"Edited since issue, so left alone: {some(summary.edited)}.", err=True)
     for correction in summary.corrections:
         click.echo(f"Corrected: {correction}.")
     people = counted(summary.students, "student")
@@ -145,5 +145,5 @@ def _report(summary: "Summary", out: Path, is_quiz: bool) -> None:
         click.echo(f"Keep the rest of {out} private: it holds the solutions and the secret.")
         return
     if summary.added:
-        click.echo(f"Added: {first_few(summary.added)}.")
+        click.echo(f"Added: {some(summary.added)}.")
     click.echo(f"{out} has {people}; files were written for {summary.rewritten}.")

@@ -12,7 +12,7 @@ from grader.answers import Choice, Choices, Matrix, Number, Truth, Typed, Vector
 from grader.marking.marks import as_answer, mark_answers
 from grader.marking.rubric import Part, Rubric
 from grader.marking.tolerance import Floats, allowance, is_numeric
-from grader.model.formulas import MOST_COLUMNS_SHOWN, MOST_ROWS_SHOWN, is_large
+from grader.model.numerals import MOST_COLUMNS_SHOWN, MOST_ROWS_SHOWN, is_large
 from grader.model.result import Mark
 
 # A platform's tolerance includes its ends, so ours moves by this share to keep each end's verdict.

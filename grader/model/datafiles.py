@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from grader.generators import base, exact
-from grader.model import formulas
+from grader.model import numerals
 from grader.model.problems import Problem
 
 
@@ -18,8 +18,8 @@ def csv_files(named: Mapping[str, exact.Array]) -> dict[str, str]:
     """The arrays that are too large to print, by file name."""
     return {
         f"{name}.csv": "".join(
-            ",".join(map(formulas.decimal, np.atleast_1d(row))) + "\n" for row in value
+            ",".join(map(numerals.decimal, np.atleast_1d(row))) + "\n" for row in value
         )
         for name, value in named.items()
-        if formulas.is_large(value)
+        if numerals.is_large(value)
     }

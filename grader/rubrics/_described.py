@@ -8,7 +8,7 @@ import numpy as np
 from grader.generators import exact
 from grader.generators import is_subspace as sets
 from grader.marking.tolerance import Floats, allowance
-from grader.model import formulas
+from grader.model import numerals
 from grader.model.problems import Tolerance
 from grader.rubrics._rounding import visible_rounding
 
@@ -31,7 +31,7 @@ def conditions_tex(node: ast.expr, at: exact.Array | None = None) -> list[str]:
     """
     if isinstance(node, ast.Compare):
         first, *sides = (
-            _term(side) if at is None else formulas.Formulas().tex(sets.value_at(side, list(at)))
+            _term(side) if at is None else numerals.Numerals().tex(sets.value_at(side, list(at)))
             for side in (node.left, *node.comparators)
         )
         rest = zip(node.ops, sides, strict=True)
@@ -68,7 +68,7 @@ def _term(node: ast.expr, within: int = _SUM) -> str:
             joint = " + " if isinstance(sign, ast.Add) else " - "
             text, binds = _term(left) + joint + _term(right, _PRODUCT), _SUM
         case _:
-            return formulas.decimal(ast.literal_eval(node))
+            return numerals.decimal(ast.literal_eval(node))
     return f"({text})" if binds < within else text
 
 

@@ -12,8 +12,8 @@ from grader.generators import least_squares as generator
 from grader.marking import properties
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats
-from grader.model.formulas import is_large
 from grader.model.notation import subscript
+from grader.model.numerals import is_large
 from grader.model.pictures import Picture, SpanPlot
 from grader.rubrics._systems import System
 

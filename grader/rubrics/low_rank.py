@@ -12,7 +12,7 @@ from grader.generators import base, exact
 from grader.generators import low_rank as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, within
-from grader.model.formulas import decimals_needed
+from grader.model.numerals import decimals_needed
 from grader.rubrics._factors import Factorisations
 
 _SLIP_CREDIT = 0.5

@@ -12,7 +12,7 @@ from grader.generators import exact, least_squares
 from grader.generators import optimality as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Flaw, Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats
-from grader.model.formulas import MOST_ROWS_SHOWN
+from grader.model.numerals import MOST_ROWS_SHOWN
 from grader.model.pictures import Picture
 from grader.rubrics._systems import System
 from grader.rubrics.least_squares import LeastSquares

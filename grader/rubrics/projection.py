@@ -14,8 +14,8 @@ from grader.generators import projection as generator
 from grader.marking import properties
 from grader.marking.rubric import Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, matches
-from grader.model.formulas import is_large
 from grader.model.notation import subscript
+from grader.model.numerals import is_large
 from grader.model.pictures import Picture, SpanPlot
 from grader.rubrics._systems import System
 

@@ -13,7 +13,7 @@ from grader.generators import base, exact
 from grader.generators import regression as generator
 from grader.marking.rubric import Follow, Mistake, Part, Rubric, part
 from grader.marking.tolerance import Floats, within
-from grader.model import formulas
+from grader.model import numerals
 from grader.model.notation import Notation
 from grader.model.pictures import DataPlot, Picture
 from grader.rubrics._systems import System
@@ -29,7 +29,7 @@ class Regression(Rubric[generator.Given]):
 
     @classmethod
     def default_parts(cls, options: Any, given: generator.Given | None) -> tuple[str, ...]:
-        large = formulas.is_large(given.table) if given else options.difficulty == "computer"
+        large = numerals.is_large(given.table) if given else options.difficulty == "computer"
         left_out = {"design": large, "prediction": given is not None and given.at is None}
         return tuple(name for name in cls.default_ask if not left_out.get(name))
 
@@ -76,14 +76,14 @@ class Regression(Rubric[generator.Given]):
         """How many data points and features the statement prints."""
         rows, count = self.given.table.shape
         return (
-            _SHOWN_OF_A_LARGE_TABLE if rows > formulas.MOST_ROWS_SHOWN else rows,
-            _SHOWN_OF_A_LARGE_TABLE if count > formulas.MOST_COLUMNS_SHOWN else count,
+            _SHOWN_OF_A_LARGE_TABLE if rows > numerals.MOST_ROWS_SHOWN else rows,
+            _SHOWN_OF_A_LARGE_TABLE if count > numerals.MOST_COLUMNS_SHOWN else count,
         )
 
     @staticmethod
     def places(column: exact.Array) -> int | None:
         """The decimals that print these numbers exactly, or None if they need fractions."""
-        return formulas.decimals_needed(Fraction(1, exact.denominator(column)))
+        return numerals.decimals_needed(Fraction(1, exact.denominator(column)))
 
     @part("design", "the design matrix, with its column of ones first")
     def design(self) -> Part:

@@ -6,6 +6,7 @@ import textwrap
 import click
 
 from grader.model.result import PartResult, Result, Status, format_points
+from grader.support.phrases import percent
 
 _LOOKS: dict[Status, tuple[str, str]] = {
     "correct": ("✓", "green"),
@@ -75,6 +76,5 @@ def _summary(result: Result) -> str:
     if pending:
         return f"{summary}, with {format_points(pending)} not marked here"
     if result.max_score:
-        percent = round(100 * result.score / result.max_score)
-        summary += f" ({min(percent, 99) if result.score < result.max_score else percent}%)"
+        summary += f" ({percent(result.score / result.max_score)})"
     return summary

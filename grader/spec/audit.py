@@ -17,7 +17,7 @@ from grader.marking.marks import as_answer, fits, mark_answers
 from grader.marking.rubric import Rubric
 from grader.marking.tolerance import is_numeric, matches
 from grader.model import datafiles
-from grader.model.formulas import is_large
+from grader.model.numerals import is_large
 from grader.model.problems import Problem, ProblemSet
 from grader.sandbox import Sandbox
 from grader.spec.issuer import Issuer, fingerprint
@@ -146,7 +146,7 @@ def _data_left_out(rubric: Rubric[Any], wording: Wording) -> Iterator[str]:
     if "statement" in used:
         return
     given = asdict(rubric.given)
-    statement, tex = wording.block("statement"), wording.formulas(rounding=False).tex
+    statement, tex = wording.block("statement"), wording.numerals(rounding=False).tex
     printed = [k for k, v in given.items() if isinstance(v, np.ndarray) and tex(v) in statement]
     if left_out := [name for name in printed if name not in used and not is_large(given[name])]:
         yield f"`text` leaves out the drawn `{left_out[0]}`. Add ${{{{ {left_out[0]} }}}}$"

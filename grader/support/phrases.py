@@ -5,17 +5,13 @@ from collections.abc import Sequence
 
 def counted(number: int | str, noun: str) -> str:
     """Such as `1 point` or `2.5 points`. Give the number as text to choose its format."""
-    return f"{number} {noun}{'s' * (str(number) != '1')}"
+    return f"1 {noun}" if str(number) == "1" else f"{number} {noun}s"
 
 
 def some(names: Sequence[str], most: int = 12) -> str:
     """The first names, and how many more there are."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
-
-
-def first_few(names: Sequence[str], most: int = 10) -> str:
-    return ", ".join(names[:most]) + ", …" * (len(names) > most)
 
 
 def percent(share: float) -> str:

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from grader.generators import draws
-from grader.model.formulas import Formulas
+from grader.model.numerals import Numerals
 from grader.support.errors import UserError
 from grader.typeset import to_text
 from grader.wording import word
@@ -40,7 +40,7 @@ def test_a_root_of_a_quadratic_is_printed_exactly():
     (rubric,) = draw("pd_parameter", 1, given={"Q": [["t", 1], [1, "3 - t"]]})  # t² − 3t + 1
     keys = [part.kind.source(part.key) for part in rubric.parts.values()]
     assert keys == ["3/2 - sqrt(5)/2", "3/2 + sqrt(5)/2"]
-    assert Formulas().tex(rubric.part("lower").key) == r"\frac{3}{2} - \frac{\sqrt{5}}{2}"
+    assert Numerals().tex(rubric.part("lower").key) == r"\frac{3}{2} - \frac{\sqrt{5}}{2}"
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import numpy as np
 from grader.answers import Kind, VectorSet
 from grader.answers.writing import show_numbers
 from grader.cli.terminal.console import Console
-from grader.model.formulas import is_large
+from grader.model.numerals import is_large
 from grader.model.result import PartResult
 from grader.selfcheck.report import printable
 from grader.support.phrases import counted

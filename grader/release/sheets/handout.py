@@ -12,7 +12,7 @@ from msgspec import Struct
 from grader.answers import Matrix, Vector, VectorSet
 from grader.catalog import Catalog
 from grader.generators import exact
-from grader.model.formulas import decimal
+from grader.model.numerals import decimal
 from grader.model.pictures import Picture
 from grader.model.problems import ProblemSet
 from grader.typeset import svg, to_text

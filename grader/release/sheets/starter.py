@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from grader.generators import exact
-from grader.model.formulas import decimal, decimals_needed
+from grader.model.numerals import decimal, decimals_needed
 from grader.release.sheets.handout import STARTER_WIDTH, Handout, Section
 from grader.release.sheets.markup import render
 from grader.typeset.markdown import for_jupyter

@@ -48,7 +48,7 @@ def is_measured(entries: Any) -> bool:
     return exact.denominator(entries) > _LARGEST_PLAIN_DENOMINATOR or largest_numerator > 999
 
 
-class Formulas:
+class Numerals:
     """With `digits`, unwieldy fractions are rounded to that many. Givens are never rounded.
 
     Where the givens are `measured`, all that short decimals can write is written so.
