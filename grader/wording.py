@@ -13,7 +13,6 @@ from jinja2.runtime import Context
 from jinja2.sandbox import SandboxedEnvironment
 from msgspec.structs import asdict
 
-from grader.answers import VectorSet
 from grader.catalog import Catalog
 from grader.generators import exact
 from grader.marking import tolerance
@@ -78,12 +77,9 @@ class PartWording:
 
     @cached_property
     def key(self) -> str:
-        part, f = self.wording.rubric.part(self.name), self.wording.numerals(rounding=True)
-        if not tolerance.is_numeric(part.key):
-            return escape_markdown(part.kind.show(part.key))
-        if isinstance(part.kind, VectorSet):
-            return "$[" + r",\ ".join(map(f.row, part.key)) + "]$"
-        return f"${f.row(part.key) if np.ndim(part.key) == 1 else f.tex(part.key)}$"
+        part = self.wording.rubric.part(self.name)
+        tex = part.kind.key_tex(part.key, self.wording.numerals(rounding=True))
+        return f"${tex}$" if tex else escape_markdown(part.kind.show(part.key))
 
 
 class Wording:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from grader.answers.kind import Kind
+from grader.answers.kind import Kind, Layout
 from grader.answers.readings import Decimal
 
 
@@ -12,6 +12,10 @@ class Function(Kind):
     """Its key is the source of a model answer."""
 
     signature: str
+
+    @property
+    def layout(self) -> Layout:
+        return Layout("code")
 
     @property
     def _form(self) -> str:

@@ -10,7 +10,7 @@ from grader.answers.readings import Decimal
 from grader.answers.typed import Typed, Unreadable
 
 if TYPE_CHECKING:
-    from grader.model.formulas import Formulas
+    from grader.model.numerals import Numerals
 
 Close = Callable[[Any, Any], bool]  # whether numbers are within the tolerance of the true ones
 
@@ -98,7 +98,7 @@ class Kind(ABC):
     def show(self, value: Any) -> str:
         return "None" if value is None else self._show(value)
 
-    def key_tex(self, key: Any, formulas: "Formulas") -> str | None:
+    def key_tex(self, key: Any, numerals: "Numerals") -> str | None:
         """An exact key as TeX, or None where `show` says it in words."""
         return None
 

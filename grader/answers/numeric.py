@@ -19,7 +19,7 @@ from grader.answers.writing import show_numbers, source_numbers, tex_numbers
 from grader.support.phrases import counted
 
 if TYPE_CHECKING:
-    from grader.model.formulas import Formulas
+    from grader.model.numerals import Numerals
 
 _BARE_ROWS = r"\[[^][]*+\](?>(?:[\s,;]*+\[[^][]*+\])+)"
 _SCALED_BARE_ROWS = re.compile(rf"[^][]++{_BARE_ROWS}|{_BARE_ROWS} *+[*/][^][]++")
@@ -49,10 +49,10 @@ class Numeric(Kind):
             return close(value, truth)
         return super().matches(value, truth, close)
 
-    def key_tex(self, key: Any, formulas: "Formulas") -> str | None:
+    def key_tex(self, key: Any, numerals: "Numerals") -> str | None:
         if not is_numeric(key):
             return None
-        return formulas.row(key) if np.ndim(key) == 1 else formulas.tex(key)
+        return numerals.row(key) if np.ndim(key) == 1 else numerals.tex(key)
 
     def value_tex(self, value: Any) -> str | None:
         return None if value is None else tex_numbers([np.asarray(value)])
@@ -253,8 +253,8 @@ class VectorSet(Numeric):
         yield from super().guesses()
         yield from _stock_matrices(2, self.length)
 
-    def key_tex(self, key: Any, formulas: "Formulas") -> str | None:
-        return "[" + r",\ ".join(map(formulas.row, key)) + "]" if is_numeric(key) else None
+    def key_tex(self, key: Any, numerals: "Numerals") -> str | None:
+        return "[" + r",\ ".join(map(numerals.row, key)) + "]" if is_numeric(key) else None
 
     def value_tex(self, value: Any) -> str | None:
         if value is not None and self.fits(value):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.catalog import Catalog
 from grader.judge.scores import failure, part_result
-from grader.marking.marks import fits, mark_answers, read_answers
+from grader.marking.marks import mark_answers, read_answers
 from grader.marking.rubric import Rubric
 from grader.model import datafiles
 from grader.model.problems import Conventions, Problem
@@ -38,7 +38,7 @@ class SheetProblem:
         for name, value in values.items():
             part = self.rubric.part(name)
             mark = Mark("ungraded", feedback="It can be read, and is marked at hand-in.")
-            if not fits(part, value):
+            if not part.kind.fits(value):
                 mark = Mark("unreadable", feedback=f"Write {part.kind.form}.")
             marks[name] = replace(mark, answer=part.kind.show(value))
         return marks

@@ -17,7 +17,7 @@ from grader.answers import (
     VectorSet,
     is_numeric,
 )
-from grader.model.formulas import Formulas
+from grader.model.numerals import Numerals
 
 
 @pytest.mark.parametrize(
@@ -64,8 +64,8 @@ def test_a_value_of_a_new_kind_is_not_taken_for_numbers():
 
 
 def test_keys_and_values_as_tex():
-    assert VectorSet(2).key_tex([[1, 2], [3, 4]], Formulas()) == r"[(1, 2),\ (3, 4)]"
+    assert VectorSet(2).key_tex([[1, 2], [3, 4]], Numerals()) == r"[(1, 2),\ (3, 4)]"
     column = r"\begin{bmatrix}1/3 \\ 1/2\end{bmatrix}"
     assert Vector(2).value_tex(np.array([1 / 3, 0.5])) == column
     assert Vector(13).value_tex(np.ones(13)) is None
-    assert Truth().key_tex(True, Formulas()) is None
+    assert Truth().key_tex(True, Numerals()) is None
