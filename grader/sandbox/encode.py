@@ -8,6 +8,7 @@ from weakref import finalize
 import numpy as np
 
 from .inside import wire
+from .inside.faults import Failure
 from .protocol import Calls, Program
 
 _encoded: dict[int, bytes] = {}  # by the identity of a live Calls, as one serves a whole batch
@@ -17,13 +18,14 @@ def program_request(
     program: Program,
     names: Sequence[str],
     tasks: Sequence[Calls],
-    barred: Mapping[int, tuple[str, str]],
+    barred: Mapping[int, Failure],
     cpu_seconds: float,
 ) -> bytes:
     statements = [(s.source, s.line, s.cell, tuple(s.binds)) for s in program.statements]
     bans = sorted({name for task in tasks for name in task.forbid})
     files = dict(program.files)
-    return wire.pack((statements, list(names), dict(barred), files, bans, cpu_seconds))
+    plain = {step: (kind, tuple(place), *rest) for step, (kind, place, *rest) in barred.items()}
+    return wire.pack((statements, list(names), plain, files, bans, cpu_seconds))
 
 
 def task_request(task: Calls) -> bytes:

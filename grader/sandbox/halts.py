@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .inside.faults import filename, locate
+from .inside.faults import Failure, Place, filename, locate
 from .protocol import Statement
 from .watch import Halt
 
@@ -23,25 +23,26 @@ class _Frame(NamedTuple):
 
 
 def explain(
-    halt: Halt, status: int, trace: bytes, statements: Sequence[Statement], fallback: str
-) -> str:
-    """A clause such as "line 3 crashed Python"; `fallback` is its subject if no line is known."""
-    if halt.where:
-        return f"{halt.where} {halt.deed}"
+    halt: Halt, status: int, trace: bytes, statements: Sequence[Statement], fallback: Place
+) -> Failure:
+    """`fallback` is the place to name if no line is known."""
+    if halt.place and halt.predicate:
+        return Failure(halt.kind, halt.place, halt.predicate)
     frames = [
         _Frame(file.decode(errors="replace"), int(line), function)
         for file, line, function in _FRAME.findall(trace)
     ]
     frames = [frame for frame in frames if locate(frame.file, frame.line)][:100]  # inmost first
-    where = locate(frames[0].file, frames[0].line) if frames else fallback
-    if halt.deed is None:
-        return f"{where} {_death(status)}"
+    where = (frames and locate(frames[0].file, frames[0].line)) or fallback
+    if halt.predicate is None:
+        return Failure(halt.kind, where, _death(status))
     # Just where a long computation is interrupted is chance, and feedback should not be.
     for frame in reversed(frames):
-        if loop := _loop_around(frame, statements):
-            return f"the loop at {locate(frame.file, loop)} {halt.deed}"
+        if (line := _loop_around(frame, statements)) and (loop := locate(frame.file, line)):
+            where = loop._replace(words=f"the loop at {loop.words}")
+            return Failure(halt.kind, where, halt.predicate)
     recursive = len({(frame.file, frame.function) for frame in frames}) < len(frames)
-    return f"{fallback if recursive else where} {halt.deed}"
+    return Failure(halt.kind, fallback if recursive else where, halt.predicate)
 
 
 def _death(status: int) -> str:

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
+
+from .inside.faults import FaultKind
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,15 @@ class Limits:
 class Fault:
     """Why student code gave no value. `message` is a plain sentence that names the line."""
 
-    kind: Literal["error", "timeout", "forbidden", "missing"]
+    kind: FaultKind
     message: str
+    line: int | None = None  # in the submission itself
+    cell: int | None = None
+    exception: str | None = None  # a built-in one's name, LinAlgError, or else "Exception"
+    # These three also pass to whatever needed a name that the failed statement did not set.
+    missing_module: str | None = None
+    missing_file: str | None = None
+    cause: str | None = None  # only if the machine is at fault: "the temporary folder is full"
 
 
 @dataclass(frozen=True)

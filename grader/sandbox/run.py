@@ -6,16 +6,16 @@ from typing import Any
 
 from .decode import Decoder, clean
 from .encode import program_request, task_request
+from .failures import to_fault, to_notes
 from .halts import KILLED, explain
-from .inside.faults import place
+from .inside.faults import Failure, Place, place
 from .launch import Launcher
 from .protocol import Calls, Fault, Limits, Outcome, Program, Returns, SandboxError, Statement
-from .watch import Halt, Watch, garbled, seconds
+from .watch import Halt, Watch, checked, garbled, seconds
 
 MAX_HALTS = 5  # at top level; after that only definitions run, and after twice that nothing
 _DEFINITION = re.compile(r"(def|class|import|from)\s|@|\w+\s*=[^(\[]*$")
-
-Failure = tuple[Any, str]  # a Fault's kind, and a clause that names the line
+_OUT_OF_TIME = Fault("timeout", "The submission was stopped: it hung or crashed too often.")
 
 
 class Run:
@@ -38,19 +38,21 @@ class Run:
         self._halts = 0
         self._forgiven = self._overdrawn = False
         self._barred: dict[int, Failure] = {
-            step: ("error", _unparsed(statement))
+            step: _unparsed(statement)
             for step, statement in enumerate(self._statements)
             if statement.broken
         }
         self._cut: set[int] = set()  # barred for no fault of their own
         self._values: dict[str, Any] = {}
         self._failures: dict[int, Failure] = {}
-        self._remarks: list[str] = []
+        self._remarks: list[Fault] = []
 
     def finish(self) -> Outcome:
         try:
             self._ready_worker()
-            values, notes = dict(self._values), self._notes()
+            values = dict(self._values)
+            faults = self._remarks + to_notes(self._failures, self._cut, self._statements)
+            notes = [fault.message for fault in faults]
             return Outcome(values, [self._call(task) for task in self._tasks], notes)
         finally:
             if self._watch:
@@ -73,7 +75,7 @@ class Run:
             self._program, self._names, self._tasks, self._barred, self._limits.cpu_seconds
         )
         count, step, decoder = len(self._statements), -1, Decoder()
-        budget = self._limits.top_level_seconds * (1 + self._overdrawn)
+        budget = self._limits.top_level_seconds * (2 if self._overdrawn else 1)
         try:
             for event in watch.ask(request):
                 match event:
@@ -86,11 +88,11 @@ class Run:
                             self._overdrawn = True
                             return
                     case ["remark", str(remark)] if step < 0:
-                        self._remarks.append(clean(remark))
-                    case ["fault", "error" | "timeout" as kind, str(clause)] if step >= 0:
-                        self._failures[step] = kind, clause
+                        self._remarks.append(Fault("error", clean(remark)))
+                    case ["fault", failure] if step >= 0:
+                        self._failures[step] = checked(failure, Failure)
                         if step >= count:
-                            self._values[self._names[step - count]] = _fault(kind, clause)
+                            self._values[self._names[step - count]] = self._fault(failure)
                     case ["value", value] if step >= count:
                         self._values[self._names[step - count]] = decoder.value(value)
                     case _:
@@ -106,7 +108,7 @@ class Run:
         if step < count:
             where = place(self._statements[step].cell, self._statements[step].line)
         else:
-            where = f"the value of `{self._names[step - count]}`"
+            where = Place(f"the value of `{self._names[step - count]}`")
         failure = self._diagnose(halt, where)
         if failure is None:
             return
@@ -125,7 +127,7 @@ class Run:
             ):
                 self._cut.add(step)
                 where = place(statement.cell, statement.line)
-                self._barred[step] = "timeout", f"{where} was not run, as {self._why_cut()}"
+                self._barred[step] = Failure("timeout", where, f"was not run, as {self._why_cut()}")
 
     def _why_cut(self) -> str:
         if self._halts >= MAX_HALTS:
@@ -135,19 +137,20 @@ class Run:
     def _call(self, task: Calls) -> Returns:
         while watch := self._ready_worker():
             values: list[Any] = []
-            decoder, stopped, where = Decoder(), None, f"`{task.function}`"
+            decoder, stopped, where = Decoder(), None, Place(f"`{task.function}`")
             watch.begin(task.cpu_seconds, self._limits.wall_seconds)
             try:
                 for event in watch.ask(task_request(task)):
                     match event:
                         case ["value", value] if len(values) < len(task.arguments):
                             values.append(decoder.value(value))
-                        case ["fault", "error", str(clause)] if len(values) < len(task.arguments):
-                            values.append(_fault("error", clause))
-                        case ["defined", str(defined)]:
-                            where = f"`{task.function}` ({clean(defined)})"
-                        case ["stop", str(kind), str(clause)] if kind in _KINDS:
-                            stopped = _fault(kind, clause)
+                        case ["fault", ["error", *_] as data] if len(values) < len(task.arguments):
+                            values.append(self._fault(data))
+                        case ["defined", data]:
+                            defined = checked(data, Place)
+                            where = defined._replace(words=f"`{task.function}` ({defined.words})")
+                        case ["stop", data]:
+                            stopped = self._fault(data)
                         case _:
                             raise garbled()
                 if stopped is None and len(values) < len(task.arguments):
@@ -156,19 +159,19 @@ class Run:
                 failure = self._diagnose(halt, where)
                 if failure is None:
                     continue
-                stopped = _fault(*failure)
+                stopped = self._fault(failure)
             if stopped and values:  # a stopped task always has a call to blame
                 del values[len(task.arguments) - 1 :]
             return Returns(values, stopped)
         return Returns([], _OUT_OF_TIME)
 
-    def _diagnose(self, halt: Halt, where: str) -> Failure | None:
+    def _diagnose(self, halt: Halt, where: Place) -> Failure | None:
         """End the worker and say what went wrong, or None if the step deserves another try."""
-        status, trace = self._retire(trace=halt.deed is not None)
-        if halt.deed is None and status == KILLED and not self._forgiven:
+        status, trace = self._retire(trace=halt.predicate is not None)
+        if halt.predicate is None and status == KILLED and not self._forgiven:
             self._forgiven = True  # the system may have killed it for another's use of memory
             return None
-        return halt.kind, explain(halt, status, trace, self._statements, where)
+        return explain(halt, status, trace, self._statements, where)
 
     def _retire(self, trace: bool = False) -> tuple[int, bytes]:
         watch, self._watch = self._watch, None
@@ -176,34 +179,10 @@ class Run:
         self._seconds_left -= watch.spent
         return watch.end(trace)
 
-    def _notes(self) -> list[str]:
-        notes = list(self._remarks)
-        first_cut = min(self._cut, default=None)
-        for step, (_, clause) in sorted(self._failures.items()):
-            if step == first_cut:
-                others = len(self._cut) - 1
-                more = f"; nor were {others:,} later ones" if others > 1 else ""
-                notes.append(_sentence(clause + ("; nor was a later one" if others == 1 else more)))
-            elif step < len(self._statements) and step not in self._cut:
-                where = place(self._statements[step].cell, self._statements[step].line)
-                reason = re.sub(rf"^(the loop at )?{where} ", "it ", clause)
-                notes.append(_sentence(f"{where} was skipped: {reason}"))
-        return notes
+    def _fault(self, failure: object) -> Fault:
+        return to_fault(checked(failure, Failure), self._statements)
 
 
-_KINDS = ("error", "timeout", "forbidden", "missing")
-_OUT_OF_TIME = Fault("timeout", "The submission was stopped: it hung or crashed too often.")
-
-
-def _unparsed(statement: Statement) -> str:
+def _unparsed(statement: Statement) -> Failure:
     reason = (statement.broken or "").rstrip(".")
-    return f"{place(statement.cell, statement.line)} is not valid Python: {reason}"
-
-
-def _fault(kind: Any, clause: str) -> Fault:
-    return Fault(kind, _sentence(clause))
-
-
-def _sentence(clause: str) -> str:
-    text = clean(clause)
-    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+    return Failure("error", place(statement.cell, statement.line), f"is not valid Python: {reason}")

@@ -5,13 +5,14 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any, TypeVar
 
 import msgspec
 
 from grader.support.phrases import counted
 
 from .inside import wire
+from .inside.faults import FaultKind, Place
 from .launch import Ending, Worker
 from .protocol import Limits
 
@@ -23,15 +24,16 @@ _MAX_LINES = 500_000
 _MAX_TRACE = 1 << 16
 _MAX_WARNINGS = 5  # looks that a worker past its limit can put off by chattering
 _QUICK = msgspec.json.Decoder(list[Any])
+_T = TypeVar("_T")
 
 
 class Halt(Exception):
-    """The worker cannot go on. `deed` completes "line 3 ..."; None means that it died."""
+    """The worker cannot go on. `predicate` completes "line 3 ..."; None means that it died."""
 
     def __init__(
-        self, kind: Literal["error", "timeout"], deed: str | None = None, where: str | None = None
+        self, kind: FaultKind, predicate: str | None = None, place: Place | None = None
     ) -> None:
-        self.kind, self.deed, self.where = kind, deed, where
+        self.kind, self.predicate, self.place = kind, predicate, place
 
 
 def garbled() -> Halt:
@@ -40,6 +42,13 @@ def garbled() -> Halt:
 
 def flooded() -> Halt:
     return Halt("error", "returned too much data")
+
+
+def checked(data: object, shape: type[_T]) -> _T:
+    try:
+        return msgspec.convert(data, shape)
+    except (msgspec.ValidationError, UnicodeError):
+        raise garbled() from None
 
 
 def seconds(amount: float) -> str:
@@ -89,8 +98,8 @@ class Watch:
                         return
                     case ["late"]:
                         raise self._too_slow()
-                    case ["full", str(where)]:
-                        raise Halt("error", "ran out of memory", where)
+                    case ["full", where]:
+                        raise Halt("error", "ran out of memory", checked(where, Place))
                     case ["import"]:
                         self._importing = True
                     case ["imported", float(cost)] if cost >= 0:

@@ -43,8 +43,32 @@ def test_what_depends_on_a_failure_names_the_first_cause(box):
     source = "A = 1\nA = 1 / 0\nb = A + 1\nc = b + 1\ndef f(v):\n    return c"
     outcome = box.run(program(source), ["c"], [task()])
     cause = "which is not set because line 2 raised ZeroDivisionError: division by zero."
-    assert outcome.names["c"] == Fault("error", f"Line 4 needs `b`, {cause}")
-    assert outcome.returns[0].values[0] == Fault("error", f"Line 6 needs `c`, {cause}")
+    assert outcome.names["c"] == Fault("error", f"Line 4 needs `b`, {cause}", line=4)
+    assert outcome.returns[0].values[0] == Fault("error", f"Line 6 needs `c`, {cause}", line=6)
+
+
+@pytest.mark.parametrize(
+    ("statement", "module", "file"),
+    [
+        ("from tools import A", "tools", None),
+        ("A = open('data/A.csv')", None, "data/A.csv"),
+        ("A = np.loadtxt('A.csv')", None, "A.csv"),
+        ("A = np.load(pathlib.Path('A.npy').resolve())", None, "A.npy"),
+    ],
+)
+def test_what_is_missing_passes_to_all_that_needs_it(box, statement, module, file):
+    source = f"import pathlib, numpy as np\n{statement}\nb = A\ndef f(v):\n    return b"
+    outcome = box.run(program(source), ["A", "b"], [task()])
+    for fault in (*outcome.names.values(), outcome.returns[0].values[0]):
+        assert (fault.missing_module, fault.missing_file) == (module, file)
+
+
+def test_code_cannot_write_in_a_faults_place_or_exception(box):
+    source = "def f(v):\n    exec(compile('\\n' * 314 + R, '<submission>', 'exec'))"
+    source += "\nR = 'raise type(\"Case_1_2\", (Exception,), {})'"
+    fault = box.run(program(source), [], [task()]).returns[0].values[0]
+    assert fault.message == "Line 315 raised Case_1_2."
+    assert (fault.line, fault.cell, fault.exception) == (None, None, "Exception")
 
 
 def test_a_name_can_be_set_again_after_a_failure(box):
@@ -77,6 +101,7 @@ def test_errors_name_the_cell_and_the_innermost_own_line(box):
     ]
     [fault, _] = box.run(Program(statements), [], [task()]).returns[0].values
     assert fault.message.startswith("Line 6 of cell 7 raised LinAlgError")
+    assert (fault.line, fault.cell, fault.exception) == (6, 7, "LinAlgError")
 
 
 def test_a_placeholder_sets_nothing(box):

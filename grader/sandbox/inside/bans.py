@@ -11,7 +11,7 @@ from functools import partial
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
-from .faults import current_place
+from .faults import Failure, Place, current_place
 from .surroundings import INSTALLATION
 
 _HERE = __file__.removesuffix("bans.py")
@@ -43,7 +43,7 @@ class Bans:
         """`names` are those that any of the tasks forbids."""
         self._names = names
         self._enforced: tuple[str, ...] = ()
-        self._breach: tuple[str | None, str] | None = None
+        self._breach: tuple[Place | None, str] | None = None
         # By the id of a code object or stand-in: for each ban on it, the name to report.
         self._targets: dict[int, dict[str, str]] = {}
         self._stand_ins: dict[int, _StandIn] = {}  # by the id of what each replaces
@@ -76,15 +76,16 @@ class Bans:
             threading.setprofile(self._hook)
             sys.setprofile(self._hook)
 
-    def breach(self, fallback: str) -> str | None:
-        """A clause on the first forbidden call since `enforce`, caught by the student or not."""
+    def breach(self, fallback: Place) -> Failure | None:
+        """The first forbidden call since `enforce`, caught by the student or not."""
         if self._breach:
             where, name = self._breach
-            return f"{where or fallback} calls {name}, which this task does not allow"
+            predicate = f"calls {name}, which this task does not allow"
+            return Failure("forbidden", where or fallback, predicate)
         if sys.getprofile() is None:  # Python drops it when the stack overflows inside it
             sys.setprofile(self._hook)
         elif sys.getprofile() is not self._hook:
-            return f"{fallback} switched off the check for forbidden calls"
+            return Failure("forbidden", fallback, "switched off the check for forbidden calls")
         return None
 
     def _profile(self, frame: FrameType, event: str, argument: Any) -> None:

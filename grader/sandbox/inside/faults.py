@@ -1,13 +1,20 @@
-"""Words an exception for the student, with the line of their own code that raised it."""
+"""Says what went wrong in student code, with the line of their own at which it did."""
 
+import builtins
 import re
 from collections.abc import Mapping
 from types import FrameType
+from typing import Literal, NamedTuple
 
 from .scratch import PREFIX
 
+FaultKind = Literal["error", "timeout", "forbidden", "missing"]
+EXCEPTIONS = frozenset(
+    name for name, value in vars(builtins).items() if BaseException in getattr(value, "__mro__", ())
+) | {"LinAlgError"}
+
 _FILE = "<submission>"
-_OWN = rf"<submission>|<cell (\d+)>|.*[/\\]{PREFIX}\w+[/\\](.+)"
+_OWN = rf"<cell (\d{{1,9}})>|.*[/\\]{PREFIX}\w+[/\\](.+)"
 _SCRATCH = rf"""[^\s'"(]*[/\\]{PREFIX}\w+[/\\]?"""
 _MAX_DETAIL = 300
 
@@ -16,25 +23,46 @@ class Refusal(EOFError):
     """Something that cannot be done while grading. The message follows "line 3"."""
 
 
+class Place(NamedTuple):
+    words: str  # such as "line 3", "line 2 of tools.py" or "the loop at line 3"
+    line: int | None = None  # only in the submission itself
+    cell: int | None = None
+
+
+class Failure(NamedTuple):
+    """A Fault in the making, in a form that passes between the judge and a worker."""
+
+    kind: FaultKind
+    place: Place
+    predicate: str  # completes the place, as "raised ValueError" does
+    exception: str | None = None
+    missing_module: str | None = None
+    missing_file: str | None = None
+    first: str | None = None  # the clause of the earlier failure that this one follows from
+
+    @property
+    def clause(self) -> str:
+        return f"{self.place.words} {self.predicate}"
+
+
 def filename(cell: int | None) -> str:
     return _FILE if cell is None else f"<cell {cell}>"
 
 
-def place(cell: int | str | None, line: int) -> str:
-    return f"line {line}" if cell is None else f"line {line} of cell {cell}"
+def place(cell: int | None, line: int) -> Place:
+    return Place(f"line {line}" if cell is None else f"line {line} of cell {cell}", line, cell)
 
 
-def locate(file: str, line: int) -> str | None:
+def locate(file: str, line: int) -> Place | None:
     """A place in the submission or one of its companions; None for any other file."""
     if file == _FILE:
         return place(None, line)
-    match = re.fullmatch(_OWN, file)
-    if match is None:
-        return None
-    return f"line {line} of {match[2]}" if match[2] else place(match[1], line)
+    if match := re.fullmatch(_OWN, file):
+        return Place(f"line {line} of {match[2]}") if match[2] else place(int(match[1]), line)
+    return None
 
 
-def current_place(frame: FrameType | None) -> str | None:
+def current_place(frame: FrameType | None) -> Place | None:
     while frame:
         if where := locate(frame.f_code.co_filename, frame.f_lineno or frame.f_code.co_firstlineno):
             return where
@@ -42,7 +70,7 @@ def current_place(frame: FrameType | None) -> str | None:
     return None
 
 
-def origin(error: BaseException, fallback: str) -> str:
+def origin(error: BaseException, fallback: Place) -> Place:
     """The innermost line of the student's own in the traceback."""
     trace, lines = error.__traceback__, []
     while trace:
@@ -51,22 +79,38 @@ def origin(error: BaseException, fallback: str) -> str:
     return next(filter(None, (locate(*line) for line in reversed(lines))), fallback)
 
 
-def describe(error: BaseException, where: str, lost: Mapping[str, tuple[str, str]]) -> str:
+def describe(error: BaseException, where: Place, lost: Mapping[str, Failure]) -> Failure:
     """`lost` holds the names that failed statements would have set."""
+    name, detail = type(error).__name__, _detail(error)
+    failure = Failure("error", where, f"raised {name}{detail}", name)
     match error:
         case Refusal():
-            return f"{where} {error}"
+            return Failure("error", where, str(error))
         case SystemExit():
-            return f"{where} called exit(), which would end the program"
+            return Failure("error", where, "called exit(), which would end the program")
         case RecursionError():
-            return f"{where} raised RecursionError: the recursion never ends, or goes too deep"
-        case NameError(name=str(name)) if name in lost:
-            cause = lost[name][1].rpartition(", which is not set because ")[2]
-            return f"{where} needs `{name}`, which is not set because {cause}"
-    detail = _detail(error)
+            predicate = "raised RecursionError: the recursion never ends, or goes too deep"
+            return failure._replace(predicate=predicate)
+        case NameError(name=str(unset)) if unset in lost:
+            first = lost[unset].first or lost[unset].clause
+            predicate = f"needs `{unset}`, which is not set because {first}"
+            return lost[unset]._replace(
+                kind="error", place=where, predicate=predicate, exception=None, first=first
+            )
+        case ModuleNotFoundError(name=str(module)):
+            return failure._replace(missing_module=module)
+        case FileNotFoundError():
+            return failure._replace(missing_file=_missing_file(error))
     if "could not be broadcast together" in detail:
-        detail = f"{detail.rstrip()}. `*` works entry by entry; the matrix product is `@`"
-    return f"{where} raised {type(error).__name__}{detail}"
+        advice = "`*` works entry by entry; the matrix product is `@`"
+        return failure._replace(predicate=f"{failure.predicate.rstrip()}. {advice}")
+    return failure
+
+
+def _missing_file(error: FileNotFoundError) -> str | None:
+    """NumPy's readers give the name only in their text."""
+    name = error.filename or _detail(error).removeprefix(": ").removesuffix(" not found.")
+    return re.sub(_SCRATCH, "", name) if type(name) is str else None
 
 
 def _detail(error: BaseException) -> str:

@@ -4,9 +4,9 @@ Requests go in as marshalled data. The worker answers in its journal, one JSON a
 
     ["step", n]               a statement, or the reading of a name, begins
     ["value", data]           of that name, or of the next call
-    ["fault", kind, clause]   in place of a value, or of a statement's success
+    ["fault", failure]        in place of a value, or of a statement's success
     ["defined", place]        where the task's function is
-    ["stop", kind, clause]    the task ends early
+    ["stop", failure]         the task ends early
     ["remark", sentence]      on a companion file
     ["import"], ["imported", seconds]
     ["late"]                  the step ran past its CPU limit

@@ -14,7 +14,7 @@ from numpy import ndarray
 
 from . import surroundings, wire
 from .bans import Bans
-from .faults import describe, filename, locate, origin, place
+from .faults import Failure, Place, describe, filename, locate, origin, place
 from .imports import Imports
 from .journal import Journal, encode
 from .values import to_json
@@ -41,22 +41,25 @@ def answer(requests: BinaryIO, journal: Journal) -> None:
         statements, names, barred, files, bans, cpu_seconds = request
         for remark in surroundings.furnish(files):
             journal.tell("remark", remark)
-        worker = Worker(journal, bans)
-        worker.load(statements, names, barred, cpu_seconds)
+        barred = {
+            step: Failure(each[0], Place(*each[1]), *each[2:]) for step, each in barred.items()
+        }
+        interpreter = Interpreter(journal, bans)
+        interpreter.load(statements, names, barred, cpu_seconds)
         while True:
             journal.write('["done"]')
             journal.ring()
             if not (request := wire.unpack(requests)):
                 break
-            worker.call(*request)
+            interpreter.call(*request)
 
 
-class Worker:
+class Interpreter:
     def __init__(self, journal: Journal, bans: list[str]) -> None:
         self._journal = journal
         self._bans = Bans(bans)
         self._imports = Imports(journal, self._bans.refresh)
-        self._lost: dict[str, tuple[str, str]] = {}  # why a name is unbound
+        self._lost: dict[str, Failure] = {}  # why a name is unbound
         self._replaced: dict[str, FunctionType] = {}  # as `rank` is by `rank = rank(A)`
         self._flags = 0
         module = sys.modules["submission"] = ModuleType("submission")
@@ -67,7 +70,7 @@ class Worker:
         self,
         statements: list[tuple[str, int, int | None, tuple[str, ...]]],
         names: list[str],
-        barred: dict[int, tuple[str, str]],
+        barred: dict[int, Failure],
         cpu_seconds: float,
     ) -> None:
         surroundings.seed()
@@ -78,16 +81,16 @@ class Worker:
                 failure = self._execute(source, line, cell, binds)
                 self._check_time()
                 if failure:
-                    self._journal.tell("fault", *failure)
+                    self._journal.tell("fault", failure)
             if failure:
                 self._unbind(binds, failure)
         for step, name in enumerate(names, len(statements)):
             self._begin(step, cpu_seconds)
             value = self._namespace.get(name, ...)
-            if failure := barred.get(step) or (value is ... and self._lost.get(name)) or None:
-                self._journal.tell("fault", *failure)
+            if failure := barred.get(step) or (self._lost.get(name) if value is ... else None):
+                self._journal.tell("fault", failure)
             elif value is not ...:
-                where = f"reading `{name}`"
+                where = Place(f"reading `{name}`")
                 self._journal.write(self._outcome(lambda v: v, [value], where))
 
     def _begin(self, step: int, cpu_seconds: float) -> None:
@@ -101,7 +104,7 @@ class Worker:
 
     def _execute(
         self, source: str, line: int, cell: int | None, binds: tuple[str, ...]
-    ) -> tuple[str, str] | None:
+    ) -> Failure | None:
         namespace = self._namespace
         earlier = [(name, namespace.get(name, _UNSET)) for name in binds]
         try:
@@ -109,7 +112,7 @@ class Worker:
                 code = compile(source, filename(cell), "exec", self._flags, dont_inherit=True)
             except SyntaxError as error:
                 where = place(cell, line + (error.lineno or 1) - 1)
-                return "error", f"{where} is not valid Python: {error.msg}"
+                return Failure("error", where, f"is not valid Python: {error.msg}")
             self._flags |= code.co_flags & _ANNOTATIONS
             exec(_moved(code, line - 1), namespace)
         except BaseException as error:
@@ -123,7 +126,7 @@ class Worker:
                     del namespace[name]
         return None
 
-    def _unbind(self, names: tuple[str, ...], failure: tuple[str, str]) -> None:
+    def _unbind(self, names: tuple[str, ...], failure: Failure) -> None:
         for name in names:
             # A module is never stale: `import numpy as np, missing` still gives `np`.
             if not isinstance(self._namespace.get(name), ModuleType):
@@ -138,14 +141,14 @@ class Worker:
         if not callable(function) and name in self._replaced:
             function = self._namespace[name] = self._replaced[name]
         if not callable(function):
-            self._journal.tell("stop", *self._why_absent(name, function))
+            self._journal.tell("stop", self._why_absent(name, function))
             return
-        where = f"`{name}`"
+        where = named = Place(f"`{name}`")
         if isinstance(function, FunctionType):
             code = function.__code__
             if defined := locate(code.co_filename, code.co_firstlineno):
                 self._journal.tell("defined", defined)
-                where = f"calling `{name}` ({defined})"
+                where = defined._replace(words=f"calling `{name}` ({defined.words})")
         surroundings.seed()
         self._deadline = self._imports.charged_time() + cpu_seconds
         surely_in_time = monotonic() + cpu_seconds / 100
@@ -157,8 +160,8 @@ class Worker:
                     for shape, data in packed
                 ]
                 outcome = self._outcome(function, arguments, where)
-                if forbid and (breach := self._bans.breach(f"`{name}`")):
-                    self._journal.tell("stop", "forbidden", breach)
+                if forbid and (breach := self._bans.breach(named)):
+                    self._journal.tell("stop", breach)
                     return
                 # Reading the CPU clock is a system call, which most tasks are too quick to need.
                 if monotonic() > surely_in_time or packed is calls[-1]:
@@ -167,25 +170,27 @@ class Worker:
         finally:
             self._bans.enforce(())
 
-    def _why_absent(self, name: str, value: object) -> tuple[str, str]:
+    def _why_absent(self, name: str, value: object) -> Failure:
         if value is not ...:
-            return "error", f"`{name}` is not a function: it is of type {type(value).__name__}"
-        return self._lost.get(name, ("missing", f"no function called `{name}` is defined"))
+            predicate = f"is not a function: it is of type {type(value).__name__}"
+            return Failure("error", Place(f"`{name}`"), predicate)
+        absent = Failure("missing", Place(f"no function called `{name}`"), "is defined")
+        return self._lost.get(name, absent)
 
-    def _outcome(self, function: Any, arguments: list[Any], where: str) -> str:
+    def _outcome(self, function: Any, arguments: list[Any], where: Place) -> str:
         try:
             value = function(*arguments)
             return f'["value",{to_json(None if value is ... else value)}]'
         except BaseException as error:
-            return encode(["fault", *self._failure(error, where)])
+            return encode(["fault", self._failure(error, where)])
 
-    def _failure(self, error: BaseException, where: str) -> tuple[str, str]:
+    def _failure(self, error: BaseException, where: Place) -> Failure:
         if isinstance(error, MemoryError):  # it may stay full, so the rest needs a fresh worker
             _reserve.clear()
             self._give_up("full", origin(error, where))
-        return "error", describe(error, origin(error, where), self._lost)
+        return describe(error, origin(error, where), self._lost)
 
-    def _give_up(self, *event: str) -> NoReturn:
+    def _give_up(self, *event: object) -> NoReturn:
         self._journal.tell(*event)
         self._journal.ring()
         _exit(1)
