@@ -38,6 +38,8 @@ class Kind(ABC):
     optional: bool = field(default=False, kw_only=True)  # None, "no such thing", is an answer
 
     numeric: ClassVar[bool] = False  # its values, but for None, are floats or arrays of them
+    is_binary: ClassVar[bool] = False  # to know that an answer is wrong is to know the right one
+    symbolic: ClassVar[bool] = False  # in Python its letters are symbols, not the file's variables
 
     def read(self, raw: Any, decimal: Decimal = None) -> Any:
         """The value of a `Typed`, a string or plain data. Raises Unreadable if it has none."""

@@ -40,7 +40,7 @@ _WRAPPED_ROW = re.compile(r"(?<=[^\n]{55}[\d. ])\n(?= )")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Parse:
     value: Value
     array: Array
     commas: Commas
@@ -48,7 +48,7 @@ class Reading:
     python_differs: bool = False
 
 
-def readings(text: str, decimal: Decimal = None, *, lone_entry: bool = False) -> list[Reading]:
+def readings(text: str, decimal: Decimal = None, *, lone_entry: bool = False) -> list[Parse]:
     """The readings of `text`, the most usual first. Raises Unreadable if it has none.
 
     `lone_entry` says that a list of one number is due, so that `[0,5]` may hold a decimal comma.
@@ -84,7 +84,7 @@ def _respellings(text: str, *, has_commas: bool) -> Iterator[tuple[str, Commas]]
         yield _WRAPPED_ROW.sub(" ", text), "entries"
 
 
-def _parses(text: str, commas: Commas, errors: list[Unreadable]) -> Iterator[Reading]:
+def _parses(text: str, commas: Commas, errors: list[Unreadable]) -> Iterator[Parse]:
     """One reading for each way of settling the doubts that the parser meets."""
     try:
         tokens = tokenize(text)
@@ -104,7 +104,7 @@ def _parses(text: str, commas: Commas, errors: list[Unreadable]) -> Iterator[Rea
         else:
             is_python = parser.only_commas and "," not in tokens[0].separators
             is_python &= Doubt.JOINED not in taken
-            yield Reading(value, array, commas, is_python, parser.python_differs)
+            yield Parse(value, array, commas, is_python, parser.python_differs)
         more = (taken | {doubt} for doubt in Doubt if doubt in parser.met)
         choices += [choice for choice in more if choice not in choices]
 

@@ -13,6 +13,8 @@ from grader.answers.typed import Unreadable, quoted
 
 @dataclass(frozen=True)
 class Truth(Kind):
+    is_binary = True
+
     @property
     def layout(self) -> Layout:
         return Layout("one", options=("True", "False"))

@@ -36,14 +36,16 @@ def command(
     """
     try:
         from grader.cli.terminal import views
-        from grader.cli.terminal.terminal import Quiz
+        from grader.cli.terminal.terminal import TerminalQuiz
         from grader.spec.loader import load_spec
-        from grader.tutor.store import Store, default_path
+        from grader.tutor.progress_file import ProgressFile, default_path
         from grader.tutor.tutor import Tutor
 
         tutor = Tutor(load_spec(spec) if spec else None)
         choice = tutor.find(topic) if topic else None
-        quiz = Quiz(tutor, Store(path or default_path()), seed or os.urandom(8).hex(), choice)
+        quiz = TerminalQuiz(
+            tutor, ProgressFile(path or default_path()), seed or os.urandom(8).hex(), choice
+        )
         if report:
             views.report(quiz.console, quiz.progress())
         else:

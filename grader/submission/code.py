@@ -12,9 +12,9 @@ from grader.answers import Typed
 from grader.answers.words import is_placeholder, without_placeholder
 from grader.sandbox.protocol import Program, Statement
 from grader.submission.effects import Effects, broken_effects, effects_of
-from grader.submission.ledger import Ledger
 from grader.submission.literals import Literal, Scope, assignment, literal
 from grader.submission.model import MAX_NOTES, MAX_TEXT, Submission, place
+from grader.submission.names import NameTracker
 from grader.submission.splitting import Piece, split
 from grader.support.errors import UserError
 from grader.support.files import decode
@@ -40,17 +40,17 @@ def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, by
         imported={name for *_, effects in steps for name in effects.imports},
         has_star=any(effects.stars for *_, effects in steps),
     )
-    ledger = Ledger({path.partition("/")[0].removesuffix(".py") for path in files})
+    tracker = NameTracker({path.partition("/")[0].removesuffix(".py") for path in files})
     uses = cache(lambda: Counter(re.findall(r"\w+", "\n".join(cells.values()))))
     statements = []
     for piece, written, effects in steps:
-        if _is_stub(piece.node, ledger):
+        if _is_stub(piece.node, tracker):
             continue
         found = literal(piece, *written, scope) if written else None
         if found and found.certain:
-            ledger.assign(found.names, Typed(found.text), mutable=found.mutable)
+            tracker.assign(found.names, Typed(found.text), mutable=found.mutable)
         else:
-            ledger.run(effects, certain=isinstance(piece.node, ast.Assign))
+            tracker.run(effects, certain=isinstance(piece.node, ast.Assign))
         if not found and "^" in piece.source and _has_caret(piece.node):
             where = place(piece.line, piece.cell)
             notes.append(f"{where}: in Python code, `^` is not a power. For a power, write `**`.")
@@ -60,7 +60,7 @@ def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, by
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"{len(notes) - MAX_NOTES} more notes are not shown."]
     program = Program(statements, dict(files))
-    return Submission(name, ledger.typed, frozenset(ledger.computed), program, notes, cells)
+    return Submission(name, tracker.typed, frozenset(tracker.computed), program, notes, cells)
 
 
 def _to_run(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
@@ -125,7 +125,7 @@ def _exported(module: str, files: Mapping[str, bytes]) -> set[str]:
     return {name for name in effects.binds - effects.imports if not name.startswith("_")}
 
 
-def _is_stub(node: ast.stmt | None, ledger: Ledger) -> bool:
+def _is_stub(node: ast.stmt | None, tracker: NameTracker) -> bool:
     """Whether this is a function still waiting for its body."""
     if not isinstance(node, ast.FunctionDef):
         return False
@@ -143,7 +143,7 @@ def _is_stub(node: ast.stmt | None, ledger: Ledger) -> bool:
             case _:
                 return False
     # With only `pass`, it may be a helper that is meant to do nothing.
-    return is_marked or node.name in ledger
+    return is_marked or node.name in tracker
 
 
 def _has_caret(node: ast.stmt | None) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.answers import words
 from grader.answers.parser import WORDS
-from grader.answers.readings import Reading, readings
+from grader.answers.readings import Parse, readings
 from grader.answers.spelling import plain_characters
 from grader.answers.tokens import MODULES
 from grader.answers.typed import NoValue, Unreadable
@@ -143,14 +143,14 @@ def _word_source(phrase: str) -> str:
     return repr(phrase if truth is None else truth)
 
 
-def _likeliest(text: str, found: list[Reading]) -> Reading:
+def _likeliest(text: str, found: list[Parse]) -> Parse:
     """With no shape to go by, `[1,2; 3,4]` is a matrix, and `(0,5; 1,5)` has decimal commas."""
     commas = [reading for reading in found if reading.commas == "decimals"]
     is_matlab = text.lstrip().startswith("[") and not re.search(r"\d,0\d|\d,\d++ ", text)
     return commas[0] if commas and not is_matlab else found[0]
 
 
-def _value_source(reading: Reading, *, keep_list: bool) -> str:
+def _value_source(reading: Parse, *, keep_list: bool) -> str:
     array = reading.array
     if array.ndim == 0 or (keep_list and isinstance(reading.value, list)):
         return _nested_source(array.tolist())

@@ -66,7 +66,7 @@ class Exercise:
         """For menus, so no two in a topic are alike."""
         others = (peer for peer in self.peers if peer is not self and peer.type == self.type)
         is_shared = any(peer._heading == self._heading for peer in others)
-        return self._heading + f" ({self.entry.problem.id})" * is_shared
+        return f"{self._heading} ({self.entry.problem.id})" if is_shared else self._heading
 
     def with_drawn_data(self) -> "Exercise":
         """The same questions about random data, in place of an author's own."""

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
-from grader.answers import Kind, Matrix, Vector, VectorSet
+from grader.answers import is_numeric
 from grader.generators import exact
 from grader.marking.marks import as_answer, mark_answers
 from grader.marking.rubric import Rubric
-from grader.marking.tolerance import Floats, is_numeric, matches
+from grader.marking.tolerance import Floats, matches
 
 _MOST_ROWS = 30
 
@@ -49,11 +49,7 @@ def exposes(rubric: Rubric[Any], part: str, mistake: str, recipe: str | None) ->
 
 def _is_named(rubric: Rubric[Any], part: str, answers: Mapping[str, Any], mistake: str) -> bool:
     keys = {name: as_answer(rubric.part(name).key) for name in rubric.declared[part].together}
-    raw = {
-        name: sorted(value) if isinstance(value, frozenset) else value
-        for name, value in (keys | dict(answers)).items()
-    }
-    return mark_answers(rubric, raw)[part].mistake == mistake
+    return mark_answers(rubric, keys | dict(answers))[part].mistake == mistake
 
 
 def _recipes(rubric: Rubric[Any], name: str, mistake: str) -> Iterator[tuple[str, _Answers]]:
@@ -64,14 +60,14 @@ def _recipes(rubric: Rubric[Any], name: str, mistake: str) -> Iterator[tuple[str
             word = f" as {slip.value}" if isinstance(slip.value, str | bool) else ""
             yield f"listed{word}", {name: as_answer(slip.value)}
     if part.verify:
-        for recipe, value in chain(_borrowed(rubric, name), _stock_answers(part.kind)):
+        for recipe, value in chain(_borrowed(rubric, name), part.kind.guesses()):
             yield recipe, {name: value}
     if not is_numeric(part.key) or not np.size(part.key):
         return
     key = np.asarray(as_answer(part.key))
     for recipe, value in _slips(key):
         yield recipe, {name: value}
-    if isinstance(part.kind, VectorSet):
+    if part.kind.layout.control == "vectors":
         for recipe, value in _spoilt_sets(key):
             yield recipe, {name: value}
     for partner in rubric.declared[name].together:
@@ -109,22 +105,6 @@ def _spoilt_sets(vectors: Floats) -> Iterator[tuple[str, Floats]]:
     yield "first twice", vectors[[0, 0]]
 
 
-def _stock_answers(kind: Kind) -> Iterator[tuple[str, Any]]:
-    """What can be written down without a look at the problem."""
-    if kind.optional:
-        yield "none", None
-    if isinstance(kind, Vector):
-        for length in kind.lengths:
-            yield "zeros", np.zeros(length)
-            yield "ones", np.ones(length)
-    elif isinstance(kind, Matrix | VectorSet):
-        shape = (kind.rows, kind.cols) if isinstance(kind, Matrix) else (2, kind.length)
-        yield "zeros", np.zeros(shape)
-        yield "identity", np.eye(*shape)
-        yield "minus identity", -np.eye(*shape)
-        yield "triangle", np.triu(np.ones(shape))
-
-
 def _borrowed(rubric: Rubric[Any], name: str) -> Iterator[tuple[str, Any]]:
     """Right answers to other questions about the same givens."""
     arrays = {
@@ -134,7 +114,7 @@ def _borrowed(rubric: Rubric[Any], name: str) -> Iterator[tuple[str, Any]]:
     }
     if len(arrays) > 1 and len({len(array) for array in arrays.values()}) == 1:
         arrays["all"] = np.column_stack(list(arrays.values()))
-    as_set = isinstance(rubric.part(name).kind, VectorSet)
+    as_set = rubric.part(name).kind.layout.control == "vectors"
     for field, array in arrays.items():
         if array.ndim == 1:
             yield field, exact.floats(array)

@@ -1,4 +1,4 @@
-"""What is known of one learner, and how an outcome changes it."""
+"""What is known of one learner, and how an update changes it."""
 
 from typing import Annotated, Literal
 
@@ -59,7 +59,7 @@ class Learner(Struct, kw_only=True, forbid_unknown_fields=True):
         return "solved" if skill.solved else "learning"
 
 
-class Finding(Struct, frozen=True, kw_only=True):
+class Observation(Struct, frozen=True, kw_only=True):
     """What a first try at one part showed. A right answer that had help shows nothing."""
 
     skill: str
@@ -69,30 +69,32 @@ class Finding(Struct, frozen=True, kw_only=True):
     tested: tuple[str, ...] = ()  # the weaknesses that this variant would have exposed
 
 
-class Outcome(Struct, frozen=True, kw_only=True):
+class LearnerUpdate(Struct, frozen=True, kw_only=True):
     """Everything that one action of the learner's adds to the record."""
 
     begins: str | None = None  # the exercise's turn, if this is the first action on a problem
     revisit: bool = False
-    findings: tuple[Finding, ...] = ()
+    observations: tuple[Observation, ...] = ()
     mistakes: tuple[Weakness, ...] = ()
 
 
-def record(learner: Learner, outcome: Outcome) -> None:
+def record(learner: Learner, update: LearnerUpdate) -> None:
     # A problem that is dealt and left untouched, as the last of a session is, keeps its turn.
-    if outcome.begins:
+    if update.begins:
         learner.clock += 1
-        learner.last_turn[outcome.begins] = learner.deals
-        learner.revisits_in_a_row = learner.revisits_in_a_row + 1 if outcome.revisit else 0
-    for finding in outcome.findings:
-        skill = learner.skills.setdefault(finding.skill, Skill())
+        learner.last_turn[update.begins] = learner.deals
+        learner.revisits_in_a_row = learner.revisits_in_a_row + 1 if update.revisit else 0
+    for observation in update.observations:
+        skill = learner.skills.setdefault(observation.skill, Skill())
         skill.tries += 1
-        skill.evidence = min(skill.evidence + finding.evidence, MASTERY) if finding.right else 0
-        skill.solved = finding.right and (skill.solved or finding.solved)
-        for name in finding.tested:
+        skill.evidence = (
+            min(skill.evidence + observation.evidence, MASTERY) if observation.right else 0
+        )
+        skill.solved = observation.right and (skill.solved or observation.solved)
+        for name in observation.tested:
             if weakness := learner.weaknesses.get(name):
-                _retest(learner, weakness, finding.right)
-    for mistake in outcome.mistakes:
+                _retest(learner, weakness, observation.right)
+    for mistake in update.mistakes:
         learner.weaknesses[mistake.id] = replace(mistake, due=learner.clock + GAPS[0])
 
 

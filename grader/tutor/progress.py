@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from grader.tutor.curriculum import Exercise, Topic
 from grader.tutor.learner import GAPS, MASTERY, Learner, Level, Skill
-from grader.tutor.tutor import Plan, Tutor, is_finished
+from grader.tutor.tutor import Recommendation, Tutor, is_finished
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Revisit:
 class Progress:
     topics: list[TopicProgress]
     revisits: list[Revisit]
-    next: Plan
+    next: Recommendation
     mastered: int  # of the skills
     skills: int
 

@@ -8,10 +8,11 @@ from grader.model.problems import Problem
 from grader.spec.issuer import fingerprint
 from grader.spec.model import Spec
 from grader.support.errors import UserError, nearest, suggest
-from grader.tutor.attempt import Attempt, Round
+from grader.tutor.attempt import Attempt
 from grader.tutor.curriculum import Exercise, Topic, course, topic_of
 from grader.tutor.exposure import exposes
 from grader.tutor.learner import Learner, Weakness
+from grader.tutor.round import Round, RoundState
 
 _MOST_REVISITS_IN_A_ROW = 3
 _VARIANTS_REMEMBERED = 40
@@ -19,7 +20,7 @@ _DRAWS_FOR_A_FRESH_VARIANT, _DRAWS_TO_EXPOSE_A_MISTAKE = 30, 200
 
 
 @dataclass(frozen=True)
-class Plan:
+class Recommendation:
     exercise: Exercise
     reason: str
     weakness: Weakness | None = None
@@ -47,7 +48,9 @@ class Tutor:
             return spelt[match]
         raise UserError(f"There is no topic `{name[:100]}`. {suggest(name, reversed(known))}")
 
-    def plan(self, learner: Learner, choice: str | None = None, avoid: str | None = None) -> Plan:
+    def plan(
+        self, learner: Learner, choice: str | None = None, avoid: str | None = None
+    ) -> Recommendation:
         """A mistake that is due, else the first unfinished topic, else a review.
 
         The exercise to `avoid` is chosen only if there is no other.
@@ -61,7 +64,9 @@ class Tutor:
         if learner.revisits_in_a_row < _MOST_REVISITS_IN_A_ROW:
             for weakness, home in homes:
                 if weakness.due <= learner.clock:
-                    return Plan(home, "This one checks on a mistake that you made.", weakness)
+                    return Recommendation(
+                        home, "This one checks on a mistake that you made.", weakness
+                    )
 
         def last_turn(exercise: Exercise) -> int:
             return learner.last_turn.get(exercise.turn, 0)
@@ -70,8 +75,8 @@ class Tutor:
             if unfinished := [each for each in group if not is_finished(learner, each)]:
                 exercise = min(unfinished, key=last_turn)
                 is_new = all(exercise.skill(part) not in learner.skills for part in exercise.parts)
-                return Plan(exercise, "New to you." if is_new else "More practice.")
-        return Plan(min(exercises, key=last_turn), "A review of what you know.")
+                return Recommendation(exercise, "New to you." if is_new else "More practice.")
+        return Recommendation(min(exercises, key=last_turn), "A review of what you know.")
 
     def deal(
         self,
@@ -80,7 +85,7 @@ class Tutor:
         choice: str | None = None,
         *,
         avoid: str | None = None,
-    ) -> Round:
+    ) -> RoundState:
         """The next variant, which is noted in `learner`."""
         plan = self.plan(learner, choice, avoid)
         exercise = plan.exercise
@@ -98,7 +103,7 @@ class Tutor:
         if plan.weakness and plan.weakness.id not in tests.get(plan.weakness.part, ()):
             # No variant in reach exposes it, so any will have to do: it must be able to go.
             tests.setdefault(plan.weakness.part, []).append(plan.weakness.id)
-        return Round(
+        return RoundState(
             exercise=exercise.id,
             problem=problem,
             reason=plan.reason,
@@ -107,10 +112,13 @@ class Tutor:
             tests=tests,
         )
 
-    def open(self, state: Round) -> Attempt:
+    def open(self, state: RoundState) -> Attempt:
+        return Attempt(self.start(state).exercise, state)
+
+    def start(self, state: RoundState) -> Round:
         if state.exercise not in self.exercises:
             raise UserError("That problem is no longer in this set.")
-        return Attempt(self.exercises[state.exercise], state)
+        return Round(self.exercises[state.exercise], state)
 
     @staticmethod
     def home_of(weakness: Weakness, exercises: Sequence[Exercise]) -> Exercise | None:
@@ -126,7 +134,7 @@ class Tutor:
         raise UserError(f"There is no topic `{choice}`.")
 
 
-def _variant(plan: Plan, seed: str, seen: Sequence[str]) -> tuple[Problem, bool]:
+def _variant(plan: Recommendation, seed: str, seen: Sequence[str]) -> tuple[Problem, bool]:
     """The plan's variant, and whether it is fresh."""
     exercise, weakness = plan.exercise, plan.weakness
     if exercise.is_drawn:

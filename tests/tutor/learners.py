@@ -1,11 +1,11 @@
-"""Simulated learners. A learner is a function from an attempt and a part to typed text."""
+"""Simulated learners. A learner is a function from a round and a part to typed text."""
 
 import msgspec
 import numpy as np
 
 from grader.spec.loader import parse_spec
-from grader.tutor.attempt import Round
 from grader.tutor.learner import Learner, record
+from grader.tutor.round import RoundState
 from grader.tutor.tutor import Tutor
 
 
@@ -13,25 +13,25 @@ def tutor_for(*problems):
     return Tutor(parse_spec("problems:\n" + "".join(f"  - {{{each}}}\n" for each in problems)))
 
 
-def expert(attempt, part):
+def expert(current, part):
     return part.source
 
 
-def given(attempt, name):
-    return np.array(getattr(attempt.wording.rubric.given, name), dtype=float)
+def given(current, name):
+    return np.array(getattr(current.wording.rubric.given, name), dtype=float)
 
 
-def key(attempt, name):
-    return np.array(attempt.wording.rubric.part(name).key, dtype=float)
+def key(current, name):
+    return np.array(current.wording.rubric.part(name).key, dtype=float)
 
 
 def with_habit(name, habit):
     """An expert, but for one part."""
 
-    def answer(attempt, part):
+    def answer(current, part):
         if part.name != name:
             return part.source
-        value = habit(attempt)
+        value = habit(current)
         return str(value.tolist() if isinstance(value, np.ndarray) else value)
 
     return answer
@@ -46,17 +46,18 @@ class Course:
     def deal(self, choice=None, **options):
         self.learner = _stored(self.learner, Learner)
         state = self.tutor.deal(self.learner, self.seed, choice, **options)
-        return self.tutor.open(_stored(state, Round))
+        self.answers = {}
+        return self.tutor.start(_stored(state, RoundState))
 
-    def answer(self, attempt, learner):
-        typed = {part.name: learner(attempt, part) for part in attempt.asking}
-        record(self.learner, attempt.submit(typed))
+    def answer(self, current, learner):
+        self.answers |= {part.name: learner(current, part) for part in current.asking}
+        record(self.learner, current.submit(self.answers))
 
     def play(self, learner, choice=None):
-        attempt = self.deal(choice)
-        while not attempt.finished:
-            self.answer(attempt, learner)
-        return attempt
+        current = self.deal(choice)
+        while not current.finished:
+            self.answer(current, learner)
+        return current
 
     def levels(self, exercise=0):
         chosen = list(self.tutor.exercises.values())[exercise]

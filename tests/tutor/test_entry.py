@@ -1,7 +1,7 @@
 import pytest
 
 from grader.answers import Matrix, Number, Truth, Typed, Vector, VectorSet
-from grader.cli.terminal.entry import Entry
+from grader.cli.terminal.entry import LineEntry
 
 SQUARE = [[1, 2], [3, 4]]
 PLANE = [[1, 0, 2], [0, 1, 3]]
@@ -46,11 +46,11 @@ PLANE = [[1, 0, 2], [0, 1, 3]]
     ],
 )
 def test_an_answer_ends_at_its_last_line_and_no_sooner(kind, typed, value):
-    entry, lines = Entry(kind, None), typed.split("\n")
+    entry, lines = LineEntry(kind, None), typed.split("\n")
     assert [entry.add(line) for line in lines] == [False] * (len(lines) - 1) + [True]
     read = kind.read(Typed(entry.text))
     assert (read.tolist() if hasattr(read, "tolist") else read) == value
 
 
 def test_a_line_that_cannot_be_read_is_refused_at_once():
-    assert Entry(Matrix(2, 2), None).add("banana")
+    assert LineEntry(Matrix(2, 2), None).add("banana")

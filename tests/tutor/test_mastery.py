@@ -43,9 +43,9 @@ def test_mastery_takes_three_different_variants_and_is_lost_by_a_wrong_answer():
 
 
 def test_hints_earn_nothing_for_their_part_or_for_later_ones():
-    def hinted(attempt, part):
+    def hinted(current, part):
         if part.name == "rhs":
-            assert attempt.hint("rhs")
+            record(course.learner, current.hint("rhs"))
         return part.source
 
     course = Course(tutor_for(NORMAL))
@@ -55,9 +55,9 @@ def test_hints_earn_nothing_for_their_part_or_for_later_ones():
 
 
 def test_second_tries_earn_nothing_and_feedback_spoils_what_follows():
-    def careless(attempt, part):
+    def careless(current, part):
         return (
-            "[[97, 1], [2, 98]]" if part.name == "gram" and not attempt.round.tries else part.source
+            "[[97, 1], [2, 98]]" if part.name == "gram" and not current.state.tries else part.source
         )
 
     course = Course(tutor_for(NORMAL))
@@ -69,10 +69,10 @@ def test_second_tries_earn_nothing_and_feedback_spoils_what_follows():
 def test_a_solution_ends_the_problem_and_the_run():
     course = Course(tutor_for(NORMAL))
     course.play(expert), course.play(expert)
-    attempt = course.deal()
-    record(course.learner, attempt.give_up())
-    assert attempt.finished
-    assert not attempt.submit({"gram": attempt.parts["gram"].source}).findings
+    current = course.deal()
+    record(course.learner, current.give_up())
+    assert current.finished
+    assert not current.submit({"gram": current.parts["gram"].source}).observations
     course.play(expert)
     assert course.levels() == {"gram": "learning", "rhs": "mastered", "x": "mastered"}
 
@@ -87,7 +87,7 @@ def test_fixed_data_is_solved_but_never_mastered():
 def test_right_verdicts_count_only_with_their_evidence():
     course = Course(tutor_for("id: m, type: membership"))
     for _ in range(10):
-        course.play(with_habit("certificate", lambda attempt: given(attempt, "v") * 0 + 97))
+        course.play(with_habit("certificate", lambda current: given(current, "v") * 0 + 97))
     assert "mastered" not in course.levels().values()
 
 
@@ -120,23 +120,23 @@ def test_no_mark_is_shown_that_would_settle_a_part_still_to_come(problem, steps)
 
 def test_follow_through_is_recognised_and_needs_no_second_try():
     course = Course(tutor_for(f"{BOOK}, ask: [x, fit]"))
-    attempt = course.play(lambda _, part: {"x": "[2, 3]", "fit": "[3, 5, 7]"}[part.name])
-    assert attempt.round.results["fit"].mistake == "follow_through"
+    current = course.play(lambda _, part: {"x": "[2, 3]", "fit": "[3, 5, 7]"}[part.name])
+    assert current.state.results["fit"].mistake == "follow_through"
     assert course.levels() == {"x": "learning", "fit": "new"}
     assert not course.learner.weaknesses
 
 
 def test_a_second_try_asks_only_for_what_was_wrong_and_an_unreadable_one_is_free():
     course = Course(tutor_for(f"{BOOK}, ask: [consistent, gram, rhs]"))
-    attempt = course.deal()
+    current = course.deal()
     right = {"consistent": "False", "gram": "[5 3; 3 3]"}
     with pytest.raises(Unreadable):
-        attempt.submit(right | {"rhs": "banana"})
-    assert not attempt.round.results
-    attempt.submit(right | {"rhs": "9 9"})
-    assert [part.name for part in attempt.asking] == ["rhs"]
-    attempt.submit({"rhs": "8 8"})
-    assert attempt.finished
+        current.read("rhs", "banana")
+    assert not current.state.results
+    current.submit(right | {"rhs": "9 9"})
+    assert [part.name for part in current.asking] == ["rhs"]
+    current.submit(right | {"rhs": "8 8"})
+    assert current.finished
 
 
 def test_progress_follows_the_mathematics_and_not_the_id():
@@ -157,7 +157,7 @@ def test_a_spec_is_gone_through_in_order_with_copies_as_one():
 def test_an_untouched_problem_keeps_its_turn_and_a_skipped_one_does_not():
     course = Course(tutor_for(NORMAL, BOOK, "id: m, type: membership"))
     dealt = [course.deal(avoid=avoid) for avoid in (None, None, "set/ls", "set/book")]
-    assert [attempt.round.problem.id for attempt in dealt] == ["ls", "ls", "book", "m"]
+    assert [current.state.problem.id for current in dealt] == ["ls", "ls", "book", "m"]
 
 
 def test_code_tasks_can_be_left_out():

@@ -6,20 +6,20 @@ from tests.tutor.learners import Course, expert, given, key, tutor_for, with_hab
 
 RESIDUAL = "id: ls, type: least_squares, ask: [residual]"
 OTHER = "id: p, type: projection, ask: [distance]"
-wrong_sign = with_habit("residual", lambda attempt: -key(attempt, "residual"))
+wrong_sign = with_habit("residual", lambda current: -key(current, "residual"))
 
 
-def by_the_diagonal(attempt):
-    positive = (np.diag(given(attempt, "Q")) > 0).all()
-    return "positive_definite" if positive else attempt.parts["class"].source
+def by_the_diagonal(current):
+    positive = (np.diag(given(current, "Q")) > 0).all()
+    return "positive_definite" if positive else current.parts["class"].source
 
 
-def strictly(attempt):
-    return attempt.parts["class"].source.replace("positive_semi", "positive_")
+def strictly(current):
+    return current.parts["class"].source.replace("positive_semi", "positive_")
 
 
-def first_sign(attempt):
-    x = key(attempt, "x")
+def first_sign(current):
+    x = key(current, "x")
     x[np.abs(x).argmax()] *= -1
     return x
 
@@ -53,10 +53,10 @@ def test_every_revisit_catches_the_habit_again_on_new_numbers(habit):
     revisits = []
     for _ in range(40):
         due = course.tutor.plan(course.learner).weakness
-        attempt = course.play(learner)
+        current = course.play(learner)
         if due:
-            assert attempt.round.results[part].mistake == due.mistake
-            revisits.append(str(attempt.round.problem.given))
+            assert current.state.results[part].mistake == due.mistake
+            revisits.append(str(current.state.problem.given))
         if len(revisits) == 6:
             break
     assert len(set(revisits)) == 6
@@ -88,8 +88,8 @@ def test_a_relapse_starts_the_gaps_again():
 
 
 def test_a_revisit_is_not_passed_with_a_hint():
-    def hinted(attempt, part):
-        attempt.hint(part.name)
+    def hinted(current, part):
+        current.hint(part.name)
         return part.source
 
     course = Course(tutor_for(RESIDUAL, OTHER))

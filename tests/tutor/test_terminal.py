@@ -9,8 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli import grade
-from grader.cli.terminal import sitting
-from grader.tutor import attempt, store, tutor
+from grader.cli.terminal import dialogue
+from grader.tutor import progress_file, tutor
+from grader.tutor import round as rounds
 
 BOOK = (
     "{id: book, type: least_squares, given: {A: [[0, 1], [1, 1], [2, 1]], b: [6, 0, 0]}, ask: %s}"
@@ -42,7 +43,7 @@ def test_it_starts_with_no_set_up(tmp_path, monkeypatch):
         "A>.*Subspaces.*Projection in the plane.*Worked solution.*Summary", result.output, re.S
     )
     (saved,) = tmp_path.rglob("progress.json")
-    assert store.load(saved).clock == 1
+    assert progress_file.load(saved).clock == 1
 
 
 def test_a_whole_problem(quiz):
@@ -128,9 +129,9 @@ def test_a_damaged_progress_file_is_refused(quiz):
     [
         (tutor.Tutor, "__init__", 1, 0),
         (tutor.Tutor, "deal", 1, 0),
-        (attempt, "mark_problem", 1, 1),
-        (store, "write_atomic", 2, 1),
-        (sitting.views, "standing", 1, 2),
+        (rounds, "mark_problem", 1, 1),
+        (progress_file, "write_atomic", 2, 1),
+        (dialogue.views, "standing", 1, 2),
     ],
 )
 def test_ctrl_c_while_it_computes(quiz, monkeypatch, owner, name, call, saved):
@@ -149,7 +150,7 @@ def test_ctrl_c_while_it_computes(quiz, monkeypatch, owner, name, call, saved):
     finally:
         signal.signal(signal.SIGINT, before)
     assert said.lower().count("progress is") == 1
-    assert len(store.load(PROGRESS).skills) == saved
+    assert len(progress_file.load(PROGRESS).skills) == saved
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
@@ -169,4 +170,4 @@ def test_a_signal_at_a_prompt_loses_no_answer(tmp_path, ending):
         process.send_signal(ending)
         said = process.stdout.read()
         assert (process.wait() == 0) == ("Summary" in said) == (ending == signal.SIGINT)
-    assert store.load(tmp_path / PROGRESS).clock == 1
+    assert progress_file.load(tmp_path / PROGRESS).clock == 1

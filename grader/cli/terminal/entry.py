@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from grader.answers import Decimal, Kind, Matrix, Numeric, Typed, Unreadable, Vector, VectorSet
+from grader.answers import Decimal, Kind, Typed, Unreadable
 from grader.answers.typed import MAX_CHARACTERS
 
 _OPENING = re.compile(r"[\[({⟨⎡⎛]|\\begin\b")
@@ -13,7 +13,7 @@ _NESTED = re.compile(r"[\[({⟨<]\s*[\[({⟨<].*[,\s]|[\[({]{2}|\{|\\begin\b")
 _UNFINISHED = (";", ",", "=", "\\")
 
 
-class Entry:
+class LineEntry:
     """An empty line always ends an answer. Without one, it ends as soon as it can be whole."""
 
     def __init__(self, kind: Kind, decimal: Decimal) -> None:
@@ -36,7 +36,7 @@ class Entry:
             return True
         self._lines.append(line)
         self._length += len(line) + 1
-        if not isinstance(self._kind, Numeric) or self._length > MAX_CHARACTERS:
+        if not self._kind.numeric or self._length > MAX_CHARACTERS:
             return True
         written = line.partition("#")[0].rstrip()
         if not self._rows and (not written or written.endswith("=")):  # a comment or a label
@@ -53,7 +53,7 @@ class Entry:
 
     def _count_lines(self, first: str) -> int | None:
         """How many lines an answer has that begins so. A size that is secret is never used."""
-        kind = self._kind
+        kind, layout = self._kind, self._kind.layout
         try:
             value = kind.read(Typed(first), self._decimal)
         except Unreadable:
@@ -61,15 +61,15 @@ class Entry:
         shape = np.shape(value)
         if value is None:
             return 1
-        if isinstance(kind, VectorSet):
+        if layout.control == "vectors":
             is_one_vector = len(shape) < 2 or (shape[0] == 1 and not _NESTED.search(first))
             return None if is_one_vector else 1
-        if isinstance(kind, Matrix):
-            if kind.hidden:
+        if layout.control == "matrix":
+            if kind.hides_size:
                 return 1 if len(shape) == 2 and (";" in first or _NESTED.search(first)) else None
             if len(shape) == 2:
                 return 1
-            return kind.rows if np.size(value) == kind.cols else None
-        if isinstance(kind, Vector) and not shape:
-            return kind.lengths[0] if len(kind.lengths) == 1 else None
+            return layout.rows if np.size(value) == layout.cols else None
+        if layout.control == "vector" and not shape:
+            return layout.rows or None
         return 1

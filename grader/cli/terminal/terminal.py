@@ -6,14 +6,14 @@ import click
 
 from grader.cli.terminal import views
 from grader.cli.terminal.console import Console, uninterrupted
-from grader.cli.terminal.sitting import Sitting, command_in
+from grader.cli.terminal.dialogue import Dialogue, command_in
 from grader.cli.terminal.workbench import Workbench
 from grader.support.errors import UserError
 from grader.support.phrases import counted
-from grader.tutor.attempt import Attempt
-from grader.tutor.learner import Outcome, record
+from grader.tutor.learner import LearnerUpdate, record
 from grader.tutor.progress import Progress, progress
-from grader.tutor.store import Store
+from grader.tutor.progress_file import ProgressFile
+from grader.tutor.round import Round
 from grader.tutor.tutor import Tutor
 from grader.wording import ground_rules
 
@@ -25,11 +25,13 @@ class _MoveOn(Exception):
         self.again, self.avoid = again, avoid
 
 
-class Quiz:
-    def __init__(self, tutor: Tutor, store: Store, seed: str, choice: str | None = None) -> None:
+class TerminalQuiz:
+    def __init__(
+        self, tutor: Tutor, store: ProgressFile, seed: str, choice: str | None = None
+    ) -> None:
         self.tutor, self.store, self.seed, self.choice = tutor, store, seed, choice
         self.console, self.workbench = Console(), Workbench()
-        self._attempt: Attempt | None = None
+        self._round: Round | None = None
         self._rules_shown = ""
         self._warned: str | None = None
         self._problems = self._dealt = self._parts = self._right = 0
@@ -64,26 +66,26 @@ class Quiz:
         state = self.store.update(
             lambda learner: self.tutor.deal(learner, self.seed, choice, avoid=avoid)
         )
-        self._attempt = attempt = self.tutor.open(state)
+        self._round = current = self.tutor.start(state)
         self._warn()
-        if (rules := ground_rules(attempt.exercise.spec.conventions)) != self._rules_shown:
+        if (rules := ground_rules(current.exercise.spec.conventions)) != self._rules_shown:
             self.console.line()
             self.console.markdown(rules, dim=True)
             self._rules_shown = rules
         self._dealt += 1
-        self.console.heading(f"{self._dealt}. {attempt.wording.title}")
+        self.console.heading(f"{self._dealt}. {current.wording.title}")
         self.console.say(state.reason, dim=True)
         before = self.progress()
-        sitting = Sitting(attempt, self.console, self.workbench, self._save, self._obey)
-        sitting.run(f"{self.seed}/{self._dealt}")
+        dialogue = Dialogue(current, self.console, self.workbench, self._save, self._obey)
+        dialogue.run(f"{self.seed}/{self._dealt}")
         self._news(before, self.progress())
-        self._pause(sitting)
+        self._pause(dialogue)
 
-    def _save(self, outcome: Outcome) -> None:
-        self.store.update(lambda learner: record(learner, outcome))
-        self._problems += outcome.begins is not None
-        self._parts += len(outcome.findings)
-        self._right += sum(finding.right for finding in outcome.findings)
+    def _save(self, update: LearnerUpdate) -> None:
+        self.store.update(lambda learner: record(learner, update))
+        self._problems += update.begins is not None
+        self._parts += len(update.observations)
+        self._right += sum(observation.right for observation in update.observations)
         self._warn()
 
     def _warn(self) -> None:
@@ -92,8 +94,8 @@ class Quiz:
         self._warned = self.store.trouble
 
     def _news(self, before: Progress, after: Progress) -> None:
-        assert self._attempt is not None
-        exercise = self._attempt.exercise
+        assert self._round is not None
+        exercise = self._round.exercise
         earned = after.mastered_parts(exercise) - before.mastered_parts(exercise)
         waiting = {(each.exercise, each.part, each.mistake) for each in after.revisits}
         news = [
@@ -106,15 +108,15 @@ class Quiz:
         for line in news:
             self.console.say(line, click.style("  ★ ", fg="yellow", bold=True))
 
-    def _pause(self, sitting: Sitting) -> None:
+    def _pause(self, dialogue: Dialogue) -> None:
         self.console.line()
         self.console.say("Enter for the next problem, or solution, new, topic, progress.", dim=True)
         while line := self.console.ask("> ").strip():
             command = command_in(line)
             if command == "solution":
-                sitting.solution()
+                dialogue.solution()
             elif command == "show":
-                sitting.statement()
+                dialogue.statement()
             elif command == "skip":
                 return
             elif command and command not in ("hint", "back"):
@@ -126,14 +128,14 @@ class Quiz:
                 return
 
     def _obey(self, command: str) -> None:
-        assert self._attempt is not None
-        current = self._attempt.exercise.id
+        assert self._round is not None
+        exercise = self._round.exercise.id
         if command == "quit":
             raise EOFError
         if command == "new":
-            raise _MoveOn(again=current)
+            raise _MoveOn(again=exercise)
         if command == "skip":
-            raise _MoveOn(avoid=current)
+            raise _MoveOn(avoid=exercise)
         if command == "topic":
             self._choose_topic()
         elif command == "progress":

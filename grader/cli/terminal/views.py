@@ -6,15 +6,15 @@ from typing import Any
 import click
 import numpy as np
 
-from grader.answers import Kind, VectorSet
+from grader.answers import Kind
 from grader.answers.writing import show_numbers
 from grader.cli.terminal.console import Console
 from grader.model.numerals import is_large
 from grader.model.result import PartResult
 from grader.selfcheck.report import printable
 from grader.support.phrases import counted
-from grader.tutor.attempt import Attempt
 from grader.tutor.progress import Progress, Revisit
+from grader.tutor.round import Round
 
 COMMANDS = {
     "hint": "a hint for this part; ask again for a stronger one",
@@ -51,7 +51,7 @@ def instructions(console: Console) -> None:
 def reading(console: Console, kind: Kind, value: Any) -> None:
     """How an answer was read. A matrix is set out as one, so that a slip in its rows shows."""
     lead = click.style("  Read as ", dim=True)
-    is_matrix = np.ndim(value) == 2 and np.size(value) > 0 and not isinstance(kind, VectorSet)
+    is_matrix = np.ndim(value) == 2 and np.size(value) > 0 and kind.layout.control != "vectors"
     if is_matrix and not is_large(value):
         cells = [[rf"\text{{{show_numbers(entry)}}}" for entry in row] for row in value]
         rows = r" \\ ".join(map(" & ".join, cells))
@@ -62,8 +62,8 @@ def reading(console: Console, kind: Kind, value: Any) -> None:
 
 def mark(console: Console, name: str, result: PartResult) -> None:
     sign, colour, verdict = _VERDICTS.get(result.status, ("✗", "red", ""))
-    if result.status == "correct" and result.feedback.startswith("Right"):
-        verdict = ""
+    if result.status == "correct" and result.feedback:
+        verdict = ""  # the feedback says in what sense it is right
     lead = click.style(f"  {sign} ", fg=colour, bold=True)
     console.say(" ".join(filter(None, [name and f"{name}:", verdict, result.feedback])), lead)
     for detail in result.details:
@@ -71,9 +71,9 @@ def mark(console: Console, name: str, result: PartResult) -> None:
             console.line(f"      {line}")
 
 
-def keys(console: Console, attempt: Attempt, names: Iterable[str]) -> None:
+def keys(console: Console, current: Round, names: Iterable[str]) -> None:
     for name in names:
-        console.markdown(attempt.parts[name].key, f"  {name}: ")
+        console.markdown(current.parts[name].key, f"  {name}: ")
 
 
 def topics(console: Console, progress: Progress) -> list[str]:
@@ -90,7 +90,7 @@ def topics(console: Console, progress: Progress) -> list[str]:
         if several:
             offer(each.topic.id, each.topic.title, f"{each.mastery:.0%}", bold=True)
         for row in each.exercises:
-            offer(row.exercise.id, row.exercise.title, row.level, "  " * several)
+            offer(row.exercise.id, row.exercise.title, row.level, "  " if several else "")
     return choices
 
 

@@ -13,7 +13,7 @@ from grader.model.problems import ProblemSet
 from grader.model.result import Result
 from grader.support.errors import UserError
 from grader.support.files import MEGABYTE, read_bytes, read_text
-from grader.tutor.attempt import Attempt
+from grader.tutor.round import Round
 
 if TYPE_CHECKING:
     from grader.sandbox import Sandbox
@@ -56,16 +56,16 @@ class Workbench:
             (self._folder / name).write_text(text, encoding="utf-8")
         return [self._folder / name for name in files]
 
-    def grade_code(self, attempt: Attempt, typed_path: str, seed: str) -> Result:
+    def grade_code(self, current: Round, typed_path: str, seed: str) -> Result:
         from grader.judge import Judge
         from grader.sandbox import Sandbox
         from grader.submission import MAX_BYTES, read_submission
 
-        path, spec = _path(typed_path), attempt.exercise.spec
+        path, spec = _path(typed_path), current.exercise.spec
         submission = read_submission(path.name, read_bytes(path, MAX_BYTES))
         if self._sandbox is None:
             self._sandbox = Sandbox()
             if reason := self._sandbox.unconfined():
                 click.echo(f"Note: code runs unconfined, with time limits only. {reason}", err=True)
-        problems = ProblemSet(**asdict(spec.conventions), problems=(attempt.round.problem,))
+        problems = ProblemSet(**asdict(spec.conventions), problems=(current.state.problem,))
         return Judge(spec.catalog, self._sandbox, seed).grade(submission, problems)

@@ -48,7 +48,7 @@ def load(path: Path) -> Learner:
     )
 
 
-class Store:
+class ProgressFile:
     """Each change is applied to the file as it then stands, so no quiz undoes another's work.
 
     While the file cannot be saved, changes wait in memory and `trouble` says why.

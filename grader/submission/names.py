@@ -24,7 +24,7 @@ class _Function:
     changes_arguments: bool = False
 
 
-class Ledger:
+class NameTracker:
     def __init__(self, own_modules: Set[str]) -> None:
         """`own_modules` were handed in with the file, and may change whatever they are passed."""
         self.typed: dict[str, Typed] = {}

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import click
 
-from grader.answers import Unreadable
+from grader.answers import Typed, Unreadable
 from grader.cli.terminal import views
 from grader.cli.terminal.console import Console, uninterrupted
-from grader.cli.terminal.entry import Entry
+from grader.cli.terminal.entry import LineEntry
 from grader.cli.terminal.workbench import Workbench, answer_in
 from grader.support.errors import UserError
-from grader.tutor.attempt import Attempt
-from grader.tutor.learner import Outcome
+from grader.tutor.learner import LearnerUpdate
+from grader.tutor.round import Round
 from grader.wording import PartWording
 
 _SHORT = {"h": "hint", "s": "solution", "t": "topic", "p": "progress", "q": "quit", "?": "help"}
@@ -32,43 +32,44 @@ class _Back(Exception):
     """The learner wants the previous part of the step again."""
 
 
-class Sitting:
+class Dialogue:
     """`obey` carries out the commands that concern the whole quiz, and may leave by raising."""
 
     def __init__(
         self,
-        attempt: Attempt,
+        current: Round,
         console: Console,
         workbench: Workbench,
-        save: Callable[[Outcome], None],
+        save: Callable[[LearnerUpdate], None],
         obey: Callable[[str], None],
     ) -> None:
-        self.attempt, self.console, self.workbench = attempt, console, workbench
+        self.round, self.console, self.workbench = current, console, workbench
         self._save, self._obey = save, obey
-        self._typed: dict[str, str] = {}
+        self._marked: dict[str, Typed] = {}
+        self._typed: dict[str, Typed] = {}  # in this step
         self._last_path = ""
 
     def run(self, seed: str) -> None:
-        attempt = self.attempt
+        current = self.round
         self.statement()
-        while not attempt.finished:
+        while not current.finished:
             try:
-                if not attempt.wording.rubric.runs_code:
-                    self._step()
-                else:
+                if current.wants_code:
                     self._code_task(seed)
+                else:
+                    self._step()
             except _GaveUp:
                 with uninterrupted():
-                    self._save(attempt.give_up())
+                    self._save(current.give_up())
                 self.solution()
                 return
-        missed = [name for name, each in attempt.round.results.items() if each.status != "correct"]
-        if missed and not attempt.wording.rubric.runs_code:
+        missed = [name for name, each in current.state.results.items() if each.status != "correct"]
+        if missed:
             self.console.line("\n" + click.style("Model answers", bold=True))
-            views.keys(self.console, attempt, missed)
+            views.keys(self.console, current, missed)
 
     def statement(self) -> None:
-        wording = self.attempt.wording
+        wording = self.round.wording
         self.console.line()
         self.console.markdown(wording.statement)
         for path in self.workbench.write_data(wording.data):
@@ -77,16 +78,16 @@ class Sitting:
             self.console.line(f"\n    {wording.signature}")
 
     def solution(self) -> None:
-        wording = self.attempt.wording
+        wording = self.round.wording
         self.console.line("\n" + click.style("Worked solution", bold=True) + "\n")
         self.console.markdown(wording.solution)
-        if not wording.rubric.runs_code:
+        if not self.round.wants_code:
             self.console.line()
-            views.keys(self.console, self.attempt, self.attempt.parts)
+            views.keys(self.console, self.round, self.round.parts)
 
     def _step(self) -> None:
-        attempt, parts = self.attempt, self.attempt.asking
-        if attempt.round.tries:
+        current, parts = self.round, self.round.asking
+        if current.state.tries:
             self.console.say("Try once more, or type hint or solution.", "  ", dim=True)
         elif len(parts) > 1:
             self.console.line()
@@ -94,23 +95,24 @@ class Sitting:
         self._typed = {}
         while len(self._typed) < len(parts):
             part = parts[len(self._typed)]
-            if not attempt.round.tries:
+            if not current.state.tries:
                 self._question(part)
             try:
-                self._typed[part.name] = self._answer(part)
+                self._typed[part.name] = Typed(self._answer(part))
             except _Back:
                 self._typed.popitem()
+        self._marked |= self._typed
         with uninterrupted():
-            self._save(attempt.submit(self._typed))
+            self._save(current.submit(self._marked))
             for part in parts:
                 label = part.name if len(parts) > 1 else ""
-                views.mark(self.console, label, attempt.round.results[part.name])
-        if attempt.will_follow_through(self._typed):
+                views.mark(self.console, label, current.state.results[part.name])
+        if current.will_follow_through(self._typed):
             advice = "Go on with your own answer: right work from it is recognised."
             self.console.say(advice, "  ", dim=True)
 
     def _question(self, part: PartWording) -> None:
-        names = list(self.attempt.parts)
+        names = list(self.round.parts)
         lead = f"{names.index(part.name) + 1}/{len(names)}  " if len(names) > 1 else ""
         self.console.line()
         self.console.markdown(part.prompt, click.style(lead, fg="cyan", bold=True))
@@ -118,21 +120,21 @@ class Sitting:
 
     def _answer(self, part: PartWording) -> str:
         """Asks until there is an answer that can be read."""
-        kind = self.attempt.kind(part.name)
+        kind = self.round.kind(part.name)
         while True:
             try:
                 text = self._lines(part)
                 if not text:
                     continue
                 text = answer_in(text[1:]) if text.startswith("@") else text
-                views.reading(self.console, kind, self.attempt.read(part.name, text))
+                views.reading(self.console, kind, self.round.read(part.name, text))
                 return text
             except (Unreadable, UserError) as error:
                 self._unreadable(error)
 
     def _lines(self, part: PartWording) -> str:
         """The text of one answer, or nothing if a command came instead."""
-        entry = Entry(self.attempt.kind(part.name), self.attempt.exercise.spec.conventions.decimal)
+        entry = LineEntry(self.round.kind(part.name), self.round.exercise.spec.conventions.decimal)
         prompt = f"{part.name}> "
         while True:
             try:
@@ -156,13 +158,13 @@ class Sitting:
     def _is_an_answer(self, part: PartWording, line: str) -> bool:
         """As `h` is, to a question with eight options."""
         try:
-            self.attempt.read(part.name, line)
+            self.round.read(part.name, line)
         except Unreadable:
             return False
         return line.strip().isalpha()
 
     def _code_task(self, seed: str) -> None:
-        (part,) = self.attempt.asking
+        (part,) = self.round.asking
         again = ", or nothing to try the same file again" if self._last_path else ""
         self.console.line()
         self.console.say(f"Give the path of a .py or .ipynb file that defines it{again}.", dim=True)
@@ -172,7 +174,7 @@ class Sitting:
         if command or not line:
             return
         try:
-            result = self.workbench.grade_code(self.attempt, line, seed)
+            result = self.workbench.grade_code(self.round, line, seed)
         except UserError as error:
             self._unreadable(error)
             return
@@ -183,7 +185,7 @@ class Sitting:
             self._unreadable(marked.feedback)
             return
         with uninterrupted():
-            self._save(self.attempt.accept({part.name: marked}))
+            self._save(self.round.accept({part.name: marked}, {}))
             views.mark(self.console, "", marked)
 
     def _unreadable(self, reason: object) -> None:
@@ -197,7 +199,7 @@ class Sitting:
             self._hint(part)
         elif command == "show":
             self.statement()
-            if not self.attempt.wording.rubric.runs_code:
+            if not self.round.wants_code:
                 self._question(part)
         elif command != "back":
             self._obey(command)
@@ -207,8 +209,11 @@ class Sitting:
             self.console.say("There is no unmarked answer to go back to.", "  ")
 
     def _hint(self, part: PartWording) -> None:
-        if (hint := self.attempt.hint(part.name)) is None:
+        shown = self.round.state.hints.get(part.name, 0)
+        if shown == len(part.hints):
             self.console.say("There is no further hint. Type solution to see it worked.", "  ")
             return
-        lead = f"  Hint {self.attempt.round.hints[part.name]}/{len(part.hints)}  "
-        self.console.markdown(hint, click.style(lead, fg="blue", bold=True))
+        with uninterrupted():
+            self._save(self.round.hint(part.name))
+        lead = click.style(f"  Hint {shown + 1}/{len(part.hints)}  ", fg="blue", bold=True)
+        self.console.markdown(part.hints[shown], lead)

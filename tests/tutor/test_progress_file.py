@@ -4,18 +4,18 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grader.support.errors import UserError
-from grader.tutor.learner import Finding, Outcome, record
-from grader.tutor.store import Store, load
+from grader.tutor.learner import LearnerUpdate, Observation, record
+from grader.tutor.progress_file import ProgressFile, load
 
 
 def answered(skill):
-    outcome = Outcome(begins="turn", findings=(Finding(skill=skill, right=True),))
-    return lambda learner: record(learner, outcome)
+    update = LearnerUpdate(begins="turn", observations=(Observation(skill=skill, right=True),))
+    return lambda learner: record(learner, update)
 
 
 def test_quizzes_at_once_lose_nothing(tmp_path):
     path = tmp_path / "new" / "progress.json"
-    stores = [Store(path) for _ in range(3)]
+    stores = [ProgressFile(path) for _ in range(3)]
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(lambda store: [store.update(answered("x")) for _ in range(15)], stores))
     assert load(path).skills["x"].tries == 45
@@ -33,10 +33,10 @@ def test_quizzes_at_once_lose_nothing(tmp_path):
 )
 def test_a_damaged_or_newer_file_is_never_overwritten(tmp_path, contents, cause):
     path = tmp_path / "progress.json"
-    running = Store(path)
+    running = ProgressFile(path)
     path.write_bytes(contents)
     with pytest.raises(UserError, match=cause):
-        Store(path)
+        ProgressFile(path)
     running.update(answered("x"))
     assert cause in running.trouble
     assert path.read_bytes() == contents
@@ -44,7 +44,7 @@ def test_a_damaged_or_newer_file_is_never_overwritten(tmp_path, contents, cause)
 
 def test_answers_wait_in_memory_until_they_can_be_saved(tmp_path):
     obstacle = tmp_path / "folder"
-    store = Store(obstacle / "progress.json")
+    store = ProgressFile(obstacle / "progress.json")
     obstacle.write_text("in the way")
     store.update(answered("x"))
     assert "Cannot write" in store.trouble and store.learner.clock == 1
@@ -60,11 +60,11 @@ def test_answers_wait_in_memory_until_they_can_be_saved(tmp_path):
 def test_an_empty_file_is_a_fresh_start_and_a_link_stays_a_link(tmp_path):
     (tmp_path / "real.json").touch()
     (tmp_path / "link.json").symlink_to("real.json")
-    Store(tmp_path / "link.json").update(answered("x"))
+    ProgressFile(tmp_path / "link.json").update(answered("x"))
     assert load(tmp_path / "real.json").clock == 1
 
 
 def test_only_an_ordinary_file_is_used(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(UserError, match="not an ordinary file"):
-        Store(tmp_path / "pipe")
+        ProgressFile(tmp_path / "pipe")
