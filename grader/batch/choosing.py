@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from msgspec.structs import replace
 
 from grader.batch.layouts import REUSED
-from grader.batch.standing import Verdict, total
 from grader.batch.term import ASSIGN
 from grader.batch.work import Work
+from grader.gradebook.settling import Verdict, with_parts
 from grader.model.result import PartResult, Result
 from grader.submission import SUFFIXES, Submission, read_submission
 from grader.support.errors import UserError
@@ -22,6 +22,12 @@ HANDED_OUT = ("sheet.pdf", "sheet.html")
 
 
 def grade_work(work: Work, names: Sequence[str], grade: Callable[[Submission], Result]) -> Verdict:
+    return grade_files(work, names, grade, f"Set all but one to `ignore` in {ASSIGN}.")
+
+
+def grade_files(
+    work: Work, names: Sequence[str], grade: Callable[[Submission], Result], remedy: str
+) -> Verdict:
     """`names` are those that answers go by. Every file that sets one of them is graded."""
     readable, refused = _read_all(work.files)
     faults = list(work.faults)
@@ -35,10 +41,10 @@ def grade_work(work: Work, names: Sequence[str], grade: Callable[[Submission], R
     if len(answering) > MAX_ANSWER_FILES:
         return Verdict(
             failure=f"{len(answering)} files hold answers, and at most {MAX_ANSWER_FILES} are "
-            f"graded. Set the others to `ignore` in {ASSIGN}."
+            f"graded. {remedy}"
         )
     results = {path: grade(submission) for path, submission in answering.items()}
-    result = _combined(results)
+    result = _combined(results, remedy)
     faults += [
         why
         for path, why in refused.items()
@@ -50,7 +56,7 @@ def grade_work(work: Work, names: Sequence[str], grade: Callable[[Submission], R
             _ungraded(part, why) if part.status == "missing" else part for part in result.parts
         ]
         result = replace(result, parts=tuple(parts), notes=(*faults[:10], *result.notes))
-    return Verdict(result, file=", ".join(answering) if len(work.files) > 1 else "")
+    return Verdict(result, tuple(answering) if len(work.files) > 1 else ())
 
 
 def _read_all(files: Mapping[str, bytes]) -> tuple[dict[str, Submission], dict[str, str]]:
@@ -98,7 +104,7 @@ def _without_answers(
     elsewhere = [path for path in others if path.lower().endswith(OTHER_WORK)]
     if readable and not (lost or elsewhere or work.faults):
         path, submission = next(iter(readable.items()))
-        return Verdict(grade(submission), file=path if len(work.files) > 1 else "")
+        return Verdict(grade(submission), (path,) if len(work.files) > 1 else ())
     causes = [*work.faults, *lost]
     if ungradable := elsewhere or ([] if causes else others or list(work.files)):
         causes.append(
@@ -108,7 +114,7 @@ def _without_answers(
     return Verdict(unreadable=" ".join(causes[:5]) or "The attempt holds no files.")
 
 
-def _combined(results: Mapping[str, Result]) -> Result:
+def _combined(results: Mapping[str, Result], remedy: str) -> Result:
     """Files may share the parts between them. Where they disagree, a person decides."""
     first = next(iter(results.values()))
     if len(results) == 1:
@@ -125,11 +131,11 @@ def _combined(results: Mapping[str, Result]) -> Result:
             part = pending[0]
         elif any(answer.score != part.score for answer in answers.values()):
             files = " and ".join(answers)
-            why = f"{files} answer differently. Set all but one to `ignore` in {ASSIGN}."
+            why = f"{files} answer differently. {remedy}"
             part = _ungraded(part, why)
         parts.append(part)
     notes = tuple(f"{path}: {note}" for path, result in results.items() for note in result.notes)
-    return replace(total(first, parts), notes=notes)
+    return replace(with_parts(first, parts), notes=notes)
 
 
 def _ungraded(part: PartResult, why: str) -> PartResult:

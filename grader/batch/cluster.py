@@ -13,7 +13,8 @@ from typing import Any
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from grader.batch.worker import Done, Job, Marker, Setup, given_up, grader_version
+from grader.batch.version import grader_version
+from grader.batch.worker import Done, Job, Marker, Setup, given_up
 from grader.support.errors import UserError
 from grader.support.files import MEGABYTE
 

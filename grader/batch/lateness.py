@@ -4,30 +4,15 @@ A time comes from the platform or from assign.csv. The date of a file is never u
 unzipping and the student's own clock all change it.
 """
 
-import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from msgspec import Struct
-
 from grader.batch.ledger import Handed, Ledger, in_order
-from grader.batch.policy import Amount, Policy
+from grader.batch.policy import Policy
 from grader.batch.term import ASSIGN, EXTENSIONS, POLICY, WAIVED, Term
+from grader.gradebook.settling import Amount, Lateness
 from grader.support.dates import parse_time, say_duration
 from grader.support.errors import UserError
-
-
-class Lateness(Struct, frozen=True):
-    description: str = ""  # empty when on time
-    penalty: Amount = Amount()
-    cap: Amount | None = None
-    of_score: bool = False
-    doubt: str = ""  # why the penalty cannot be worked out
-    untimed: bool = False  # there is a deadline, and no time to compare with it
-
-    def cost(self, score: float, max_score: float) -> float:
-        whole = score if self.of_score else max_score
-        return min(score, self.penalty.of(whole), self.cap.of(whole) if self.cap else math.inf)
 
 
 def counting(ledger: Ledger, term: Term) -> Sequence[Handed]:

@@ -9,11 +9,14 @@ from grader.batch.lateness import counting, lateness
 from grader.batch.layouts import Attempt
 from grader.batch.ledger import Handed, Ledger, in_order
 from grader.batch.state import State, verdict_name
-from grader.batch.term import ASSIGN, OVERRIDES, Term
+from grader.batch.term import ASSIGN, Term
 from grader.batch.work import gather
 from grader.batch.worker import Job, Setup, Try
+from grader.gradebook.overrides import OVERRIDES
 from grader.gradebook.records import Concern, StudentRecord
 from grader.model.problems import ProblemSet
+
+_STRAY = f"A file that matches no student may be this one's. Place it in {ASSIGN}."
 
 
 def make_job(
@@ -36,7 +39,7 @@ def make_job(
                 Try(attempt.source, attempt.digest, late, work=state.works[attempt.digest])
             )
     overrides = tuple(term.overrides.get(student, ()))
-    return Job(student, problem_set, tuple(tries), overrides, doubtful=bool(ledger.strays))
+    return Job(student, problem_set, tuple(tries), overrides, _STRAY if ledger.strays else "")
 
 
 def _answers_something(record: StudentRecord | None) -> bool:

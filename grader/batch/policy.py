@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import yaml
-from msgspec import Struct
 
+from grader.gradebook.settling import Amount
 from grader.support.dates import parse_duration, parse_time, parse_zone
 from grader.support.errors import UserError, suggest
 from grader.support.files import MEGABYTE, read_text
@@ -32,14 +32,6 @@ AMOUNT = re.compile(
     r"(?P<number>\d{1,6}(?:\.\d+|,\d\d?)?) ?(?:(?P<percent>%|percent)|points?|pts?|marks?)"
     r"(?: ?(?:/|per |an? |each |every ) ?(?P<period>.+))?"
 )
-
-
-class Amount(Struct, frozen=True):
-    share: float = 0.0
-    points: float = 0.0
-
-    def of(self, whole: float) -> float:
-        return self.share * whole + self.points
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,8 @@ from grader.batch.pool import run_locally
 from grader.batch.state import Cached, Destination, State, verdict_name
 from grader.batch.store import open_store
 from grader.batch.term import ASSIGN, Term, read_term, write_blanks
-from grader.batch.worker import Done, Job, Setup, grader_version
+from grader.batch.version import grader_version
+from grader.batch.worker import Done, Job, Setup
 from grader.gradebook.records import Concern, Standing, StudentRecord
 from grader.release import Release
 from grader.support.errors import UserError
@@ -102,12 +103,7 @@ def _destination(state: State, intake: Intake, options: Options) -> Destination:
 def open_term(out: Path, release: Release, state: State) -> Term:
     if not state.is_for(release):
         raise UserError(f"{out} holds the grades of another release. Each needs its own --out.")
-
-    def points_of(student: str) -> dict[str, float]:
-        problems = release.students[student].problems
-        return {k: v for problem in problems for k, v in release.catalog.points(problem).items()}
-
-    return read_term(out, list(release.students), points_of)
+    return read_term(out, release)
 
 
 def make_setup(release: Release, options: Options, private: Iterable[Path]) -> Setup:

@@ -6,10 +6,10 @@ from msgspec import Struct, msgpack
 
 from grader.batch.changes import Change, Published
 from grader.batch.ledger import Ledger
-from grader.batch.standing import Verdict
 from grader.batch.store import Store
 from grader.batch.work import Work
 from grader.gradebook.records import Origin, StudentRecord
+from grader.gradebook.settling import Verdict
 from grader.release import Release
 
 

@@ -5,11 +5,12 @@ import html
 import posixpath
 import re
 from collections.abc import Callable, Container, Iterable
+from pathlib import Path
 
 from msgspec import Struct, msgpack
 
 from grader.batch import entries as limits
-from grader.batch.entries import ARCHIVE, Entry, Unusable, archive_entries
+from grader.batch.entries import ARCHIVE, Entry, Unusable, archive_entries, open_download
 from grader.batch.layouts import TYPED_PAGES, Attempt
 
 HIDDEN_SUFFIX = re.compile(r"(\.py|\.ipynb)\.(txt|json)$", re.IGNORECASE)
@@ -70,6 +71,12 @@ def gather(
     except Unusable as fault:
         return Work({}, (f"The attempt {fault}.",)), paths
     return Work(dict(sorted(files.items())), tuple(sorted(faults))), paths
+
+
+def read_folder(folder: Path) -> Work:
+    """The work of one attempt, whose files are all in `folder`."""
+    with open_download(folder) as entries:
+        return gather(Attempt("", None, "", files=[(each.path, each) for each in entries]))[0]
 
 
 def _as_written(name: str, data: bytes, attempt: Attempt) -> tuple[str, bytes]:

@@ -1,7 +1,6 @@
 """What is kept of a class after one pass over its records: a line and some numbers each."""
 
 import math
-import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -18,7 +17,6 @@ from grader.release import Release
 HEADER = ("id", "name", "score", "max_score", "status")
 
 _MOST_TEXTS = 200
-_GROUPS_PASSED = re.compile(r" It passes (?:no group|\d+ of \d+ groups) of cases.*")
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -43,8 +41,7 @@ def _count_text(texts: Counter[str], text: str) -> None:
 
 
 def lesson(part: PartResult) -> str:
-    """The feedback, without the account of how one student's code was scored."""
-    return _GROUPS_PASSED.sub("", part.feedback)
+    return part.lesson
 
 
 @dataclass
@@ -120,7 +117,7 @@ class Tally:
                 self.mistakes[name] = mistake
                 mistake.students += name not in made
                 mistake.parts[result.id] += 1
-                _count_text(mistake.lessons, lesson(result))
+                _count_text(mistake.lessons, result.lesson)
                 made.add(name)
 
     def header(self) -> list[str]:

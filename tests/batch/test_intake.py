@@ -66,7 +66,7 @@ def take(tmp_path):
             )
             for s in students
         }
-        term = read_term(home / "out", list(sets), dict)
+        term = read_term(home / "out", SimpleNamespace(students=sets))
         with take_in(download, Directory(students), sets, term, worksheet) as intake:
             works = {
                 student: [gather(attempt, term.ignores)[0] for attempt in attempts]

@@ -1,0 +1,73 @@
+"""The judge for work that is handed in: it runs code only in a sandbox that it has proved."""
+
+from collections.abc import Iterable
+from functools import cached_property, partial
+from os import PathLike
+from typing import Self
+
+from grader.batch.choosing import grade_files
+from grader.batch.work import Work
+from grader.catalog import Catalog
+from grader.gradebook.settling import Verdict
+from grader.judge import Judge
+from grader.model.problems import ProblemSet
+from grader.model.result import Result
+from grader.sandbox import Sandbox
+from grader.submission import Submission
+from grader.support.errors import UserError
+
+
+class ConfinedJudge:
+    """Student code must not reach the `private` paths. With `trust` it is run even if it can."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        cases_seed: str,
+        private: Iterable[str | PathLike[str]],
+        *,
+        trust: bool = False,
+        sandbox: Sandbox | None = None,
+    ) -> None:
+        self._catalog, self._private, self._trust = catalog, list(private), trust
+        self._sandbox = sandbox or Sandbox()
+        self._make_judge = partial(Judge, catalog, cases_seed=cases_seed)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._sandbox.close()
+
+    @cached_property
+    def unconfined(self) -> str | None:
+        """Why code is not confined here, or None if the proof holds."""
+        return self._sandbox.prove(self._private)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        return self._make_judge(self._sandbox if not self.unconfined or self._trust else None)
+
+    def grade(self, submission: Submission, problem_set: ProblemSet) -> Result:
+        result = self._judge.grade(submission, problem_set)
+        if result.complete or self._judge.sandbox is None:
+            return result
+        # A sandbox that failed starts afresh, and so may succeed.
+        return self._judge.grade(submission, problem_set)
+
+    def grade_work(self, work: Work, problem_set: ProblemSet, remedy: str) -> Verdict:
+        """`remedy` tells the reader what to do about files that cannot all count."""
+        try:
+            names = self._catalog.answer_names(problem_set.problems)
+            return grade_files(work, names, lambda file: self.grade(file, problem_set), remedy)
+        except UserError as error:
+            return failed(str(error))
+        except Exception as error:  # one student's odd file must not stop the class
+            return failed(f"{type(error).__name__}: {error}.")
+
+
+def failed(cause: str) -> Verdict:
+    return Verdict(failure=f"The grader failed on this work. {cause}")
