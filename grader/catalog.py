@@ -16,6 +16,7 @@ from grader.marking.rubric import Rubric
 from grader.model import givens
 from grader.model.plugins import Plugins, defined_in, modules
 from grader.model.problems import CODE, Conventions, Problem
+from grader.support.assets import NO_ASSETS, Assets
 from grader.support.errors import UserError, suggest
 from grader.support.files import MEGABYTE, read_text
 from grader.tasks.rubric import authors_tasks, task_names
@@ -72,13 +73,15 @@ def _built_in_type(name: str) -> type[Rubric[Any]]:
 
 
 class Catalog:
-    def __init__(self, plugins: Plugins | None = None) -> None:
-        self.plugins = dict(plugins or {})
+    """It carries all that an author supplied, so every page that has it uses their templates."""
+
+    def __init__(self, plugins: Plugins | None = None, assets: Assets = NO_ASSETS) -> None:
+        self.plugins, self.assets = dict(plugins or {}), assets
         self._defined: dict[bytes, type[Rubric[Any]]] = {}
         self._recent: dict[str, tuple[Problem, Conventions, Rubric[Any]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Catalog, (self.plugins,)
+        return Catalog, (self.plugins, self.assets)
 
     def authors_types(self) -> dict[str, type[Rubric[Any]]]:
         found = map(_types_in, modules(self.plugins))

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,7 @@ from grader.model.numerals import Numerals
 from grader.model.pictures import Picture
 from grader.model.problems import Conventions, Problem
 from grader.support import templating
+from grader.support.assets import NO_ASSETS, Assets
 from grader.typeset import escape_markdown
 
 _DIGITS_IN_A_SOLUTION, _DIGITS_UNDER_A_SET_TOLERANCE = 6, 14
@@ -35,16 +35,16 @@ def _finalize(context: Context, value: Any) -> Any:
 
 
 @cache
-def _environment(overrides: Path | None) -> SandboxedEnvironment:
-    environment = templating.environment(overrides, finalize=_finalize)
+def _environment(assets: Assets) -> SandboxedEnvironment:
+    environment = templating.environment(assets, finalize=_finalize)
     environment.filters.update(text=escape_markdown, decimal=numerals.decimal)
     environment.globals.update(variables=numerals.variables, elimination=exact.elimination, zip=zip)
     return environment
 
 
 @cache
-def _inline(source: str, overrides: Path | None) -> Template:
-    return _environment(overrides).from_string(source)
+def _inline(source: str, assets: Assets) -> Template:
+    return _environment(assets).from_string(source)
 
 
 @dataclass(frozen=True)
@@ -83,10 +83,8 @@ class PartWording:
 
 
 class Wording:
-    def __init__(
-        self, problem: Problem, conventions: Conventions, catalog: Catalog, overrides: Path | None
-    ) -> None:
-        self.problem, self._overrides = problem, overrides
+    def __init__(self, problem: Problem, conventions: Conventions, catalog: Catalog) -> None:
+        self.problem, self._assets = problem, catalog.assets
         self.rubric: Rubric[Any] = catalog.rubric(problem, conventions)
         self._context: dict[str, Any] = self.rubric.template_names() | {"n": self.rubric.n}
         self.signature: str = self._context.get("signature", "")
@@ -111,9 +109,9 @@ class Wording:
     def _render(self, name: str, f: Numerals) -> str:
         with templating.reporting(f"The wording of `{self.problem.id}`"):
             if self.rubric.wording:
-                template = _inline(self.rubric.wording, self._overrides)
+                template = _inline(self.rubric.wording, self._assets)
             else:
-                template = _environment(self._overrides).get_template(self.rubric.template)
+                template = _environment(self._assets).get_template(self.rubric.template)
             if name not in template.blocks:
                 return ""
             text = "".join(template.blocks[name](template.new_context(self._context | {"f": f})))
@@ -143,7 +141,7 @@ class Wording:
         context = public | {"n": self._context["n"], "f": self.numerals(rounding=False)}
         context["statement"] = self.block("statement")
         with templating.reporting(f"The `text` of problem `{self.problem.id}`"):
-            return _inline(self.problem.text, self._overrides).render(context).strip()
+            return _inline(self.problem.text, self._assets).render(context).strip()
 
     @cached_property
     def solution(self) -> str:
@@ -164,15 +162,13 @@ class Wording:
         return datafiles.csv_files(self.givens)
 
 
-def word(
-    problem: Problem, conventions: Conventions, catalog: Catalog, overrides: Path | None = None
-) -> Wording:
-    return Wording(problem, conventions, catalog, overrides)
+def word(problem: Problem, conventions: Conventions, catalog: Catalog) -> Wording:
+    return Wording(problem, conventions, catalog)
 
 
 def ground_rules(conventions: Conventions) -> str:
     """The tolerance and the residual's definition, which every sheet prints."""
-    template = _environment(None).get_template("problems/_ground_rules.md.j2")
+    template = _environment(NO_ASSETS).get_template("problems/_ground_rules.md.j2")
     return template.render(
         n=Notation.of(conventions),
         tolerance=tolerance.describe(conventions.tolerance),

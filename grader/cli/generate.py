@@ -109,7 +109,7 @@ def command(
     problems = [entry.problem for entry in loaded.entries]
     printed = [repr(loaded.conventions), repr(problems), *(s.name + s.id for s in students)]
     has_pdfs = "pdf" in summary.formats or loaded.exam
-    if has_pdfs and (missing := missing_glyphs(printed, loaded.templates)):
+    if has_pdfs and (missing := missing_glyphs(printed, loaded.catalog.assets)):
         click.echo(
             f"Warning: no installed font has {' '.join(missing)}, so the PDFs show boxes for "
             "them. Install one that does, delete those PDFs, and run this again.",

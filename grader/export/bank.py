@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from grader.marking.rubric import Rubric
 from grader.model.problems import Conventions, Problem
 from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.model import Entry, Spec
+from grader.support.assets import Assets
 from grader.support.errors import UserError
 from grader.wording import Wording, word
 
@@ -52,7 +52,7 @@ class Slot:
 @dataclass
 class Bank:
     conventions: Conventions
-    templates: Path | None
+    assets: Assets
     slots: list[Slot] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # reasons, by part id
 
@@ -68,7 +68,7 @@ def draw_bank(
     objection: Objection | None = None,
     advance: Callable[[], object] = lambda: None,
 ) -> Bank:
-    bank = Bank(spec.conventions, spec.templates)
+    bank = Bank(spec.conventions, spec.catalog.assets)
     issuer = Issuer(spec.catalog, spec.conventions, seed)
     for pool in spec.pools:
         families = []
@@ -103,7 +103,7 @@ def _family(
     conventions = replace(spec.conventions, tolerance=tolerance)
     while asked:  # the wording and the other parts may change when a part is dropped
         wordings = [
-            word(replace(one, ask=asked, tolerance=None), conventions, spec.catalog, spec.templates)
+            word(replace(one, ask=asked, tolerance=None), conventions, spec.catalog)
             for one in problems
         ]
         rubrics = [wording.rubric for wording in wordings]

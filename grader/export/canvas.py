@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import count, cycle, islice
-from pathlib import Path
 from statistics import median_high
 
 import numpy as np
 
-from grader.export.archive import zipped
 from grader.export.bank import Bank, Family, Slot
 from grader.export.fields import Field, Grid, Option, Pick, Target, Ticks
 from grader.export.page import Page, render
+from grader.support.archive import zipped
+from grader.support.assets import Assets
 from grader.support.errors import UserError
 from grader.typeset.markdown import one_line
 
@@ -67,8 +67,8 @@ def objection(fields: Sequence[Field]) -> str | None:
 
 def canvas_zip(bank: Bank) -> bytes:
     groups = [group for slot in bank.slots for group in _slot_groups(slot)]
-    overrides = bank.templates
-    texts = [[_question(item, overrides) for item in group.items] for group in groups]
+    assets = bank.assets
+    texts = [[_question(item, assets) for item in group.items] for group in groups]
     title = one_line(bank.conventions.title)[:250] or "Problem set"
     # Canvas overwrites what an earlier import brought under the same identifier.
     content = [title, *(question.text for group in texts for question in group)]
@@ -82,7 +82,7 @@ def canvas_zip(bank: Bank) -> bytes:
     context = {
         "ident": ident,
         "title": title,
-        "description": render("canvas_description.html", overrides, set=bank.conventions),
+        "description": render("canvas_description.html", assets, set=bank.conventions),
         "points": bank.worth,
         "groups": list(zip(groups, texts, strict=True)),
         "blank": _BLANK,
@@ -93,21 +93,19 @@ def canvas_zip(bank: Bank) -> bytes:
         f"{ident}/{ident}.xml": "canvas_quiz.xml",
         f"{ident}/assessment_meta.xml": "canvas_meta.xml",
     }
-    written = {
-        path: render(name, overrides, **context).encode() for path, name in documents.items()
-    }
+    written = {path: render(name, assets, **context).encode() for path, name in documents.items()}
     return zipped(written | attachments)
 
 
-def _question(item: _Item, overrides: Path | None) -> _Question:
-    text = render("canvas_question.html", overrides, item=item, files=_FILES, blank=_BLANK)
+def _question(item: _Item, assets: Assets) -> _Question:
+    text = render("canvas_question.html", assets, item=item, files=_FILES, blank=_BLANK)
     if len(text) > _LONGEST_TEXT:
         raise UserError(
             f"Problem `{item.page.wording.problem.id}` takes {len(text):,} characters of HTML, and "
             f"Canvas keeps about {_LONGEST_TEXT:,}. Shorten its text, or give it smaller data."
         )
-    solution = render("solution.html", overrides, page=item.page, parts=[item.part], files=_FILES)
-    return _Question(item, text, solution, render("canvas_slips.html", overrides, item=item))
+    solution = render("solution.html", assets, page=item.page, parts=[item.part], files=_FILES)
+    return _Question(item, text, solution, render("canvas_slips.html", assets, item=item))
 
 
 def _slot_groups(slot: Slot) -> list[_Group]:

@@ -8,12 +8,13 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.catalog import Catalog
-from grader.export.archive import zipped
 from grader.export.assignment import FILE, Assignment
 from grader.export.page import render
 from grader.model.problems import Problem
 from grader.platforms.roster import cells_of
 from grader.release import Release
+from grader.support.archive import zipped
+from grader.support.assets import NO_ASSETS
 from grader.support.errors import PLUGIN_PREFIX, UserError
 
 # In a checkout the last three lie beside `grader`, and in an installation inside it.
@@ -63,7 +64,7 @@ def _require_portable(catalog: Catalog, problems: Iterable[Problem]) -> None:
 
 def autograder_zip(assignment: Assignment, packages: Sequence[str]) -> bytes:
     written = {
-        name: render(name, None, packages=packages).encode()
+        name: render(name, NO_ASSETS, packages=packages).encode()
         for name in ("setup.sh", "run_autograder", "requirements.txt")
     }
     return zipped(written | {FILE: msgspec.json.encode(assignment)} | dict(_package_files()))

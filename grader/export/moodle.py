@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import cycle, islice
-from pathlib import Path
 
 from markupsafe import Markup
 
@@ -15,6 +14,7 @@ from grader.export.cloze import Gap, gaps_for, whole_weights
 from grader.export.fields import Field, Grid
 from grader.export.page import Attachment, Page, render
 from grader.model.result import format_points
+from grader.support.assets import Assets
 from grader.typeset.markdown import one_line
 
 _FILES = "@@PLUGINFILE@@/"
@@ -43,12 +43,12 @@ class _Question:
 def moodle_xml(bank: Bank) -> bytes:
     digits = len(str(len(bank.slots)))
     categories = [
-        (f"{number:0{digits}} {_category_name(slot)}", list(_questions(slot, bank.templates)))
+        (f"{number:0{digits}} {_category_name(slot)}", list(_questions(slot, bank.assets)))
         for number, slot in enumerate(bank.slots, 1)
     ]
     title = _name(bank.conventions.title) or "Problem set"
     return render(
-        "moodle.xml", bank.templates, title=title, categories=categories, encoded=_encoded
+        "moodle.xml", bank.assets, title=title, categories=categories, encoded=_encoded
     ).encode()
 
 
@@ -65,7 +65,7 @@ def _category_name(slot: Slot) -> str:
     return f"{ids} (mark {format_points(slot.worth)})"
 
 
-def _questions(slot: Slot, overrides: Path | None) -> Iterator[tuple[str, _Question]]:
+def _questions(slot: Slot, assets: Assets) -> Iterator[tuple[str, _Question]]:
     """A pool's problems get equally many questions, so that each is equally likely."""
     most = max(len(family.variants) for family in slot.families)
     for family in slot.families:
@@ -73,7 +73,7 @@ def _questions(slot: Slot, overrides: Path | None) -> Iterator[tuple[str, _Quest
         widths = (gap.width for parts in gaps for part in parts.values() for gap in part)
         width = max(_NARROWEST_BOX, *widths)
         questions = [
-            _question(family, variant, parts, width, overrides)
+            _question(family, variant, parts, width, assets)
             for variant, parts in zip(family.variants, gaps, strict=True)
         ]
         for number, question in enumerate(islice(cycle(questions), most), 1):
@@ -81,7 +81,7 @@ def _questions(slot: Slot, overrides: Path | None) -> Iterator[tuple[str, _Quest
 
 
 def _question(
-    family: Family, variant: Variant, gaps: dict[str, list[Gap]], width: int, overrides: Path | None
+    family: Family, variant: Variant, gaps: dict[str, list[Gap]], width: int, assets: Assets
 ) -> _Question:
     written = _weighted(family, gaps, width)
     places = (Markup(f"<gap {place}>") for place in range(len(written)))
@@ -91,10 +91,10 @@ def _question(
     }
     page = Page(variant.wording)
     text = render(
-        "moodle_question.html", overrides, page=page, answers=answers, family=family, files=_FILES
+        "moodle_question.html", assets, page=page, answers=answers, family=family, files=_FILES
     )
     text = _PLACEHOLDER.sub(lambda at: written[int(at[1])], _WOULD_OPEN_A_GAP.sub("&#123;", text))
-    solution = render("solution.html", overrides, page=page, parts=variant.fields, files=_FILES)
+    solution = render("solution.html", assets, page=page, parts=variant.fields, files=_FILES)
     return _Question(text, solution, page)
 
 

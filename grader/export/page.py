@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
@@ -16,6 +15,7 @@ from grader.model import datafiles
 from grader.model.problems import Tolerance
 from grader.release.sheets.handout import Figure, Section
 from grader.support import templating
+from grader.support.assets import Assets
 from grader.typeset.markdown import one_line
 from grader.wording import Wording
 
@@ -93,9 +93,9 @@ def _as_png(svg: str) -> bytes:
     return png
 
 
-def render(name: str, overrides: Path | None, /, **context: Any) -> str:
+def render(name: str, assets: Assets, /, **context: Any) -> str:
     """A template of templates/export. Whatever it prints is escaped, so HTML can stand in XML."""
-    environment = templating.environment(overrides, autoescape=True)
+    environment = templating.environment(assets, autoescape=True)
     with templating.reporting(f"export/{name}"):
         text = environment.get_template(f"export/{name}.j2").render(
             typeset=lambda markdown, inline=False: Markup(platform_html(markdown, inline)),

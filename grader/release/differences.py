@@ -27,6 +27,7 @@ def plan_of(spec: Spec) -> Plan:
         problems=tuple(entry.problem for entry in spec.entries),
         quiz=spec.quiz,
         plugins=spec.catalog.plugins,
+        assets=spec.catalog.assets,
     )
 
 

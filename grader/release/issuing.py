@@ -83,7 +83,7 @@ def _current_record(
         )
     summary.corrections = [each.description for each in found]
     if not found:
-        return record
+        return replace(record, plan=plan_of(spec))  # its templates may have changed
     if not amend:
         raise UserError(
             f"The spec differs from what {out} has issued, so nothing was done:\n"
@@ -102,11 +102,8 @@ class _Update:
     def __init__(self, spec: Spec, record: Record, staging: Staging, summary: Summary) -> None:
         self.spec, self.record, self.staging, self.summary = spec, record, staging, summary
         self.students = {student.id: student for student in record.students}
-        self.layout = Layout(
-            formats=record.formats, paper=spec.paper, exam=spec.exam, templates=spec.templates
-        )
-        overrides = sorted(spec.templates.rglob("*")) if spec.templates else []
-        looks = [digest(path.read_bytes()) for path in overrides if path.is_file()]
+        self.layout = Layout(formats=record.formats, paper=spec.paper, exam=spec.exam)
+        looks = list(map(digest, spec.catalog.assets.templates.values()))
         self.shared_stamp = msgspec.json.encode(
             [record.formats, spec.paper, spec.exam, looks, record.plan.plugins]
         )

@@ -13,6 +13,7 @@ from grader.catalog import Catalog
 from grader.model.problems import Conventions, Problem, ProblemSet
 from grader.platforms.roster import Student
 from grader.spec.quiz import QuizRules
+from grader.support.assets import NO_ASSETS, Assets
 from grader.support.errors import UserError
 from grader.support.files import MEGABYTE, read_bytes
 
@@ -59,6 +60,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     problems: tuple[Problem, ...]
     quiz: QuizRules
     plugins: dict[str, str]
+    assets: Assets = NO_ASSETS
 
     def problem_set(self, student: Enrolment) -> ProblemSet:
         variants = student.variants
@@ -122,7 +124,8 @@ class Release:
         self.record = record
         self.secret, self.quiz = record.secret, record.plan.quiz
         self.conventions, self.problems = record.plan.conventions, record.plan.problems
-        self.catalog = Catalog(record.plan.plugins)
+        self.recipes = record.recipes
+        self.catalog = Catalog(record.plan.plugins, record.plan.assets)
         self.students: Mapping[str, ProblemSet] = _ProblemSets(record)
         self.names = {student.id: student.name for student in record.students}
         self.columns = {student.id: student.columns for student in record.students}

@@ -79,7 +79,7 @@ def _typeset(wording: Wording) -> None:
 
 def _audit_task(spec: Spec, findings: Findings, seed: str) -> None:
     problem = findings.problem
-    wording = word(problem, spec.conventions, spec.catalog, spec.templates)
+    wording = word(problem, spec.conventions, spec.catalog)
     _typeset(wording)
     problem_set = ProblemSet(problems=(problem,))
     function = problem.given["function"]
@@ -105,7 +105,7 @@ def _audit_problem(spec: Spec, entry: Entry, findings: Findings, count: int, see
     rubrics, seen = [], set()
     for index in range(count):
         problem = issuer.variant(entry, f"trial{index}")
-        wording = word(problem, spec.conventions, spec.catalog, spec.templates)
+        wording = word(problem, spec.conventions, spec.catalog)
         rubric = wording.rubric
         seen.add(fingerprint(problem.given))
         findings.variants, findings.distinct = index + 1, len(seen)

@@ -17,6 +17,7 @@ from grader.model.problems import Conventions, Problem
 from grader.spec.data import read_columns
 from grader.spec.model import Entry, Pool, Spec
 from grader.spec.schema import MOST_PROBLEMS, CommonKeys, DataFile, PoolKeys, ProblemKeys, SetKeys
+from grader.support.assets import Assets, read_templates
 from grader.support.errors import UserError, nearest
 from grader.support.files import MEGABYTE, read_text
 
@@ -74,18 +75,7 @@ class _Loader:
             for pool in self._pools(written, ("problems", index))
         ]
         self._check_answer_names(pools)
-        templates = (self.folder / keys.templates).resolve() if keys.templates else None
-        if templates and not templates.is_dir():
-            raise self.document.error(("templates",), f"{templates} is not a folder.")
-        return Spec(
-            self.conventions,
-            tuple(pools),
-            self.catalog,
-            keys.quiz,
-            keys.paper,
-            keys.exam,
-            templates,
-        )
+        return Spec(self.conventions, tuple(pools), self.catalog, keys.quiz, keys.paper, keys.exam)
 
     def _check_answer_names(self, pools: list[Pool]) -> None:
         """A file defines a name once, so one student's second answer would replace the first."""
@@ -104,9 +94,12 @@ class _Loader:
                     raise self.document.error(self._places[problem.id], message)
 
     def _catalog(self) -> Catalog:
+        with self.document.blaming("templates"):
+            own = self.keys.templates
+            templates = read_templates((self.folder / own).resolve()) if own else {}
         with self.document.blaming("plugins"):
             sources = {name: read_text(self.folder / name, MEGABYTE) for name in self.keys.plugins}
-            catalog = Catalog(sources)
+            catalog = Catalog(sources, Assets(templates=templates))
             catalog.check_plugins()
         return catalog
 

@@ -1,7 +1,6 @@
 """A validated spec."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from grader.catalog import Catalog
@@ -35,7 +34,6 @@ class Spec:
     quiz: QuizRules
     paper: Literal["a4", "letter"]
     exam: bool
-    templates: Path | None
 
     @property
     def entries(self) -> list[Entry]:

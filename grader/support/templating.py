@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from jinja2 import (
+    ChoiceLoader,
     Environment,
     FileSystemLoader,
+    FunctionLoader,
     StrictUndefined,
     TemplateError,
     TemplateSyntaxError,
 )
 from jinja2.sandbox import SandboxedEnvironment
 
+from grader.support.assets import NO_ASSETS, Assets
 from grader.support.errors import PLUGIN_PREFIX, UserError
 
 # Other attributes of an array can write files or reach memory.
@@ -46,20 +48,24 @@ class _Undefined(StrictUndefined):
 
 
 @cache
-def environment(overrides: Path | None = None, **settings: Any) -> SandboxedEnvironment:
+def environment(assets: Assets = NO_ASSETS, **settings: Any) -> SandboxedEnvironment:
     """Shared between calls with the same arguments. `settings` go to Jinja."""
-    return _Environment(**_settings(overrides) | settings)
+    return _Environment(**_settings(assets) | settings)
 
 
 def own_pages(**settings: Any) -> Environment:
     """A new one, for HTML templates that nobody can replace, which so need no slow sandbox."""
-    return Environment(autoescape=True, **_settings(None) | settings)
+    return Environment(autoescape=True, **_settings(NO_ASSETS) | settings)
 
 
-def _settings(overrides: Path | None) -> dict[str, Any]:
-    folders = [str(folder) for folder in (overrides, files("grader.templates")) if folder]
+def _settings(assets: Assets) -> dict[str, Any]:
+    def authors(name: str) -> tuple[str, str, None] | None:
+        source = assets.templates.get(name.removeprefix("./"))
+        return None if source is None else (source.decode("utf-8-sig"), name, None)
+
+    built_in = FileSystemLoader(str(files("grader.templates")))
     return {
-        "loader": FileSystemLoader(folders, encoding="utf-8-sig"),
+        "loader": ChoiceLoader([FunctionLoader(authors), built_in]),
         "undefined": _Undefined,
         "auto_reload": False,
         "optimized": False,  # folding constants costs more than it ever saves

@@ -81,7 +81,7 @@ class Exercise:
         return Issuer(self.spec.catalog, self.spec.conventions, seed).variant(self.entry, "")
 
     def word(self, problem: Problem) -> Wording:
-        return word(problem, self.spec.conventions, self.spec.catalog, self.spec.templates)
+        return word(problem, self.spec.conventions, self.spec.catalog)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from string import ascii_lowercase
 
 from markupsafe import Markup
@@ -53,10 +52,9 @@ class Question:
         problem: Problem,
         conventions: Conventions,
         catalog: Catalog,
-        overrides: Path | None = None,
     ) -> None:
         self.problem, self.conventions, self._catalog = problem, conventions, catalog
-        self.wording = word(problem, conventions, catalog, overrides)
+        self.wording = word(problem, conventions, catalog)
         self.id, self.is_code = problem.id, self.wording.rubric.runs_code
         self._latest: dict[str, tuple[Entry, Reading]] = {}
 

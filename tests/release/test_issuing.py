@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 from filelock import FileLock
 
 from grader.release import Release, handouts, staging
+from grader.wording import word
 from tests.typeset.reading import pages
 
 SPEC = """\
@@ -115,6 +117,23 @@ def test_corrections_are_applied_only_on_purpose(generate):
     assert "Try this." in Path("hw/students/ada/sheet.html").read_text(encoding="utf-8")
     assert "`solver` is back" in generate("--amend")
     assert variants() == before
+
+
+def test_a_release_keeps_the_templates_that_it_was_issued_with(generate):
+    def statement():
+        release = Release.load(Path("look/hw"))
+        problem_set = release.students["ada"]
+        return word(problem_set.problems[0], problem_set, release.catalog).statement
+
+    Path("look/problems").mkdir(parents=True)
+    for said in ("First.", "Second."):
+        own = f"{{% block statement %}}{said}{{% endblock %}}"
+        Path("look/problems/least_squares.md.j2").write_text(own)
+        generate(spec=f"templates: look\n{SPEC}", out="look/hw")
+        assert statement() == said
+    shutil.rmtree("look/problems")
+    assert statement() == "Second."
+    assert len(Release.load(Path("look/hw")).catalog.assets.templates) == 1
 
 
 def test_a_correction_keeps_work_done_in_a_starter(generate):

@@ -16,6 +16,7 @@ from grader.release.sheets import FORMATS, Layout, class_files, missing_glyphs, 
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from grader.submission import read_submission
+from grader.support.assets import Assets, read_templates
 from grader.support.errors import UserError
 from grader.typeset import to_text
 from tests.types.helpers import draw_set
@@ -33,8 +34,9 @@ HOMEWORK = ProblemSet(title="Homework 3", student="ada", name="Ada", problems=(B
 AWKWARD = r"<b>Bo</b> #x $y$ 5% \input{a} {{7*7}} [z] *w* // coding: rot13"
 
 
-def written(problem_set=HOMEWORK, **layout):
-    return student_files(problem_set, Catalog(), Layout(**layout))
+def written(problem_set=HOMEWORK, templates=None, **layout):
+    assets = Assets(templates=read_templates(templates) if templates else {})
+    return student_files(problem_set, Catalog(assets=assets), Layout(**layout))
 
 
 def run(source):

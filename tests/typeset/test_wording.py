@@ -6,6 +6,7 @@ from pypdf import PdfReader
 
 from grader.release.sheets.markup import render
 from grader.release.sheets.pdf import compile_pdf
+from grader.support.assets import NO_ASSETS
 from grader.support.errors import UserError
 from grader.typeset import escape_markdown, symbols, to_html, to_latex, to_text, to_typst
 from tests.typeset.reading import needs_pdflatex, pages, pdflatex, squeezed, tree
@@ -20,7 +21,7 @@ TOO_LONG = [WIDE, WIDE_KEY, LONG, LONG_LIST, LONG_STEP]
 
 
 def latex_document(body):
-    preamble = render("preamble.tex", None)
+    preamble = render("preamble.tex", NO_ASSETS)
     return f"\\documentclass[11pt]{{article}}{preamble}\\begin{{document}}{body}\\end{{document}}"
 
 
@@ -116,12 +117,12 @@ def test_escaped_text_prints_unchanged(text):
     markdown = escape_markdown(text)
     assert to_text(markdown, 200) == text
     assert "".join(tree(to_html(markdown)).itertext()) == text
-    assert squeezed(pages(compile_pdf(to_typst(markdown), None))[0]) == squeezed(text)
+    assert squeezed(pages(compile_pdf(to_typst(markdown), NO_ASSETS))[0]) == squeezed(text)
 
 
 @pytest.mark.parametrize("markdown", TOO_LONG, ids=range(len(TOO_LONG)))
 def test_no_formula_runs_off_a_pdf_page(markdown):
-    page = PdfReader(io.BytesIO(compile_pdf(to_typst(markdown), None))).pages[0]
+    page = PdfReader(io.BytesIO(compile_pdf(to_typst(markdown), NO_ASSETS))).pages[0]
     starts = []
 
     def note(text, matrix, text_matrix, *_):
@@ -175,7 +176,7 @@ def accepted():
 
 def test_whatever_is_accepted_prints_as_html_and_pdf(accepted):
     assert len(tree(to_html(accepted)).findall("div")) > 590  # a few formulas are empty
-    last = PdfReader(io.BytesIO(compile_pdf(to_typst(accepted), None))).pages[-1]
+    last = PdfReader(io.BytesIO(compile_pdf(to_typst(accepted), NO_ASSETS))).pages[-1]
     assert "Finished" in last.extract_text()
 
 

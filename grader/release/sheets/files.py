@@ -32,25 +32,25 @@ def student_files(problem_set: ProblemSet, catalog: Catalog, layout: Layout) -> 
 
 
 def _files(handout: Handout, stem: str, layout: Layout) -> Iterator[tuple[str, str | bytes]]:
-    overrides = layout.templates
-    yield "submission.py", starter.script(handout, overrides)
+    assets = handout.assets
+    yield "submission.py", starter.script(handout)
     for section in handout.sections:
         yield from section.wording.data.items()
     if "ipynb" in layout.formats:
-        yield "submission.ipynb", starter.notebook(handout, overrides)
+        yield "submission.ipynb", starter.notebook(handout)
     if "pdf" in layout.formats:
-        source = render("sheet.typ", overrides, sheets=[handout])
-        yield f"{stem}.pdf", compile_pdf(source, overrides)
+        source = render("sheet.typ", assets, sheets=[handout])
+        yield f"{stem}.pdf", compile_pdf(source, assets)
     for suffix in ("html", "tex"):
         if suffix in layout.formats:
-            yield f"{stem}.{suffix}", render(f"sheet.{suffix}", overrides, sheet=handout)
+            yield f"{stem}.{suffix}", render(f"sheet.{suffix}", assets, sheet=handout)
     if "md" in layout.formats:
         figures: dict[int, list[str]] = {section.number: [] for section in handout.sections}
         for section in handout.sections:
             for place, picture in enumerate(section.pictures(handout.solution), 1):
                 figures[section.number].append(name := f"figure-{section.number}-{place}.svg")
                 yield name, picture.svg_file
-        yield f"{stem}.md", render("sheet.md", overrides, sheet=handout, all_figures=figures)
+        yield f"{stem}.md", render("sheet.md", assets, sheet=handout, all_figures=figures)
 
 
 def class_files(
@@ -82,8 +82,8 @@ def _group(
     """How many students there are, their papers and their key."""
 
     def together(name: str, sheets: list[Handout]) -> bytes:
-        source = render(name, layout.templates, sheets=sheets)
-        return compile_pdf(source, layout.templates, tagged=False)
+        source = render(name, catalog.assets, sheets=sheets)
+        return compile_pdf(source, catalog.assets, tagged=False)
 
     sheets = [Handout.of(one, catalog, layout) for one in problem_sets]
     starts = range(0, len(sheets), _PAPERS_AT_ONCE)

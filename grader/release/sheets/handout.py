@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
@@ -15,6 +14,7 @@ from grader.generators import exact
 from grader.model.numerals import decimal
 from grader.model.pictures import Picture
 from grader.model.problems import ProblemSet
+from grader.support.assets import Assets
 from grader.typeset import svg, to_text
 from grader.wording import PartWording, Wording, ground_rules, word
 
@@ -37,7 +37,6 @@ class Layout(Struct, frozen=True, kw_only=True):
     formats: tuple[str, ...] = ("pdf", "html")
     paper: Literal["a4", "letter"] = "a4"
     exam: bool = False
-    templates: Path | None = None  # an instructor's own, which come before the built-in ones
 
 
 @dataclass(frozen=True)
@@ -141,6 +140,7 @@ class Handout:
     """One student's sheet, or its solution."""
 
     problem_set: ProblemSet
+    assets: Assets
     sections: list[Section]
     paper: str
     exam: bool
@@ -149,10 +149,10 @@ class Handout:
     @classmethod
     def of(cls, problem_set: ProblemSet, catalog: Catalog, layout: Layout) -> "Handout":
         sections = [
-            Section(number, word(problem, problem_set, catalog, layout.templates))
+            Section(number, word(problem, problem_set, catalog))
             for number, problem in enumerate(problem_set.problems, 1)
         ]
-        return cls(problem_set, sections, layout.paper, layout.exam)
+        return cls(problem_set, catalog.assets, sections, layout.paper, layout.exam)
 
     @property
     def title(self) -> str:

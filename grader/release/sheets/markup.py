@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 from jinja2.sandbox import SandboxedEnvironment
@@ -12,6 +11,7 @@ from grader import typeset
 from grader.model.result import format_points
 from grader.release.sheets.handout import STARTER_WIDTH, Figure
 from grader.support import templating
+from grader.support.assets import Assets
 from grader.support.phrases import counted
 from grader.typeset.latex_text import latex_text
 from grader.typeset.markdown import one_line, portable
@@ -48,14 +48,14 @@ def _points(amount: float, unit: bool = True) -> str:
 
 
 @cache
-def _environment(suffix: str, overrides: Path | None) -> SandboxedEnvironment:
+def _environment(suffix: str, assets: Assets) -> SandboxedEnvironment:
     write_text, write_markdown = _WRITERS[suffix]
     escape = lru_cache(maxsize=1024)(lambda text: write_text(one_line(text)))
 
     def finalize(value: Any) -> Any:
         return value if isinstance(value, Markup | int | float) else Markup(escape(str(value)))
 
-    environment = templating.environment(overrides, finalize=finalize)
+    environment = templating.environment(assets, finalize=finalize)
     environment.filters.update(
         typeset=lambda markdown, **options: Markup(write_markdown(markdown, **options)),
         picture=lambda figure: Markup(_PAINTERS[suffix](figure)),
@@ -66,8 +66,8 @@ def _environment(suffix: str, overrides: Path | None) -> SandboxedEnvironment:
     return environment
 
 
-def render(name: str, overrides: Path | None, **context: Any) -> str:
+def render(name: str, assets: Assets, **context: Any) -> str:
     """`name` is such as "sheet.html"."""
     with templating.reporting(f"sheets/{name}.j2"):
-        environment = _environment(name.rpartition(".")[2], overrides)
+        environment = _environment(name.rpartition(".")[2], assets)
         return environment.get_template(f"sheets/{name}.j2").render(context)

@@ -1,5 +1,8 @@
 """Compiles Typst to PDF."""
 
+import atexit
+import shutil
+import tempfile
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -8,24 +11,32 @@ from pathlib import Path
 
 import typst
 
+from grader.support.assets import NO_ASSETS, Assets
 from grader.support.errors import UserError
 from grader.typeset.markdown import one_line
 from grader.typeset.typst import typst_string
 
 
 @cache
-def _compiler(overrides: Path | None) -> typst.Compiler:
-    """A template can read only the files in its own folder, such as a logo or a font."""
-    root = overrides or Path(str(files("grader.templates")))
+def _compiler(assets: Assets) -> typst.Compiler:
+    """A template can read only the files that came with it, such as a logo or a font."""
+    if not assets.templates:
+        root = Path(str(files("grader.templates")))
+    else:
+        root = Path(tempfile.mkdtemp(prefix="orthograde-"))
+        atexit.register(shutil.rmtree, root, ignore_errors=True)
+        for name, data in assets.templates.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_bytes(data)
     return typst.Compiler(root=root, font_paths=typst.Fonts(font_paths=[root]))
 
 
-def compile_pdf(source: str, overrides: Path | None, *, tagged: bool = True) -> bytes:
+def compile_pdf(source: str, assets: Assets, *, tagged: bool = True) -> bytes:
     # Typst reuses the layout of text that it has met before at the same place in a source. All of
     # an `eval` is one place, which saves a third of the time. Only the plain source locates errors.
     for form in (f'#eval({typst_string(source)}, mode: "markup")', source):
         try:
-            pdf = _compiler(overrides).compile(form.encode(), format="pdf", pdf_tags=tagged)
+            pdf = _compiler(assets).compile(form.encode(), format="pdf", pdf_tags=tagged)
         except typst.TypstError as error:
             diagnostic = error.diagnostic
         else:
@@ -34,7 +45,7 @@ def compile_pdf(source: str, overrides: Path | None, *, tagged: bool = True) -> 
     raise UserError(f"The PDF could not be typeset.\n{diagnostic}".strip())
 
 
-def missing_glyphs(texts: Iterable[str], templates: Path | None = None) -> str:
+def missing_glyphs(texts: Iterable[str], assets: Assets = NO_ASSETS) -> str:
     """The characters that no font has, which a PDF would show as empty boxes."""
 
     def missing(characters: list[str]) -> str:
@@ -42,7 +53,7 @@ def missing_glyphs(texts: Iterable[str], templates: Path | None = None) -> str:
             return ""
         source = f"#set document(date: auto)\n#{typst_string(' '.join(characters))}"
         try:  # PDF/A forbids the empty box, so Typst reports it
-            _compiler(templates).compile(source.encode(), format="pdf", pdf_standards="a-2b")
+            _compiler(assets).compile(source.encode(), format="pdf", pdf_standards="a-2b")
         except typst.TypstError:
             half = len(characters) // 2
             return (

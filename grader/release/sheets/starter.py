@@ -2,7 +2,6 @@
 
 import base64
 import json
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
@@ -44,16 +43,16 @@ def _givens(section: Section, handout: Handout) -> list[Markup]:
     return lines
 
 
-def script(handout: Handout, overrides: Path | None) -> str:
+def script(handout: Handout) -> str:
     givens = {section.number: _givens(section, handout) for section in handout.sections}
     return render(
-        "submission.py", overrides, sheet=handout, givens=givens, imports=Markup(_IMPORTS)
+        "submission.py", handout.assets, sheet=handout, givens=givens, imports=Markup(_IMPORTS)
     )
 
 
-def notebook(handout: Handout, overrides: Path | None) -> str:
+def notebook(handout: Handout) -> str:
     cells = [
-        ("markdown", render("heading.md", overrides, sheet=handout, notebook=True)),
+        ("markdown", render("heading.md", handout.assets, sheet=handout, notebook=True)),
         ("code", _IMPORTS),
     ]
     for section in handout.sections:
@@ -61,8 +60,8 @@ def notebook(handout: Handout, overrides: Path | None) -> str:
         drawn = (p.svg_file.encode() for p in section.pictures(handout.solution))
         figures = [f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}" for svg in drawn]
         context = {"sheet": handout, "section": section}
-        answers = render("cell.py", overrides, givens=_givens(section, handout), **context)
-        cells += [("markdown", render("problem.md", overrides, figures=figures, **context))]
+        answers = render("cell.py", handout.assets, givens=_givens(section, handout), **context)
+        cells += [("markdown", render("problem.md", handout.assets, figures=figures, **context))]
         cells += [("code", answers)]
     cells.append(("code", _CHECK))
 

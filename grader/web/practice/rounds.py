@@ -87,7 +87,7 @@ class Practice:
             raise UserError("That problem is no longer in this set.")
         spec = self.tutor.exercises[exercise].spec
         variant = msgspec.json.decode(problem, type=Problem)
-        return Question(variant, spec.conventions, spec.catalog, spec.templates)
+        return Question(variant, spec.conventions, spec.catalog)
 
     def require(self, desk: Desk, number: int) -> tuple[Attempt, Question]:
         if desk.number != number or not (current := self.current(desk)):
