@@ -93,7 +93,7 @@ class _Grading:
         called = {} if self.form_only else self._calls()
         outcome = self._run([n for n in map(self._computed, self.answer_names) if n], called)
         if isinstance(outcome, Outcome):
-            self.notes += dict.fromkeys(outcome.notes)  # an import fails once for each name
+            self.notes += dict.fromkeys(note.message for note in outcome.notes)
         for posed in self.sheet:
             marks = self._sheet_marks(posed, outcome)
             self.parts[posed.problem.id] = [

@@ -83,7 +83,7 @@ class Outcome:
 
     names: Mapping[str, Any]  # plain data or a Fault; a name that was never set is left out
     returns: Sequence[Returns]  # in the order of the tasks
-    notes: Sequence[str]  # a sentence for each statement that was skipped
+    notes: Sequence[Fault]  # on the statements that were skipped
 
 
 class SandboxError(Exception):

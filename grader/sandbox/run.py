@@ -51,8 +51,7 @@ class Run:
         try:
             self._ready_worker()
             values = dict(self._values)
-            faults = self._remarks + to_notes(self._failures, self._cut, self._statements)
-            notes = [fault.message for fault in faults]
+            notes = self._remarks + to_notes(self._failures, self._cut, self._statements)
             return Outcome(values, [self._call(task) for task in self._tasks], notes)
         finally:
             if self._watch:

@@ -246,7 +246,7 @@ def test_memory_that_stays_full_spoils_nothing_else(fork):
     """
     with Sandbox(fork=fork) as sandbox:
         outcome = sandbox.run(program(source), [], [task(), task("g")])
-    assert outcome.notes == ["Line 2 was skipped: line 3 ran out of memory."]
+    assert outcome.notes == [Fault("error", "Line 2 was skipped: line 3 ran out of memory.", 3)]
     assert outcome.returns[0].stopped.message == "Line 6 ran out of memory."
     assert outcome.returns[1].values == [100, 100]
 
@@ -255,7 +255,7 @@ def test_one_endless_operation_is_not_taken_for_sleep_when_unconfined(monkeypatc
     monkeypatch.setenv("ORTHOGRADE_SANDBOX", "unconfined")
     with Sandbox(QUICK) as sandbox:
         [note] = sandbox.run(program("x = sum(range(10**15))"), ["x"], []).notes
-    assert "CPU time" in note
+    assert "CPU time" in note.message
 
 
 def test_a_function_outlasts_a_result_that_takes_its_name(box):

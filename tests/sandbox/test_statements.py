@@ -32,7 +32,7 @@ def doubles(returns):
 def test_a_failed_statement_is_noted_and_unbinds_its_names(strict, statement, cause):
     source = f"x = 1\n{statement}\ny = 5\n{DOUBLE}"
     outcome = strict.run(program(source), ["x", "y", "never"], [task()])
-    [note] = outcome.notes
+    [note] = [each.message for each in outcome.notes]
     assert note.startswith("Line 2 was skipped") and cause in note
     assert "line 2" in outcome.names["x"].message.lower() and cause in outcome.names["x"].message
     assert outcome.names["y"] == 5 and "never" not in outcome.names
@@ -85,7 +85,7 @@ def test_a_broken_statement_is_a_failed_one(box):
     outcome = box.run(Program(statements), [], [task("g"), task()])
     assert "Line 3 of cell 2" in outcome.returns[0].stopped.message
     assert "never closed" in outcome.returns[0].stopped.message
-    assert "never closed" in outcome.notes[0]
+    assert "never closed" in outcome.notes[0].message
     assert doubles(outcome.returns[1])
 
 
@@ -180,7 +180,7 @@ def test_a_thousand_hanging_statements_are_cut_short():
     source = "while True: pass\n" * 1000 + "TWO = 2\ndef f(v):\n    return TWO * v\nx = abs(1)"
     with Sandbox(replace(QUICK, cpu_seconds=0.03)) as sandbox:
         outcome = sandbox.run(program(source), ["x"], [task()])
-    assert len(outcome.notes) == 6 and "nor were 995 later ones" in outcome.notes[-1]
+    assert len(outcome.notes) == 6 and "nor were 995 later ones" in outcome.notes[-1].message
     assert outcome.names["x"].kind == "timeout"
     assert doubles(outcome.returns[0])
 
@@ -189,7 +189,7 @@ def test_a_thousand_slow_statements_are_cut_short():
     source = "import time\n" + "time.sleep(0.05)\n" * 1000 + DOUBLE
     with Sandbox(replace(QUICK, top_level_seconds=0.2)) as sandbox:
         outcome = sandbox.run(program(source), [], [task()])
-    assert "took over 0.2 seconds" in outcome.notes[0]
+    assert "took over 0.2 seconds" in outcome.notes[0].message
     assert doubles(outcome.returns[0])
 
 
