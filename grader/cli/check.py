@@ -47,7 +47,9 @@ def _lines(found: "Findings") -> list[str]:
     problem = found.problem
     facts = {}
     if not found.faults:
-        facts["key"] = "earns full marks" + " on every variant" * (found.variants > 1)
+        facts["key"] = (
+            "earns full marks on every variant" if found.variants > 1 else "earns full marks"
+        )
     if found.variants > 1:
         facts["variants"] = f"{found.distinct} distinct in {found.variants}"
     sizes = [f"givens up to {found.largest_given:g}"] if found.largest_given else []
@@ -63,7 +65,7 @@ def _lines(found: "Findings") -> list[str]:
         f"{name}: caught in {found.caught[name]} of {count}"
         for name, count in sorted(found.tried.items())
     )
-    kind = problem.given["function"] if problem.type == "code" else problem.type
+    kind = problem.given.get("function", problem.type)
     return [
         click.style(f"{problem.id} ({kind})", bold=True),
         *(f"  {label:<10}{text}" for label, text in facts.items() if text),

@@ -57,10 +57,14 @@ class Document:
         except yaml.YAMLError as error:
             raise UserError(f"{name}: this is not valid YAML ({error}).") from error
 
-    def error(self, place: Place, message: str) -> UserError:
+    def where(self, place: Place) -> str:
+        """The file and the line of `place`, or of the nearest value around it."""
         while place and place not in self._lines:
             place = place[:-1]
-        return self._at(self._lines.get(place, 1), message)
+        return f"{self.name}, line {self._lines.get(place, 1)}"
+
+    def error(self, place: Place, message: str) -> UserError:
+        return UserError(f"{self.where(place)}: {message}")
 
     @contextmanager
     def blaming(self, *place: str | int) -> Iterator[None]:

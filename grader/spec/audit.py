@@ -10,18 +10,18 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
-from grader.answers import Typed
+from grader.answers import Typed, is_numeric
 from grader.generators import exact
 from grader.judge import Judge
-from grader.marking.marks import as_answer, fits, mark_answers
+from grader.marking.marks import as_answer, mark_answers
 from grader.marking.rubric import Rubric
-from grader.marking.tolerance import is_numeric, matches
+from grader.marking.tolerance import matches
 from grader.model import datafiles
 from grader.model.numerals import is_large
 from grader.model.problems import Problem, ProblemSet
 from grader.sandbox import Sandbox
 from grader.spec.issuer import Issuer, fingerprint
-from grader.spec.model import Entry, Spec
+from grader.spec.model import Spec, SpecEntry
 from grader.submission import read_submission
 from grader.support.errors import UserError, plugin_fault, suggest
 from grader.typeset import to_html
@@ -100,7 +100,7 @@ def _audit_task(spec: Spec, findings: Findings, seed: str) -> None:
         findings.faults["a constant function earns points"] += 1
 
 
-def _audit_problem(spec: Spec, entry: Entry, findings: Findings, count: int, seed: str) -> None:
+def _audit_problem(spec: Spec, entry: SpecEntry, findings: Findings, count: int, seed: str) -> None:
     issuer = Issuer(spec.catalog, spec.conventions, seed)
     rubrics, seen = [], set()
     for index in range(count):
@@ -131,7 +131,7 @@ def _unsound_parts(rubric: Rubric[Any], wording: Wording) -> Iterator[str]:
         name, part = words.name, rubric.part(words.name)
         if rubric.wording and not words.prompt:
             yield f"`{name}`: the wording has no block `ask_{name}`"
-        if not fits(part, part.kind.read(Typed(part.kind.source(part.key)))):
+        if not part.kind.fits(part.kind.read(Typed(part.kind.source(part.key)))):
             yield f"`{name}`: the key is not {part.kind.form}, which the sheet asks for"
         for used in (used for follow in part.follows for used in follow.uses):
             if used not in rubric.declared:

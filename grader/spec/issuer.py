@@ -16,7 +16,7 @@ from grader.marking.rubric import Rubric
 from grader.marking.tolerance import matches
 from grader.model import givens
 from grader.model.problems import Conventions, Problem
-from grader.spec.model import Entry, Spec
+from grader.spec.model import Spec, SpecEntry
 from grader.support.errors import UserError
 
 _MOST_ATTEMPTS = 5000
@@ -24,21 +24,21 @@ _MOST_ATTEMPTS = 5000
 _MOST_CANDIDATES = 25
 
 
-def blemishes(rubric: Rubric[Any]) -> Iterator[str]:
-    """Named mistakes that would pass on this variant, or be taken for one another."""
+def hidden_mistakes(rubric: Rubric[Any]) -> int:
+    """How many named mistakes would pass on this variant, or be taken for one another."""
+    count = 0
     for name, part in rubric.parts.items():
-        slips = [(slip, as_answer(slip.value)) for slip in part.mistakes() if not slip.may_pass]
-        key = as_answer(part.key)
-        for slip, value in slips:
-            if (
-                mark_answers(rubric, {name: value})[name].status == "correct"
-                if part.verify
-                else matches(value, key, rubric.tolerance)
-            ):
-                yield f"`{slip.name}` would pass as `{name}`"
+        slips = [
+            (slip.name, as_answer(slip.value)) for slip in part.mistakes() if not slip.may_pass
+        ]
+        for _, value in slips:
+            if part.verify:
+                count += mark_answers(rubric, {name: value})[name].status == "correct"
+            else:
+                count += matches(value, as_answer(part.key), rubric.tolerance)
         for (first, value), (second, other) in combinations(slips, 2):
-            if first.name != second.name and matches(value, other, rubric.tolerance):
-                yield f"`{first.name}` and `{second.name}` give the same `{name}`"
+            count += first != second and matches(value, other, rubric.tolerance)
+    return count
 
 
 def fingerprint(given: Mapping[str, Any]) -> bytes:
@@ -56,7 +56,7 @@ class Issuer:
     def remember(self, given: Mapping[str, Any]) -> None:
         self._issued.add(fingerprint(given))
 
-    def picks(self, spec: Spec, student: str) -> Iterator[Entry]:
+    def picks(self, spec: Spec, student: str) -> Iterator[SpecEntry]:
         for pool in spec.pools:
             if pool.pick == len(pool.entries):
                 yield from pool.entries
@@ -65,7 +65,7 @@ class Issuer:
             picked = self._stream(student, ids[0], "pool").sample(ids, pool.pick)
             yield from (entry for entry in pool.entries if entry.problem.id in picked)
 
-    def variant(self, entry: Entry, student: str) -> Problem:
+    def variant(self, entry: SpecEntry, student: str) -> Problem:
         problem = entry.problem
         rubric_type = self.catalog.type_of(problem)
         requests = self._requests(problem, student)
@@ -81,15 +81,15 @@ class Issuer:
             try:
                 rubric.validate()
             except ValueError as error:
-                raise UserError(f"{entry.place}{error}.") from error
+                raise UserError(f"{entry.where}: {error}.") from error
             repeated = fingerprint(plain) in self._issued
-            flaws = 0 if repeated else len(list(blemishes(rubric)))
+            flaws = 0 if repeated else hidden_mistakes(rubric)
             candidates.append((repeated, flaws, plain))
             if not (repeated or flaws) or len(candidates) == _MOST_CANDIDATES:
                 break
         if not candidates:
             raise UserError(
-                f"{entry.place}no `{problem.type}` problem fits the options of `{problem.id}` "
+                f"{entry.where}: no `{problem.type}` problem fits the options of `{problem.id}` "
                 f"in {_MOST_ATTEMPTS:,} draws. Try other sizes, or fix the data with `given`."
             )
         *_, best = min(candidates, key=lambda candidate: candidate[:2])

@@ -15,7 +15,7 @@ from grader.model import givens
 from grader.model.document import Document, Place
 from grader.model.problems import Conventions, Problem
 from grader.spec.data import read_columns
-from grader.spec.model import Entry, Pool, Spec
+from grader.spec.model import Pool, Spec, SpecEntry
 from grader.spec.schema import MOST_PROBLEMS, CommonKeys, DataFile, PoolKeys, ProblemKeys, SetKeys
 from grader.support.assets import Assets, read_templates
 from grader.support.errors import UserError, nearest
@@ -122,7 +122,7 @@ class _Loader:
             raise self.document.error(place, message)
         return [Pool(entries, keys.pick)]
 
-    def _entries(self, written: dict[str, Any], place: Place) -> list[Entry]:
+    def _entries(self, written: dict[str, Any], place: Place) -> list[SpecEntry]:
         document = self.document
         for needed in ("id", "type"):
             if needed not in written and (typo := nearest(needed, written, 0.7)):
@@ -142,13 +142,13 @@ class _Loader:
 
     def _defined(
         self, defining: Family, common: CommonKeys, written: dict[str, Any], place: Place
-    ) -> Entry:
+    ) -> SpecEntry:
         self.document.require_known(written, _names(CommonKeys) + _names(defining.Keys), place)
         problem, own = Problem(**asdict(common), given={}), _only(written, defining.Keys)
         problem, options = defining.read(problem, own, self.document, place, self.catalog.plugins)
-        return Entry(problem, options, str(self.document.error(place, "")))
+        return SpecEntry(problem, options, self.document.where(place))
 
-    def _copies(self, common: CommonKeys, written: dict[str, Any], place: Place) -> list[Entry]:
+    def _copies(self, common: CommonKeys, written: dict[str, Any], place: Place) -> list[SpecEntry]:
         document = self.document
         with self.document.blaming(*place, "type"):
             rubric_type = self.catalog.named_type(common.type)
@@ -161,9 +161,10 @@ class _Loader:
         chosen = _only(written, rubric_type.Options)
         given = None
         if keys.given is not None:
-            if unused := [*chosen, *["count"] * (keys.count > 1)]:
-                message = f"`{unused[0]}` shapes a random draw, and has no effect with `given`."
-                raise document.error((*place, unused[0]), message)
+            if chosen or keys.count > 1:
+                unused = next(iter(chosen), "count")
+                message = f"`{unused}` shapes a random draw, and has no effect with `given`."
+                raise document.error((*place, unused), message)
             given = self._given(keys.given, rubric_type, (*place, "given"))
         elif self.keys.difficulty:
             chosen = {"difficulty": self.keys.difficulty} | chosen
@@ -182,9 +183,8 @@ class _Loader:
                 rubric.validate()
         joint = "_" if problem.id[-1].isdigit() else ""
         ids = [f"{problem.id}{joint}{copy + 1}" for copy in range(keys.count)]
-        where = str(document.error(place, ""))
         return [
-            Entry(replace(problem, id=copy_id), options, where)
+            SpecEntry(replace(problem, id=copy_id), options, document.where(place))
             for copy_id in (ids if keys.count > 1 else [problem.id])
         ]
 

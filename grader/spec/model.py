@@ -10,19 +10,22 @@ from grader.spec.quiz import QuizRules
 
 
 @dataclass(frozen=True)
-class Entry:
+class SpecEntry:
     """One problem of a spec. With `options` its givens are drawn; without, they are fixed."""
 
     problem: Problem
     options: base.BaseOptions | None = None
-    place: str = ""  # file and line, for errors
+    where: str = "spec"  # the file and line, for errors
+
+
+Entry = SpecEntry
 
 
 @dataclass(frozen=True)
 class Pool:
     """Each student gets `pick` of the entries. An ordinary problem is a pool of one."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[SpecEntry, ...]
     pick: int = 1
 
 
@@ -36,5 +39,5 @@ class Spec:
     exam: bool
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[SpecEntry]:
         return [entry for pool in self.pools for entry in pool.entries]
