@@ -23,7 +23,7 @@ bugs = import_module("tests.tasks.bugs")
 
 
 def build(name: str, seed: int) -> tasks.Trial:
-    return tasks.load(name).trial(tasks.TaskOptions(function=name), str(seed))
+    return tasks.Trial(tasks.load(name), tasks.TaskOptions(function=name), str(seed))
 
 
 def tally(

@@ -24,7 +24,7 @@ class Formula:
 
 
 @dataclass(frozen=True)
-class Condition:
+class Hypothesis:
     """What a general claim assumes of B. `phrase` completes "a matrix B that …"."""
 
     phrase: str
@@ -36,7 +36,7 @@ class Condition:
 @dataclass(frozen=True)
 class Claim:
     formula: Formula
-    condition: Condition | None = None
+    condition: Hypothesis | None = None
     # A counterexample from A and c, or None if the claim is true of them.
     refute: Callable[[Any, Any], Any] = lambda A, c: None
     shape: tuple[int, int] = (2, 2)
@@ -46,7 +46,7 @@ class Claim:
         """The givens that the claim cannot do without."""
         if self.condition is None:
             return set(self.formula.uses)
-        return set(self.formula.uses + "A" * self.condition.uses_A) - {"B"}
+        return set(self.formula.uses + ("A" if self.condition.uses_A else "")) - {"B"}
 
 
 _ITSELF = Formula("B", "B", lambda A, B, c: B)
@@ -65,34 +65,34 @@ _SQUARES = Formula("B^2 - A^2", "AB", lambda A, B, c: B @ B - A @ A)
 _CONGRUENCE = Formula(r"B^\top A B", "AB", lambda A, B, c: B.T @ A @ B)
 _PRODUCTS = Formula("AB + BA", "AB", lambda A, B, c: A @ B + B @ A)
 
-_DEFINITE = Condition("is positive definite", lambda A, B: is_positive_definite(B))
-SEMIDEFINITE = Condition(
+_DEFINITE = Hypothesis("is positive definite", lambda A, B: is_positive_definite(B))
+SEMIDEFINITE = Hypothesis(
     "is positive semidefinite, singular or not",
     lambda A, B: exact.definiteness(B).startswith("positive"),
 )
-_ABOVE_A = Condition(
+_ABOVE_A = Hypothesis(
     "makes B − A positive definite", lambda A, B: is_positive_definite(B - A), uses_A=True
 )
-_ENTRIES_ABOVE_A = Condition("exceeds A in every entry", lambda A, B: (B > A).all(), uses_A=True)
-_POSITIVE_ENTRIES = Condition("has only positive entries", lambda A, B: (B > 0).all())
-_POSITIVE_DIAGONAL = Condition("has a positive diagonal", lambda A, B: (B.diagonal() > 0).all())
-POSITIVE_DETERMINANT = Condition("has a positive determinant", lambda A, B: exact.det(B) > 0)
-_POSITIVE_TRACE_TOO = Condition(
+_ENTRIES_ABOVE_A = Hypothesis("exceeds A in every entry", lambda A, B: (B > A).all(), uses_A=True)
+_POSITIVE_ENTRIES = Hypothesis("has only positive entries", lambda A, B: (B > 0).all())
+_POSITIVE_DIAGONAL = Hypothesis("has a positive diagonal", lambda A, B: (B.diagonal() > 0).all())
+POSITIVE_DETERMINANT = Hypothesis("has a positive determinant", lambda A, B: exact.det(B) > 0)
+_POSITIVE_TRACE_TOO = Hypothesis(
     "has a positive trace and a positive determinant",
     lambda A, B: B.trace() > 0 and exact.det(B) > 0,
 )
-_INVERTIBLE = Condition("is invertible", lambda A, B: exact.det(B))
-_NO_ZERO_ENTRY = Condition("has no zero entry", lambda A, B: B.all())
-_INDEPENDENT_COLUMNS = Condition(
+_INVERTIBLE = Hypothesis("is invertible", lambda A, B: exact.det(B))
+_NO_ZERO_ENTRY = Hypothesis("has no zero entry", lambda A, B: B.all())
+_INDEPENDENT_COLUMNS = Hypothesis(
     "has independent columns", lambda A, B: exact.rank(B) == B.shape[1], symmetric=False
 )
-_INDEPENDENT_ROWS = Condition(
+_INDEPENDENT_ROWS = Hypothesis(
     "has independent rows", lambda A, B: exact.rank(B) == len(B), symmetric=False
 )
-_NO_ZERO_COLUMN = Condition(
+_NO_ZERO_COLUMN = Hypothesis(
     "has no zero column", lambda A, B: (B != 0).any(axis=0).all(), symmetric=False
 )
-_REAL = Condition("has real entries", lambda A, B: True, symmetric=False)
+_REAL = Hypothesis("has real entries", lambda A, B: True, symmetric=False)
 
 _TALL, _WIDE = (3, 2), (2, 3)
 _SADDLE, _RANK_ONE = exact.array([[1, 2], [2, 1]]), exact.array([[1, 2], [2, 4]])

@@ -19,18 +19,18 @@ _TERM = re.compile(
 )
 
 
-class Term(NamedTuple):
+class LinearTerm(NamedTuple):
     factor: Fraction
     unknown: int  # counted from 1; 0 for the constant
 
 
-def read(objective: str) -> list[list[Term]]:
+def read(objective: str) -> list[list[LinearTerm]]:
     """The terms inside each square, in the order written. Raises ValueError."""
     require(len(objective) <= MOST_CHARACTERS, f"`objective` is past {MOST_CHARACTERS} characters")
     text = objective.translate(_SPELLINGS).replace("{", "").replace("}", "")
     require(not re.search(r"[\d.]\s+[\d.]", text), "`objective` has two numbers side by side")
     text = "".join(text.split())
-    squares: list[list[Term]] = []
+    squares: list[list[LinearTerm]] = []
     position = 0
     while position < len(text) or not squares:
         if (square := _SQUARE.match(text, position)) is None:
@@ -44,7 +44,7 @@ def read(objective: str) -> list[list[Term]]:
     return squares
 
 
-def _terms(text: str) -> list[Term]:
+def _terms(text: str) -> list[LinearTerm]:
     terms, position = [], 0
     while position < len(text):
         if (term := _TERM.match(text, position)) is None:
@@ -57,17 +57,17 @@ def _terms(text: str) -> list[Term]:
             f"the unknowns in `objective` must be among x1 to x{MOST_UNKNOWNS}",
         )
         factor = Fraction(term["sign"] + (term["factor"] or "1")) / int(term["divisor"] or 1)
-        terms.append(Term(factor, unknown))
+        terms.append(LinearTerm(factor, unknown))
         position = term.end()
     return terms
 
 
-def write(squares: Iterable[Iterable[Term]]) -> str:
+def write(squares: Iterable[Iterable[LinearTerm]]) -> str:
     """The factors must be whole or short decimals."""
     return " + ".join(f"({_sum(terms)})^2" for terms in squares)
 
 
-def _sum(terms: Iterable[Term]) -> str:
+def _sum(terms: Iterable[LinearTerm]) -> str:
     text = ""
     for factor, unknown in terms:
         if factor:

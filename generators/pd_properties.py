@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta
 
 from . import draws, exact
-from ._claims import CLAIMS, POSITIVE_DETERMINANT, SEMIDEFINITE, Claim, Condition
+from ._claims import CLAIMS, POSITIVE_DETERMINANT, SEMIDEFINITE, Claim, Hypothesis
 from ._symmetric import is_positive_definite, leading_minors, require_symmetric, with_signs
 from .base import BaseGiven, BaseOptions, Draw, Matrix, require
 from .exact import Array
@@ -17,8 +17,8 @@ __all__ = [
     "CLAIMS",
     "POSITIVE_DETERMINANT",
     "SEMIDEFINITE",
-    "Condition",
     "Given",
+    "Hypothesis",
     "Options",
     "draw",
     "is_positive_definite",
@@ -89,7 +89,7 @@ class Given(BaseGiven, frozen=True, kw_only=True, dict=True):
             f"for `outer_gram`, `A` is limited to {_MOST_ROWS_OF_M} rows",
         )
 
-    def _check_general(self, condition: Condition) -> None:
+    def _check_general(self, condition: Hypothesis) -> None:
         if self.A is not None:
             require(self.A.shape == (2, 2), f"for `{self.claim}`, `A` must be 2×2")
             require_symmetric(self.A, "A")

@@ -7,11 +7,11 @@ import numpy as np
 from msgspec import Meta
 
 from . import _squares, draws, least_squares
-from ._squares import Term
+from ._squares import LinearTerm
 from .base import BaseGiven, BaseOptions, Draw, Vector, require
 from .exact import Array
 
-__all__ = ["Given", "Options", "Term", "draw"]
+__all__ = ["Given", "LinearTerm", "Options", "draw"]
 
 
 class Options(BaseOptions, frozen=True, kw_only=True):
@@ -42,7 +42,7 @@ class Given(BaseGiven, frozen=True, kw_only=True):
             f"`point` needs one entry for each unknown, {unknowns} in all",
         )
 
-    def squares(self) -> list[list[Term]]:
+    def squares(self) -> list[list[LinearTerm]]:
         return _squares.read(self.objective)
 
     def system(self) -> tuple[Array, Array]:
@@ -65,7 +65,10 @@ def draw(options: Options, request: Draw) -> Given | None:
     if rows <= cols + 2 and len({max(tuple(row), tuple(-row)) for row in system.A}) < rows:
         return None
     squares = [
-        [*(Term(factor, index) for index, factor in enumerate(row, 1)), Term(-target, 0)]
+        [
+            *(LinearTerm(factor, index) for index, factor in enumerate(row, 1)),
+            LinearTerm(-target, 0),
+        ]
         for row, target in zip(system.A, system.b, strict=True)
     ]
     if options.difficulty != "easy":

@@ -1,16 +1,17 @@
 """Marks one problem's answers against its rubric."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
-from grader.answers import Matrix, Number, Unreadable, Vector, VectorSet
+from grader.answers import Unreadable, is_numeric
 from grader.generators import exact
 from grader.marking.rubric import Agrees, Flaw, Follow, Part, Rubric
 from grader.marking.slips import find_slip
-from grader.marking.tolerance import is_numeric, matches
+from grader.marking.tolerance import matches
 from grader.model.result import FOLLOW_THROUGH, NOT_ANSWERED, Mark, flawed
 
 _ROUNDING_NOISE = 1e-12
@@ -41,7 +42,7 @@ def read_answers(
 def mark_answers(rubric: Rubric[Any], raw: Mapping[str, object]) -> dict[str, Mark]:
     """A mark for each asked part, from raw answers by part name."""
     values, marks = read_answers(rubric, raw)
-    usable = {name: value for name, value in values.items() if fits(rubric.part(name), value)}
+    usable = {name: value for name, value in values.items() if rubric.part(name).kind.fits(value)}
     with np.errstate(all="ignore"):
         for name in rubric.declared:
             if name in values:
@@ -51,17 +52,12 @@ def mark_answers(rubric: Rubric[Any], raw: Mapping[str, object]) -> dict[str, Ma
 
 
 def fits(part: Part, value: Any) -> bool:
-    """Whether the value has a shape that the part can have."""
-    kind, shape = part.kind, np.shape(value)
-    if not is_numeric(value):
-        return True
-    if isinstance(kind, Vector):
-        return len(shape) == 1 and shape[0] in kind.lengths
-    if isinstance(kind, Matrix):
-        return len(shape) == 2 and (kind.hidden or shape == (kind.rows, kind.cols))
-    if isinstance(kind, VectorSet):
-        return len(shape) == 2 and shape[1] == kind.length
-    return isinstance(kind, Number) and not shape
+    return part.kind.fits(value)
+
+
+def _is_truth(rubric: Rubric[Any], part: Part, value: Any, truth: Any) -> bool:
+    """Whether a value is an exact `truth`: a key, or what a mistake gives."""
+    return part.kind.matches(value, as_answer(truth), partial(matches, tolerance=rubric.tolerance))
 
 
 def _mark_part(
@@ -70,7 +66,7 @@ def _mark_part(
     part = rubric.part(name)
     flaw = None
     if part.verify is None:
-        if matches(value, as_answer(part.key), rubric.tolerance):
+        if _is_truth(rubric, part, value, part.key):
             return Mark("correct", 1.0)
     elif name in usable and (flaw := part.verify(value, usable)) is None:
         return Mark("correct", 1.0)
@@ -89,38 +85,24 @@ def _diagnoses(rubric: Rubric[Any], part: Part, value: Any, flaw: Flaw | None) -
     # On an author's own data, several mistakes may give one value, and one may give plain zeros.
     shows_work = not is_numeric(value) or bool(np.any(value))
     for mistake in sorted(part.mistakes(), key=lambda mistake: -mistake.credit):
-        if matches(value, as_answer(mistake.value), rubric.tolerance):
-            yield Flaw(mistake.feedback, mistake.name, mistake.credit * shows_work)
+        if _is_truth(rubric, part, value, mistake.value):
+            yield Flaw(mistake.feedback, mistake.name, mistake.credit if shows_work else 0.0)
     if flaw:
         yield flaw
     numeric = is_numeric(value) and is_numeric(part.key)
     if numeric and (slip := find_slip(value, as_answer(part.key), rubric.tolerance)):
         yield slip
-    if not fits(part, value):
-        yield Flaw(f"You gave {_shape(value)}; the answer is {_form(part)}.")
+    if not part.kind.fits(value):
+        yield Flaw(part.kind.misfit(value))
     if part.explain and (reason := part.explain(value)):
         yield Flaw(reason)
     yield Flaw("This is not right.")
 
 
-def _form(part: Part) -> str:
-    """A sheet states none of several lengths. Naming them all gives no verdict away."""
-    if isinstance(part.kind, Vector) and len(part.kind.lengths) > 1:
-        return f"a list of {' or '.join(map(str, part.kind.lengths))} numbers"
-    return part.kind.form
-
-
-def _shape(value: Any) -> str:
-    shape = np.shape(value)
-    if len(shape) >= 2:
-        return f"a {'×'.join(map(str, shape))} matrix"
-    return f"{shape[0]} numbers" if shape and shape[0] != 1 else "one number"
-
-
 def _is_right(rubric: Rubric[Any], part: Part, value: Any) -> bool:
-    if matches(value, as_answer(part.key), rubric.tolerance):
+    if _is_truth(rubric, part, value, part.key):
         return True
-    return part.verify is not None and fits(part, value) and part.verify(value, {}) is None
+    return part.verify is not None and part.kind.fits(value) and part.verify(value, {}) is None
 
 
 def _computed(follow: Follow, inputs: list[Any], noise: float) -> Any:
@@ -145,7 +127,7 @@ def _follow_through(
     """Credit for a value that was rightly computed from the student's own earlier answers."""
     own = [name for name in follow.uses if name in usable]
     if isinstance(follow, Agrees):
-        earned = own and marks[follow.source].status == "partial" and fits(part, value)
+        earned = own and marks[follow.source].status == "partial" and part.kind.fits(value)
         if not (earned and follow.test(value, usable[follow.source])):
             return None
         feedback = f"This follows from your `{follow.source}`, which is wrong. The method is right."

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.answers import is_numeric as is_numeric
 from grader.model.problems import Tolerance
 
 Floats = NDArray[np.float64]
@@ -37,10 +38,6 @@ def within(value: Any, truth: Any, tolerance: Tolerance | None) -> NDArray[np.bo
 def _is_far(value: float, truth: float) -> bool:
     """Whether it is off by more than twice what the default tolerance ever allows."""
     return abs(value - truth) > 0.002 * max(abs(truth), 1.0)
-
-
-def is_numeric(value: Any) -> bool:
-    return not (value is None or isinstance(value, bool | str | frozenset))
 
 
 def matches(value: Any, truth: Any, tolerance: Tolerance | None) -> bool:

@@ -122,8 +122,8 @@ class Numerals:
         tall, wide = table.shape[0] > MOST_ROWS_SHOWN, table.shape[1] > MOST_COLUMNS_SHOWN
         shown = table[: _KEPT_WHEN_ELIDED if tall else None, : _KEPT_WHEN_ELIDED if wide else None]
         texts = iter(self._scalars(list(shown.flat)))
-        cells = [[next(texts) for _ in row] + [r"\dots"] * wide for row in shown]
-        return cells + [[r"\vdots"] * len(cells[0])] * tall
+        cells = [[next(texts) for _ in row] + ([r"\dots"] if wide else []) for row in shown]
+        return [*cells, [r"\vdots"] * len(cells[0])] if tall else cells
 
     def _as_decimals(self, entries: Any) -> bool:
         return _are_short_decimals(entries) if self.measured else is_measured(entries)

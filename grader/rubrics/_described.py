@@ -38,11 +38,13 @@ def conditions_tex(node: ast.expr, at: exact.Array | None = None) -> list[str]:
         return [first + "".join(f" {_RELATIONS[type(sign)]} {side}" for sign, side in rest)]
     assert isinstance(node, ast.BoolOp)
     word = r"\text{and}\ \ " if isinstance(node.op, ast.And) else r"\text{or}\ \ "
-    parts = [r"\ \ ".join(conditions_tex(value, at)) for value in node.values]
-    return [
-        word * bool(index) + (f"({text})" if isinstance(value, ast.BoolOp) else f"{{{text}}}")
-        for index, (value, text) in enumerate(zip(node.values, parts, strict=True))
-    ]
+    first, *others = (_operand(value, at) for value in node.values)
+    return [first, *(word + operand for operand in others)]
+
+
+def _operand(node: ast.expr, at: exact.Array | None) -> str:
+    text = r"\ \ ".join(conditions_tex(node, at))
+    return f"({text})" if isinstance(node, ast.BoolOp) else f"{{{text}}}"
 
 
 def _term(node: ast.expr, within: int = _SUM) -> str:

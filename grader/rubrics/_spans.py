@@ -112,9 +112,10 @@ class Subspace:
     def why_no_basis(self, vectors: Floats) -> Flaw:
         for index, vector in enumerate(vectors, 1):
             if not self.contains(vector):
-                is_small = np.abs(vector).max() < _SMALL_VECTOR
-                advice = " Entries this small need four significant digits." * bool(is_small)
-                return Flaw(f"Your vector {index} does not lie in {self.name}.{advice}")
+                feedback = f"Your vector {index} does not lie in {self.name}."
+                if np.abs(vector).max() < _SMALL_VECTOR:
+                    feedback += " Entries this small need four significant digits."
+                return Flaw(feedback)
         if not vectors.any(axis=1).all():
             return Flaw("A basis never holds the zero vector: it adds nothing.", "zero_vector")
         rank = len(independent_rows(vectors, self.tolerance))

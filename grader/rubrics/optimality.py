@@ -1,6 +1,7 @@
 """Testing a candidate against the orthogonality principle, without solving the system."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -76,9 +77,8 @@ class Optimality(Rubric[generator.Given]):
     @part("residual", "the candidate's residual: the evidence for either verdict", 2.0)
     def residual(self) -> Part:
         n, key = self.n, self.misfit * self.n.sign
-        defined, opposite = (
-            text.replace(n.xhat, n.x) for text in (n.residual, n.opposite_residual)
-        )
+        at_candidate = replace(n, xhat=n.x)
+        defined, opposite = at_candidate.residual, at_candidate.opposite_residual
 
         def mistakes() -> Iterator[Mistake]:
             feedback = f"This is {opposite}; the sheet defines r = {defined}."

@@ -17,7 +17,7 @@ _CREDIT = {"bounds_swapped": 0.5, "root_not_taken": 0.5}
 
 
 @dataclass(frozen=True)
-class Condition:
+class PositiveMinor:
     """That one leading minor is positive. `roots` is None where they have no exact form."""
 
     polynomial: generator.Polynomial
@@ -42,9 +42,9 @@ class PdParameter(Rubric[generator.Given]):
     default_ask = ("lower", "upper")
 
     @cached_property
-    def conditions(self) -> list[Condition]:
+    def conditions(self) -> list[PositiveMinor]:
         minors = self.given.pencil.minors
-        return [Condition(minor, generator.exact_roots(minor)) for minor in minors]
+        return [PositiveMinor(minor, generator.exact_roots(minor)) for minor in minors]
 
     @part("lower", "the lower end of the interval, or -inf")
     def lower(self) -> Part:

@@ -64,7 +64,7 @@ class QuadraticForm(Rubric[generator.Given]):
             yield Mistake("cross_term_not_halved", unhalved, _HALVING, 0.25)
             lesson = f"This matrix gives the same form, but it is not symmetric. {_HALVING}"
             # Copying a given matrix is no work, whereas reading one off a polynomial is some.
-            credit = 0.25 * (self.given.B is None)
+            credit = 0.25 if self.given.B is None else 0.0
             for lopsided in (written, written.T, np.triu(unhalved), np.tril(unhalved)):
                 yield Mistake("not_symmetric", exact.array(lopsided), lesson, credit)
             lesson = f"This is twice the matrix of the form: the Hessian of {x}ᵀQ{x} is 2Q."

@@ -51,7 +51,7 @@ class SumOfSquares(Rubric[generator.Given]):
         return System(*self.given.system(), self.n, self.tolerance)
 
     @cached_property
-    def squares(self) -> list[list[generator.Term]]:
+    def squares(self) -> list[list[generator.LinearTerm]]:
         return self.given.squares()
 
     @property

@@ -11,7 +11,7 @@ from grader.tasks.trial import Trial
 __all__ = ["NAMES", "CodeTask", "Mistake", "TaskOptions", "Trial", "code_task", "load"]
 
 _HOMES = {
-    "least_squares": ("fitting", "LeastSquares"),
+    "least_squares": ("fitting", "LeastSquaresTask"),
     "pseudo_inverse": ("fitting", "PseudoInverse"),
     "fit_line": ("fitting", "FitLine"),
     "ls_gradient": ("gradients", "LsGradient"),
@@ -22,7 +22,7 @@ _HOMES = {
     "rank": ("spans", "Rank"),
     "orthonormal_basis": ("bases", "OrthonormalBasis"),
     "is_positive_definite": ("definiteness", "IsPositiveDefinite"),
-    "definiteness": ("definiteness", "Definiteness"),
+    "definiteness": ("definiteness", "DefinitenessTask"),
 }
 
 NAMES = tuple(_HOMES)

@@ -5,7 +5,8 @@ from inspect import cleandoc
 from random import Random
 from typing import Any
 
-from grader.tasks.base import CodeTask, Function, Mistake
+from grader.tasks.base import CodeTask, Mistake
+from grader.tasks.checks import Function
 
 _WORDING = """
 {%% block title %%}The function %(name)s{%% endblock %%}

@@ -1,16 +1,13 @@
 """What a code task is made of. A built-in task and an author's own are written alike."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from grader.tasks.checks import Check, Close, Label, Verdict
+from grader.tasks.checks import Case, Check, Close, Function, StringCheck, TruthCheck
 from grader.tasks.options import SWITCHES, TaskOptions
-from grader.tasks.trial import Trial
-
-Function = Callable[..., Any]
 
 
 class Mistake(NamedTuple):
@@ -46,12 +43,12 @@ class CodeTask:
         """How one returned value is judged."""
         key = self.methods[0](*(argument.copy() for argument in arguments))
         if isinstance(key, bool | np.bool_):
-            return Verdict(bool(key))
-        return Label(key) if isinstance(key, str) else Close(key)
+            return TruthCheck(bool(key))
+        return StringCheck(key) if isinstance(key, str) else Close(key)
 
     def breaks(self, arguments: tuple[Any, ...], answer: Any) -> str:
-        """A sentence on the property that a wrong answer of the right form breaks."""
-        return "It returns a wrong value for the call shown."
+        """A sentence on the property that a wrong answer of the right form breaks on {call}."""
+        return "It returns a wrong value for {call}."
 
     def rounding_could_give(self, arguments: tuple[Any, ...], key: Any, answer: Any) -> bool:
         """Whether sound code that compares with zero exactly might give this wrong answer."""
@@ -69,6 +66,17 @@ class CodeTask:
     def parameters(self) -> tuple[str, ...]:
         code = self.methods[0].__code__
         return code.co_varnames[: code.co_argcount]
+
+    def draw(self, options: TaskOptions, seed: str) -> list[Case]:
+        cases = []
+        for group, members in self.cases(options, Random(f"{seed}/{self.name}")).items():
+            for member in members:
+                written = member if isinstance(member, tuple) else (member,)
+                arguments = tuple([np.array(argument, dtype=float) for argument in written])
+                cases.append(Case(group, arguments, self.check(options, group, arguments)))
+        if not cases:
+            raise ValueError(f"The task `{self.name}` has no cases.")
+        return cases
 
     def validate(self, options: TaskOptions) -> None:
         """Raise ValueError if the options make no sense for this task."""
@@ -89,7 +97,7 @@ class CodeTask:
     def _try_out(self, options: TaskOptions) -> None:
         """An author should hear of a fault in their own task before any student meets it."""
         try:
-            cases = self.trial(options, seed="").cases
+            cases = self.draw(options, seed="")
         except Exception as error:
             raise ValueError(
                 f"The cases of `{self.name}` cannot be built: {type(error).__name__}: {error}"
@@ -114,5 +122,7 @@ class CodeTask:
                 return source
         raise ValueError(f"`forbid` rules out every model answer to the task `{self.name}`.")
 
-    def trial(self, options: TaskOptions, seed: str, notation: str = "ab") -> Trial:
-        return Trial(self, options, Random(f"{seed}/{self.name}"), notation)
+    def trial(self, options: TaskOptions, seed: str, notation: str = "ab") -> Any:
+        from importlib import import_module
+
+        return import_module("grader.tasks.trial").Trial(self, options, seed, notation)

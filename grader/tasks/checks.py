@@ -1,6 +1,7 @@
 """Judging one returned value: first its form, then whether it is right."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from grader.solver import Array
 
 if TYPE_CHECKING:
     from grader.answers import Kind
+
+Function = Callable[..., Any]
 
 ACCURACY = 1e-6  # of the answer's largest entry, or of 1 if that is larger
 NEARLY = 0.0051  # takes in an answer rounded to two decimals
@@ -36,7 +39,13 @@ class Check:
         return answer is not None and self.accepts(answer)
 
 
-class Verdict(Check):
+class Case(NamedTuple):
+    group: str
+    arguments: tuple[Any, ...]
+    check: Check
+
+
+class TruthCheck(Check):
     form = "True or False"
 
     def __init__(self, key: bool) -> None:
@@ -51,7 +60,7 @@ class Verdict(Check):
         return truth
 
 
-class Label(Check):
+class StringCheck(Check):
     form = "a string"
 
     def __init__(self, key: str) -> None:

@@ -8,7 +8,7 @@ from functools import cache
 from textwrap import dedent
 from types import CodeType, FunctionType
 
-from grader.tasks.base import Function
+from grader.tasks.checks import Function
 
 _HEADER = re.compile(r"def \w+\(.*?\)(\s*->[^:]+)?:", re.DOTALL)
 _LOCAL_ANNOTATION = re.compile(r"^( +\w+): \w+\[[^=\n]+\] =", re.MULTILINE)

@@ -1,21 +1,20 @@
 """One task's cases for one seed, and the score of what a function returned for them."""
 
+import re
 from collections.abc import Sequence
-from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
-from grader.generators import cases
 from grader.model.result import Mark, Status, flawed
 from grader.sandbox.protocol import Calls, Fault, Returns
-from grader.tasks.checks import Check, Close
+from grader.tasks import diagnosis, showing
+from grader.tasks.base import CodeTask
+from grader.tasks.checks import Case, Check, Close
+from grader.tasks.diagnosis import BOUNDARY, Diagnosis
 from grader.tasks.options import TaskOptions
 
-if TYPE_CHECKING:
-    from grader.tasks.base import CodeTask
-
-BOUNDARY = cases.drawing.BOUNDARY
 BOUNDARY_SHARE = 0.15
 NEARLY_RIGHT_SHARE = 0.5
 
@@ -29,64 +28,50 @@ _STATUS: dict[str, Status] = {
 _LETTERS = {"ab": "Axb", "xw": "Xwy"}
 
 
-class Case(NamedTuple):
-    group: str
-    arguments: tuple[Any, ...]
-    check: Check
-
-
 class Trial:
     """Built once, and then marks any number of submissions."""
 
-    def __init__(self, task: "CodeTask", options: TaskOptions, rng: Random, notation: str) -> None:
-        self.task = task
-        self.notation = notation
-        self.cases: list[Case] = []
-        for group, members in task.cases(options, rng).items():
-            for member in members:
-                if not isinstance(member, tuple):
-                    member = (member,)
-                arguments = tuple([np.array(argument, dtype=float) for argument in member])
-                self.cases.append(Case(group, arguments, task.check(options, group, arguments)))
-        if not self.cases:
-            raise ValueError(f"The task `{task.name}` has no cases.")
+    def __init__(
+        self, task: CodeTask, options: TaskOptions, seed: str, notation: str = "ab"
+    ) -> None:
+        self.task, self.notation = task, notation
+        self.cases = task.draw(options, seed)
         self.groups = list(dict.fromkeys(case.group for case in self.cases))
         self.calls = Calls(
             task.name, [case.arguments for case in self.cases], options.time_limit, options.forbid
         )
         self._keys = _Keys([case.check for case in self.cases])
 
-    def mark(self, returns: Returns) -> Mark:
+    def mark(self, returns: Returns, discreet: bool = False) -> Mark:
+        """A `discreet` mark holds no case, and no text or value that the code produced."""
         if returns.stopped:
-            return self._stopped(returns.stopped, len(returns.values))
+            return self._stopped(returns.stopped, len(returns.values), discreet)
         if self._keys.match(returns.values):
             return _CORRECT
         with np.errstate(all="ignore"):
-            return self._mark_each(returns.values)
+            return self._mark_each(returns.values, discreet)
 
-    def _mark_each(self, values: Sequence[Any]) -> Mark:
+    def _mark_each(self, values: Sequence[Any], discreet: bool) -> Mark:
         results = list(zip(self.cases, values, strict=True))
         failures = [(case, value) for case, value in results if not case.check.passes(value)]
         if not failures:
             return _CORRECT
-        from grader.tasks import diagnosis, showing
-
         # The boundary cases are shown last, as any other failure is the more basic one.
         case, value = min(failures, key=lambda failure: _simplicity(failure[0]))
-        finding = diagnosis.diagnose(self.task, results, failures, case, value)
-        if finding.mistake == diagnosis.ROUNDING:
-            if finding.proven and BOUNDARY not in self.groups:
+        found = diagnosis.diagnose(self.task, results, failures, case, value)
+        if found.mistake == diagnosis.ROUNDING:
+            if found.proven and BOUNDARY not in self.groups:
                 return _CORRECT
-            share, tally = 1 - BOUNDARY_SHARE, f"That costs {BOUNDARY_SHARE:.0%} of the task."
+            share, scoring = 1 - BOUNDARY_SHARE, f"That costs {BOUNDARY_SHARE:.0%} of the task."
         else:
-            share, tally = self._score({case.group for case, _ in failures})
-        if finding.mistake == diagnosis.INACCURATE and share <= NEARLY_RIGHT_SHARE:
+            share, scoring = self._score({case.group for case, _ in failures})
+        if found.mistake == diagnosis.INACCURATE and share <= NEARLY_RIGHT_SHARE:
             # Which groups such small errors fail is a matter of luck, so it does not count.
-            share, tally = NEARLY_RIGHT_SHARE, "Answers this close earn half."
-        mark = flawed(share, f"{self._in_notation(finding.feedback)} {tally}", finding.mistake)
+            share, scoring = NEARLY_RIGHT_SHARE, "Answers this close earn half."
+        mark = flawed(share, self._lesson(found, discreet), found.mistake)
         status = _STATUS[value.kind] if isinstance(value, Fault) and not share else mark.status
         details = (showing.call(self.task.name, case.arguments), showing.outcome(value))
-        return Mark(status, mark.share, mark.feedback, mark.mistake, details=details)
+        return replace(mark, status=status, scoring=scoring, details=() if discreet else details)
 
     def _score(self, failed: set[str]) -> tuple[float, str]:
         """The share that the other groups earn, and a sentence on it."""
@@ -103,21 +88,26 @@ class Trial:
             f"It passes {len(passed)} of {len(self.groups)} groups of cases, and fails: {names}."
         )
 
-    def _stopped(self, fault: Fault, finished: int) -> Mark:
+    def _stopped(self, fault: Fault, finished: int, discreet: bool) -> Mark:
         """A task that was cut short earns nothing: how far it got would depend on the machine."""
-        if fault.kind == "forbidden":
-            return Mark("wrong", 0.0, fault.message, "forbidden_call")
-        details: tuple[str, ...] = ()
-        if fault.kind == "timeout" and finished < len(self.cases):
-            from grader.tasks import showing
+        mistake = "forbidden_call" if fault.kind == "forbidden" else None
+        mark = Mark(
+            _STATUS[fault.kind], 0.0, self._lesson(diagnosis.of_fault(fault), discreet), mistake
+        )
+        if discreet or fault.kind != "timeout" or finished == len(self.cases):
+            return mark
+        return replace(
+            mark, details=(showing.call(self.task.name, self.cases[finished].arguments),)
+        )
 
-            details = (showing.call(self.task.name, self.cases[finished].arguments),)
-        return Mark(_STATUS[fault.kind], 0.0, fault.message, details=details)
-
-    def _in_notation(self, text: str) -> str:
-        for usual, letter in zip(_LETTERS["ab"], _LETTERS[self.notation], strict=True):
-            text = text.replace(f"{{{usual}}}", letter)
-        return text
+    def _lesson(self, found: Diagnosis, discreet: bool) -> str:
+        if found.frank and not discreet:
+            return found.frank
+        fields = dict(zip(_LETTERS["ab"], _LETTERS[self.notation], strict=True))
+        fields["call"] = "a hidden case" if discreet else "the call shown"
+        fields["forbidden"] = ", ".join(self.calls.forbid)
+        # Not `format`: an author's text may hold other braces.
+        return re.sub(r"\{(\w+)\}", lambda field: fields.get(field[1], field[0]), found.lesson)
 
 
 def _simplicity(case: Case) -> tuple[bool, int, int]:

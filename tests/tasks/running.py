@@ -11,7 +11,9 @@ from grader.sandbox.protocol import Fault, Returns
 
 @cache
 def trial_of(name, seed="0", notation="ab", **options):
-    return tasks.load(name).trial(tasks.TaskOptions(function=name, **options), seed, notation)
+    return tasks.Trial(
+        tasks.load(name), tasks.TaskOptions(function=name, **options), seed, notation
+    )
 
 
 def plain(value):
@@ -20,7 +22,7 @@ def plain(value):
     return type(value)(map(plain, value)) if type(value) in (list, tuple) else value
 
 
-def mark(trial, function):
+def mark(trial, function, discreet=False):
     values = []
     with warnings.catch_warnings(action="ignore"):
         for arguments in trial.calls.arguments:
@@ -28,4 +30,4 @@ def mark(trial, function):
                 values.append(plain(function(*(argument.copy() for argument in arguments))))
             except Exception as error:
                 values.append(Fault("error", f"Line 2 raised {type(error).__name__}: {error}."))
-    return trial.mark(Returns(values))
+    return trial.mark(Returns(values), discreet)

@@ -1,5 +1,7 @@
 """What a student is told."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -48,7 +50,8 @@ def test_a_mistake_that_explains_only_some_failures_is_not_named():
 def test_the_failed_groups_are_listed():
     result = mark(trial_of("quadratic_gradient"), lambda Q, x: 2 * Q @ x)
     assert (result.status, result.share) == ("partial", 0.2)
-    assert "passes 1 of 5 groups of cases, and fails: triangular matrices;" in result.feedback
+    assert "passes 1 of 5 groups of cases, and fails: triangular matrices;" in result.scoring
+    assert "groups" not in result.feedback
 
 
 @pytest.mark.parametrize(
@@ -97,3 +100,48 @@ def test_an_exception_is_an_error_with_its_call():
     assert result.status == "error"
     assert "AttributeError" in result.feedback
     assert result.details[0] == "rank(np.array([[2.0]]))"
+
+
+def spell(arguments):
+    return f"secret {[argument.tolist() for argument in arguments]}"
+
+
+def raising(*arguments):
+    raise ValueError(spell(arguments))
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    "leak",
+    [
+        raising,
+        lambda *arguments: spell(arguments),
+        lambda *arguments: Opaque(spell(arguments)),
+        lambda *arguments: {spell(arguments): 1},
+        lambda *arguments: np.ones((77, 77, 2)),
+        lambda *arguments: 77.5,
+    ],
+)
+def test_a_discreet_mark_holds_nothing_that_the_code_produced(name, leak):
+    frank, discreet = (mark(trial_of(name), leak, discreet) for discreet in (False, True))
+    assert re.search("secret|77", repr(frank))
+    assert not re.search(r"secret|77|array|shown", repr(discreet))
+    assert (discreet.status, discreet.share) == (frank.status, frank.share)
+
+
+@pytest.mark.parametrize(
+    ("fault", "feedback"),
+    [
+        (
+            Fault("error", "secret", line=3, cell=2, exception="KeyError"),
+            "Line 3 of cell 2 raised KeyError on a hidden case.",
+        ),
+        (Fault("error", "secret", missing_file="secret"), "It failed on a hidden case."),
+        (Fault("timeout", "secret", line=3), "It ran out of time on a hidden case."),
+        (Fault("forbidden", "secret"), "It uses what this task forbids: numpy.linalg."),
+    ],
+)
+def test_a_discreet_mark_words_a_fault_from_its_fields(fault, feedback):
+    trial = trial_of("rank", forbid=("numpy.linalg",))
+    result = trial.mark(Returns([], fault), discreet=True)
+    assert (result.feedback, result.details) == (feedback, ())

@@ -10,7 +10,7 @@ from grader.catalog import Catalog
 from grader.model.problems import Conventions, Problem
 from grader.sandbox import Sandbox
 from grader.submission import read_submission
-from grader.tasks import NAMES, TaskOptions, code_task, load
+from grader.tasks import NAMES, TaskOptions, Trial, code_task, load
 from grader.tasks.rubric import find_task
 from grader.typeset import to_html, to_text
 from grader.wording import word
@@ -50,14 +50,14 @@ def test_the_model_answers_earn_full_marks_whatever_is_forbidden(sandbox, forbid
         options = TaskOptions(function=task.name, forbid=forbid, **switches)
         task.validate(options)
         sources.append(task.model(options))
-        trials.append(task.trial(options, "seed"))
+        trials.append(Trial(task, options, "seed"))
     assert [m.feedback for m in marks(sandbox, "\n".join(sources), trials)] == [""] * len(NAMES)
 
 
 def test_a_forbidden_call_earns_nothing(sandbox):
     options = TaskOptions(function="rank", forbid=("numpy.linalg.matrix_rank",))
     source = "from numpy.linalg import matrix_rank as r\ndef rank(M): return r(M)"
-    (result,) = marks(sandbox, source, [load("rank").trial(options, "seed")])
+    (result,) = marks(sandbox, source, [Trial(load("rank"), options, "seed")])
     assert (result.share, result.mistake) == (0, "forbidden_call")
 
 
@@ -76,7 +76,7 @@ def fit_line(t, y): return np.polyfit(t, y, 1)[1], np.polyfit(t, y, 1)[:1]
 def project(X, y): return (X @ np.linalg.pinv(X) @ y).astype(np.float32)
 """
     names = re.findall(r"def (\w+)", source)
-    trials = [load(name).trial(TaskOptions(function=name), "seed") for name in names]
+    trials = [Trial(load(name), TaskOptions(function=name), "seed") for name in names]
     assert [result.status for result in marks(sandbox, source, trials)] == ["correct"] * 6
 
 
@@ -104,7 +104,7 @@ def test_other_libraries_can_be_forbidden():
     forbid = ("scipy", "sympy", "sklearn.linear_model", "numpy.polynomial.polynomial.polyfit")
     options = TaskOptions(function="rank", forbid=forbid)
     load("rank").validate(options)
-    assert load("rank").trial(options, "seed").calls.forbid == forbid
+    assert Trial(load("rank"), options, "seed").calls.forbid == forbid
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_every_option_changes_the_statement_and_the_cases(name):
     assert ("below $10^{-6}$" in usual) == ("boundary" in task.switches)
     for switch in task.switches:
         change = {switch: switch != "boundary"}
-        trials = [task.trial(TaskOptions(function=name, **extra), "") for extra in ({}, change)]
+        trials = [Trial(task, TaskOptions(function=name, **extra), "") for extra in ({}, change)]
         assert wording(name, **change).statement != usual
         assert len(set(trials[0].groups) ^ set(trials[1].groups)) == 1
 
@@ -158,7 +158,7 @@ def test_the_task_in_the_manual_works(sandbox):
     source = re.search(r'```python title="reflect.py"\n(.*?)```', page, re.DOTALL)[1]
     catalog = Catalog({"reflect.py": source})
     task, options = find_task("reflect", catalog.plugins), TaskOptions(function="reflect")
-    trials = [task.trial(options, "seed")]
+    trials = [Trial(task, options, "seed")]
     assert task.parameters == ("a", "x")
     assert marks(sandbox, task.model(options), trials)[0].status == "correct"
     (flawed,) = marks(sandbox, "def reflect(u, v): return v - 2 * (u @ v) * u", trials)
@@ -189,5 +189,5 @@ def test_a_model_answer_carries_its_imports(sandbox):
         "def length(x):\n    'Return the length.'\n    return size(x)\n"
     )
     task, options = find_task("length", {"own.py": source}), TaskOptions(function="length")
-    (result,) = marks(sandbox, task.model(options), [task.trial(options, "seed")])
+    (result,) = marks(sandbox, task.model(options), [Trial(task, options, "seed")])
     assert result.status == "correct"

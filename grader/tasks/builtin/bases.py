@@ -16,7 +16,7 @@ from grader.tasks.checks import ACCURACY, NEARLY, Check, numbers
 from grader.tasks.options import TaskOptions
 
 
-class Basis(Check):
+class BasisCheck(Check):
     """Read as a matrix of columns. Rows are understood where the shape leaves no doubt."""
 
     def __init__(self, key: Array) -> None:
@@ -110,7 +110,7 @@ class OrthonormalBasis(SpanTask):
             _not_normalised,
         ),
         Mistake(
-            "row_space",
+            "rows_for_columns",
             "It returns a basis for the span of the rows of {A}. The task asks for the columns.",
             lambda A: np.linalg.svd(A)[2][: solver.rank(A)].T,
         ),
@@ -120,10 +120,10 @@ class OrthonormalBasis(SpanTask):
         return cases.spans.matrices(rng, options.boundary)
 
     def check(self, options: TaskOptions, group: str, arguments: tuple[Any, ...]) -> Check:
-        return Basis(solver.orthonormal_basis(*arguments))
+        return BasisCheck(solver.orthonormal_basis(*arguments))
 
     def breaks(self, arguments: tuple[Any, ...], answer: Array) -> str:
-        lead = "For the call shown, "
+        lead = "For {call}, "
         key = solver.orthonormal_basis(*arguments)
         for number, vector in enumerate(answer.T, 1):
             if not _near(vector @ vector, 1.0):

@@ -12,7 +12,7 @@ from grader.model.classes import ALIASES, CLASSES
 from grader.solver import Array
 from grader.tasks.base import CodeTask, Mistake
 from grader.tasks.builtin import methods
-from grader.tasks.checks import Check, Label, read_as
+from grader.tasks.checks import Check, StringCheck, read_as
 from grader.tasks.options import TaskOptions
 
 _TINY = 1e-8  # the threshold of the imitations below
@@ -113,14 +113,14 @@ class IsPositiveDefinite(CodeTask):
 
     def breaks(self, arguments: tuple[Any, ...], answer: bool) -> str:
         if answer:
-            return "For the call shown it says yes, but some {x} ≠ 0 has {x}ᵀQ{x} ≤ 0."
-        return "For the call shown it says no, but {x}ᵀQ{x} > 0 for every {x} ≠ 0."
+            return "For {call} it says yes, but some {x} ≠ 0 has {x}ᵀQ{x} ≤ 0."
+        return "For {call} it says no, but {x}ᵀQ{x} > 0 for every {x} ≠ 0."
 
     def rounding_could_give(self, arguments: tuple[Any, ...], key: bool, answer: bool) -> bool:
         return _rounding_blurs(*arguments)
 
 
-class ClassName(Label):
+class ClassName(StringCheck):
     form = "the name of a class"
 
     def read(self, value: Any) -> str | None:
@@ -146,7 +146,7 @@ def _by_leading_minors(Q: Array) -> str:
     return "indefinite"
 
 
-class Definiteness(CodeTask):
+class DefinitenessTask(CodeTask):
     summary = "Which of the five classes the symmetric matrix Q is in."
     methods = (solver.definiteness, methods.plain_definiteness)
     switches = ("unsymmetric", "boundary")
@@ -201,7 +201,7 @@ class Definiteness(CodeTask):
             "negative_semidefinite": "is never positive and is zero for some {x} ≠ 0",
             "indefinite": "takes both signs",
         }[answer]
-        return f"Its answer to the call shown means that {{x}}ᵀQ{{x}} {claim}, which is not so."
+        return f"Its answer to {{call}} means that {{x}}ᵀQ{{x}} {claim}, which is not so."
 
     def rounding_could_give(self, arguments: tuple[Any, ...], key: str, answer: str) -> bool:
         return answer in ("indefinite", key.replace("semi", "")) and _rounding_blurs(*arguments)

@@ -31,7 +31,7 @@ class Minimiser(Close):
         return self.fit.accepts(self.A @ answer)
 
 
-class LeastSquares(SystemTask):
+class LeastSquaresTask(SystemTask):
     summary = "The x that minimises ‖Ax − b‖."
     methods = (
         solver.least_squares,
@@ -52,7 +52,7 @@ class LeastSquares(SystemTask):
             "It multiplies {A}ᵀ{b} by {A}ᵀ{A}. Solving the normal equations takes the inverse.",
             lambda A, b: A.T @ A @ A.T @ b,
         ),
-        Mistake("entrywise_inverse", _ENTRYWISE, lambda A, b: 1 / (A.T @ A) @ A.T @ b),
+        Mistake("inverse_entrywise", _ENTRYWISE, lambda A, b: 1 / (A.T @ A) @ A.T @ b),
         Mistake(
             "first_equations_only",
             "It solves the first equations exactly and ignores the others. Least squares weighs "
@@ -72,7 +72,7 @@ class LeastSquares(SystemTask):
             solver.project,
         ),
         Mistake(
-            "columns_taken_as_orthogonal",
+            "sum_of_projections",
             "It fits each column to {b} on its own. That is right only for orthogonal columns; "
             "otherwise the weights depend on one another.",
             lambda A, b: A.T @ b / (A * A).sum(axis=0),
@@ -93,10 +93,10 @@ class LeastSquares(SystemTask):
         A, b = arguments
         if column := slanted_column(A, A @ answer, b):
             return (
-                "For the call shown, the residual of the {x} that it returns is not orthogonal "
+                "For {call}, the residual of the {x} that it returns is not orthogonal "
                 f"to column {column} of {{A}}, so that {{x}} is not a minimiser."
             )
-        return "For the call shown, the {x} that it returns is not accurate enough."
+        return "For {call}, the {x} that it returns is not accurate enough."
 
 
 class PseudoInverse(SystemTask):
@@ -115,11 +115,11 @@ class PseudoInverse(SystemTask):
             lambda A: A.T @ A @ A.T,
         ),
         Mistake(
-            "transpose_for_pseudo_inverse",
+            "inverse_left_out",
             "It returns {A}ᵀ, which is the pseudo-inverse only when the columns are orthonormal.",
             lambda A: A.T,
         ),
-        Mistake("entrywise_inverse", _ENTRYWISE, lambda A: 1 / (A.T @ A) @ A.T),
+        Mistake("inverse_entrywise", _ENTRYWISE, lambda A: 1 / (A.T @ A) @ A.T),
         Mistake(
             "gram_inverse_only",
             "It stops at the inverse of {A}ᵀ{A}. The pseudo-inverse takes {b} to the "
@@ -138,7 +138,7 @@ class PseudoInverse(SystemTask):
             lambda A: solver.pseudo_inverse(A).T,
         ),
         Mistake(
-            "projection_for_pseudo_inverse",
+            "fit_for_solution",
             "It returns the projection matrix, which takes {b} to the fit {A}{x}. The "
             "pseudo-inverse takes {b} to {x}.",
             solver.projection_matrix,
@@ -147,7 +147,7 @@ class PseudoInverse(SystemTask):
 
     def breaks(self, arguments: tuple[Any, ...], answer: Array) -> str:
         (A,) = arguments
-        lead = "For the call shown it returns a matrix C for which "
+        lead = "For {call} it returns a matrix C for which "
         if solver.rank(A) == A.shape[1] and unequal(answer @ A, np.eye(A.shape[1])):
             return lead + "C{A} is not the identity."
         if unequal(A @ answer @ A, A):
@@ -156,7 +156,7 @@ class PseudoInverse(SystemTask):
             return lead + "{A}C is not symmetric, so C{b} is not a least-squares solution."
         if unequal(answer @ A, (answer @ A).T) or unequal(answer @ A @ answer, answer):
             return lead + "C{b} is not always the shortest least-squares solution."
-        return "For the call shown, the matrix that it returns is not accurate enough."
+        return "For {call}, the matrix that it returns is not accurate enough."
 
 
 def _line_from_slope(t: Array, y: Array, slope: float) -> tuple[float, float]:
@@ -215,4 +215,4 @@ class FitLine(CodeTask):
         fault = "do not sum to zero"
         if slanted_column(design, design @ answer, y) != 1:
             fault = "are not orthogonal to t"
-        return f"For the call shown, the residuals of its line {fault}, so a better line exists."
+        return f"For {{call}}, the residuals of its line {fault}, so a better line exists."

@@ -13,7 +13,7 @@ from grader.tasks.options import TaskOptions
 def _wrong_slope(answer: Array, gradient: Array, function: str) -> str:
     entry = int(abs(answer - gradient).argmax()) + 1
     return (
-        f"For the call shown, entry {entry} of what it returns is not the rate at which "
+        f"For {{call}}, entry {entry} of what it returns is not the rate at which "
         f"{function} changes with entry {entry} of {{x}}. Compare it with a finite difference."
     )
 
@@ -29,13 +29,13 @@ class LsGradient(CodeTask):
             lambda A, b, x: solver.ls_gradient(A, b, x) / 2,
         ),
         Mistake(
-            "residual_sign",
+            "wrong_sign",
             "It returns the negative of the gradient, which points downhill. With {b} − {A}{x} "
             "inside the square, the chain rule brings out a minus sign.",
             lambda A, b, x: -solver.ls_gradient(A, b, x),
         ),
         Mistake(
-            "chain_rule_left_out",
+            "transpose_left_out",
             "It returns 2({A}{x} − {b}), the gradient with respect to the residual. The chain "
             "rule carries that back to {x} through {A}ᵀ.",
             lambda A, b, x: 2 * (A @ x - b),

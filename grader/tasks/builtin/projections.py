@@ -31,28 +31,26 @@ _MATRIX_MISTAKES = (
         lambda A: A / (A * A).sum(axis=0) @ A.T,
     ),
     Mistake(
-        "norm_not_squared",
+        "norm_for_square",
         "It divides by the length of each column, where a projection onto a line divides by the "
         "squared length. Columns that are not orthogonal also need the inverse of {A}ᵀ{A}.",
         lambda A: A / np.linalg.norm(A, axis=0) @ A.T,
     ),
     Mistake(
-        "entrywise_inverse",
+        "inverse_entrywise",
         "It takes the reciprocal of each entry of {A}ᵀ{A}. In NumPy `** -1` and `1 /` work entry "
         "by entry, and do not invert a matrix.",
         lambda A: A @ (1 / (A.T @ A)) @ A.T,
     ),
     Mistake(
-        "perpendicular_for_projection",
-        "It gives the part that is perpendicular to the columns of {A}. The projection is the "
-        "other part, which lies in their span.",
-        lambda A: np.eye(len(A)) - solver.projection_matrix(A),
-    ),
-    Mistake(
-        "pseudo_inverse_for_projection",
+        "solution_for_fit",
         "It stops at the weights of the columns. Multiply by {A} to get the point in their span.",
         solver.pseudo_inverse,
     ),
+)
+_PERPENDICULAR = (
+    "It gives the part that is perpendicular to the columns of {A}. The projection is the other "
+    "part, which lies in their span."
 )
 
 
@@ -67,6 +65,9 @@ class Project(SystemTask):
     mistakes = (
         *(mistake._replace(function=_applied(mistake.function)) for mistake in _MATRIX_MISTAKES),
         Mistake(
+            "perpendicular_for_projection", _PERPENDICULAR, lambda A, b: b - solver.project(A, b)
+        ),
+        Mistake(
             "matrix_for_projection",
             "It returns the projection matrix. Apply it to {b} to get the projection.",
             lambda A, b: solver.projection_matrix(A),
@@ -75,7 +76,7 @@ class Project(SystemTask):
 
     def breaks(self, arguments: tuple[Any, ...], answer: Array) -> str:
         A, b = arguments
-        lead = "For the call shown it returns a vector p that "
+        lead = "For {call} it returns a vector p that "
         if unequal(solver.project(A, answer), answer):
             return lead + "is not in the span of the columns of {A}."
         if column := slanted_column(A, answer, b):
@@ -94,6 +95,9 @@ class ProjectionMatrix(SystemTask):
     mistakes = (
         *_MATRIX_MISTAKES,
         Mistake(
+            "complement", _PERPENDICULAR, lambda A: np.eye(len(A)) - solver.projection_matrix(A)
+        ),
+        Mistake(
             "factors_in_wrong_order",
             "It multiplies {A} by its pseudo-inverse in the wrong order, which projects onto the "
             "span of the rows. The answer has a row and a column for each row of {A}.",
@@ -103,7 +107,7 @@ class ProjectionMatrix(SystemTask):
 
     def breaks(self, arguments: tuple[Any, ...], answer: Array) -> str:
         (A,) = arguments
-        lead = "For the call shown it returns a matrix P "
+        lead = "For {call} it returns a matrix P "
         if unequal(answer @ answer, answer):
             return lead + "with P² ≠ P, so projecting twice would move a point again."
         if unequal(answer, answer.T):

@@ -143,8 +143,8 @@ class InSpan(SpanTask):
 
     def breaks(self, arguments: tuple[Any, ...], answer: bool) -> str:
         if answer:
-            return "For the call shown it says yes, but no {x} has {A}{x} = v."
-        return "For the call shown it says no, but {A}{x} = v has a solution."
+            return "For {call} it says yes, but no {x} has {A}{x} = v."
+        return "For {call} it says no, but {A}{x} = v has a solution."
 
     def rounding_could_give(self, arguments: tuple[Any, ...], key: bool, answer: bool) -> bool:
         A, v = arguments
@@ -220,7 +220,7 @@ class Rank(SpanTask):
 
     def breaks(self, arguments: tuple[Any, ...], answer: int) -> str:
         side = "more" if answer > solver.rank(*arguments) else "fewer"
-        return f"For the call shown it counts {side} independent columns than {{A}} has."
+        return f"For {{call}} it counts {side} independent columns than {{A}} has."
 
     def rounding_could_give(self, arguments: tuple[Any, ...], key: int, answer: int) -> bool:
         (A,) = arguments
