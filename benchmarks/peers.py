@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from benchmarks import classes, peer_tools
 from benchmarks.classes import Cost
 from grader.release import Release
-from grader.tasks import TaskOptions, load
+from grader.tasks import TaskOptions, Trial, load
 
 OURS, FLOOR = "orthograde", "fork floor"
 # Each peer, how many submissions it grades in a round, and how many times faster we aim to be.
@@ -55,7 +55,7 @@ def save_cases(release: Path, path: Path) -> int:
     cases = {
         name: [
             ([argument.tolist() for argument in case.arguments], _plain(case.check.key))
-            for case in load(name).trial(TaskOptions(function=name), seed).cases
+            for case in Trial(load(name), TaskOptions(function=name), seed).cases
         ]
         for name in classes.FUNCTIONS
     }

@@ -28,10 +28,11 @@ class ConfinedJudge:
         *,
         trust: bool = False,
         sandbox: Sandbox | None = None,
+        discreet: bool = False,
     ) -> None:
         self._catalog, self._private, self._trust = catalog, list(private), trust
         self._sandbox = sandbox or Sandbox()
-        self._make_judge = partial(Judge, catalog, cases_seed=cases_seed)
+        self._make_judge = partial(Judge, catalog, cases_seed=cases_seed, discreet=discreet)
 
     def __enter__(self) -> Self:
         return self

@@ -28,6 +28,7 @@ class Judge:
     """Without a `sandbox`, whatever would have to be run is left ungraded.
 
     A `self_check` is a student's own run, which the set may limit to the form of the answers.
+    A `discreet` judge's marks on tasks hold no case, and nothing that the student's code produced.
     """
 
     def __init__(
@@ -36,9 +37,10 @@ class Judge:
         sandbox: Sandbox | None,
         cases_seed: str = PUBLIC_CASES,
         self_check: bool = False,
+        discreet: bool = False,
     ) -> None:
         self.catalog, self.sandbox = catalog, sandbox
-        self.cases_seed, self.self_check = cases_seed, self_check
+        self.cases_seed, self.self_check, self.discreet = cases_seed, self_check, discreet
         self._trials: dict[tuple[TaskOptions, str], Trial] = {}
 
     def grade(self, submission: Submission, problem_set: ProblemSet) -> Result:
@@ -47,7 +49,7 @@ class Judge:
     def trial(self, rubric: TaskRubric) -> Trial:
         options, notation = rubric.given, rubric.conventions.notation
         if (options, notation) not in self._trials:
-            self._trials[options, notation] = rubric.task.trial(options, self.cases_seed, notation)
+            self._trials[options, notation] = Trial(rubric.task, options, self.cases_seed, notation)
         return self._trials[options, notation]
 
 
@@ -163,7 +165,7 @@ class _Grading:
         if isinstance(outcome, Mark):
             return outcome
         try:
-            return task.trial.mark(outcome.returns[called.index(task.part.id)])
+            return task.trial.mark(outcome.returns[called.index(task.part.id)], self.judge.discreet)
         except Exception as error:
             return failure(error)
 
