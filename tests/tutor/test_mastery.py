@@ -24,7 +24,7 @@ def test_an_expert_masters_the_whole_course_in_teaching_order():
     assert {each.exercise.type for each in dealt} == set(
         dealt[0].exercise.spec.catalog.type_names()
     )
-    assert all(r.status == "correct" for each in dealt for r in each.round.results.values())
+    assert all(r.status == "correct" for each in dealt for r in each.state.results.values())
     for topic in progress(course.tutor, course.learner).topics:
         assert topic.mastery == 1
         assert len({row.exercise.title for row in topic.exercises}) == len(topic.exercises)
@@ -35,7 +35,7 @@ def test_mastery_takes_three_different_variants_and_is_lost_by_a_wrong_answer():
     course = Course(tutor_for(NORMAL))
     variants = []
     for level in ("learning", "learning", "mastered"):
-        variants.append(str(course.play(expert).round.problem.given))
+        variants.append(str(course.play(expert).state.problem.given))
         assert set(course.levels().values()) == {level}
     assert len(set(variants)) == 3
     course.play(with_habit("x", lambda _: [97, 98]))
@@ -62,7 +62,7 @@ def test_second_tries_earn_nothing_and_feedback_spoils_what_follows():
 
     course = Course(tutor_for(NORMAL))
     for _ in range(6):
-        assert course.play(careless).round.results["gram"].status == "correct"
+        assert course.play(careless).state.results["gram"].status == "correct"
     assert set(course.levels().values()) == {"learning"}
 
 
@@ -94,7 +94,7 @@ def test_right_verdicts_count_only_with_their_evidence():
 def test_a_bare_verdict_is_mastered_by_knowing_and_not_by_tossing_a_coin():
     course, coin = Course(tutor_for("id: m, type: membership, ask: [member]")), Random(1)
     runs = "".join(
-        course.play(lambda *_: coin.choice(["yes", "no"])).round.results["member"].status[0]
+        course.play(lambda *_: coin.choice(["yes", "no"])).state.results["member"].status[0]
         + "!" * (course.levels()["member"] == "mastered")
         for _ in range(40)
     )
@@ -150,7 +150,7 @@ def test_progress_follows_the_mathematics_and_not_the_id():
 
 def test_a_spec_is_gone_through_in_order_with_copies_as_one():
     course = Course(tutor_for(f"{NORMAL}, count: 3", BOOK, "id: m, type: membership"))
-    dealt = [course.play(expert).round.problem.id for _ in range(5)]
+    dealt = [course.play(expert).state.problem.id for _ in range(5)]
     assert dealt == ["ls1", "book", "m", "ls1", "m"]
 
 

@@ -64,7 +64,7 @@ def test_every_revisit_catches_the_habit_again_on_new_numbers(habit):
 
 
 def schedule(course, learner, count):
-    return "".join("R" if course.play(learner).round.revisit else "." for _ in range(count))
+    return "".join("R" if course.play(learner).state.revisit else "." for _ in range(count))
 
 
 def test_a_mistake_returns_at_growing_gaps_until_it_is_gone():
@@ -108,14 +108,14 @@ def test_a_stubborn_mistake_does_not_crowd_out_the_rest():
 def test_a_mistake_waits_while_another_topic_is_chosen():
     course = Course(tutor_for(RESIDUAL, OTHER))
     course.play(wrong_sign)
-    assert course.play(expert, "set/p").round.problem.id == "p"
-    assert course.deal(avoid="set/ls").round.problem.id == "p"
-    assert course.play(expert).round.revisit
+    assert course.play(expert, "set/p").state.problem.id == "p"
+    assert course.deal(avoid="set/ls").state.problem.id == "p"
+    assert course.play(expert).state.revisit
 
 
 def test_a_mistake_on_fixed_data_is_revisited_with_new_numbers():
     course = Course(tutor_for(RESIDUAL + ", given: {A: [[0, 1], [1, 1], [2, 1]], b: [6, 0, 0]}"))
     first = course.play(lambda *_: "[1, -2, 1]")
     second = course.play(wrong_sign)
-    assert second.round.revisit and second.round.problem.given != first.round.problem.given
-    assert second.round.results["residual"].mistake == "residual_sign"
+    assert second.state.revisit and second.state.problem.given != first.state.problem.given
+    assert second.state.results["residual"].mistake == "residual_sign"
