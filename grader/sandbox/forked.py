@@ -9,14 +9,15 @@ import select
 import signal
 import socket
 import subprocess
+import sys
 import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 from .inside import scratch, wire
-from .launch import Ending, Usage, command, environment, make_scratch
-from .protocol import Limits, Program, SandboxError
+from .launch import Conditions, Ending, Unavailable, Usage, command, environment, make_scratch
+from .protocol import Program, SandboxError
 
 MAX_THREADS = 64
 MAX_FILES = 5000
@@ -31,12 +32,33 @@ _IMPORT_LINE = re.compile(r"^[ \t]*(?:import|from) [^#\n]*", re.MULTILINE)
 _MAX_SPECIALISED = 4
 
 
+def launcher(conditions: Conditions) -> "ForkLauncher":
+    if not (conditions.fork and sys.platform == "linux" and os.access("/proc/self/stat", os.R_OK)):
+        raise Unavailable("Student code can be confined only on Linux.")
+    if conditions.user is not None and (conditions.user <= 0 or os.geteuid() != 0):
+        raise Unavailable(
+            "Only root can run student code as another user, who must be unprivileged."
+        )
+    return ForkLauncher(conditions)
+
+
 class ForkLauncher:
     """Keeps a warm process with NumPy, and a few more for slow libraries that keep being used."""
 
-    def __init__(self, limits: Limits, user: int | None, landlock: bool) -> None:
-        self._options = limits, user, landlock
-        self._warm: dict[tuple[str, ...], WarmProcess] = {(): WarmProcess((), *self._options)}
+    def __init__(self, conditions: Conditions) -> None:
+        self._conditions = conditions
+
+    def unconfined(self) -> str | None:
+        from .inside import landlock, seccomp  # these load only on Linux
+
+        if not seccomp.available():
+            return "System calls cannot be filtered on this kernel or processor."
+        if self._conditions.user is None and not (self._conditions.landlock and landlock.version()):
+            return "Landlock, which needs Linux 5.13 or later, is not available here."
+        return None
+
+    def start(self) -> None:
+        self._warm: dict[tuple[str, ...], WarmProcess] = {(): WarmProcess((), self._conditions)}
         self._demand: Counter[tuple[str, ...]] = Counter()
 
     def worker(self, program: Program) -> "ForkedWorker":
@@ -54,7 +76,7 @@ class ForkLauncher:
             if self._demand[wanted] < 2 * self._demand[rarest]:
                 return
             self._warm.pop(rarest).close()
-        self._warm[wanted] = WarmProcess(wanted, *self._options)
+        self._warm[wanted] = WarmProcess(wanted, self._conditions)
 
     def close(self) -> None:
         for warm in self._warm.values():
@@ -74,18 +96,16 @@ def _slow_libraries(program: Program) -> tuple[str, ...]:
 class WarmProcess:
     """It always holds one worker ready, and forks the next when that one has been ended."""
 
-    def __init__(
-        self, preload: tuple[str, ...], limits: Limits, user: int | None, landlock: bool
-    ) -> None:
-        self.limits = limits
+    def __init__(self, preload: tuple[str, ...], conditions: Conditions) -> None:
+        self.limits = limits = conditions.limits
         self.scratch = make_scratch()
         self._listening = False
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(_PATIENCE)
         settings = {
             "preload": preload,
-            "user": user,
-            "landlock": landlock,
+            "user": conditions.user,
+            "landlock": conditions.landlock,
             "memory": limits.memory_bytes,
             "disk": limits.disk_bytes,
             "judge": os.getpid(),

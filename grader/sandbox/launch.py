@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from .inside.scratch import PREFIX
-from .protocol import Program
+from .protocol import Limits, Program
 
 # The package is loaded under another name, so that nothing else of the grader can be imported.
 _BOOT = """\
@@ -37,6 +37,19 @@ _ONE_THREAD = (
 )
 
 
+class Conditions(NamedTuple):
+    """What a Sandbox was asked for."""
+
+    limits: Limits
+    user: int | None
+    fork: bool
+    landlock: bool
+
+
+class Unavailable(Exception):
+    """A launcher cannot be used here. The message says why, as a sentence."""
+
+
 class Usage(NamedTuple):
     cpu: float  # seconds since the worker started
     idle: float  # 1 if it is asleep, 0 if it is running or only waiting for a core
@@ -62,6 +75,12 @@ class Worker(Protocol):
 
 
 class Launcher(Protocol):
+    def unconfined(self) -> str | None:
+        """Why its workers would not be confined, or None if they would be."""
+
+    def start(self) -> None:
+        """Begin to get a worker ready. It is called first, and again after each `close`."""
+
     def worker(self, program: Program) -> Worker: ...
 
     def close(self) -> None: ...

@@ -19,9 +19,14 @@ _ASLEEP = 0.02  # a worker that gets less of a core than this, over a few beats,
 class PlainLauncher:
     """The first worker starts at once, and loads NumPy while the judge loads."""
 
-    def __init__(self, limits: Limits) -> None:
-        self._limits = limits
-        self._ready = [PlainWorker(limits)]
+    def __init__(self, limits: Limits, reason: str) -> None:
+        self._limits, self._reason = limits, reason
+
+    def unconfined(self) -> str:
+        return self._reason
+
+    def start(self) -> None:
+        self._ready = [PlainWorker(self._limits)]
 
     def worker(self, program: Program) -> "PlainWorker":
         return self._ready.pop() if self._ready else PlainWorker(self._limits)
@@ -88,7 +93,7 @@ class PlainWorker:
         now, cpu = time.monotonic(), self._cpu
         if (silence := now - self._heard) > 5 * wire.BEAT_SECONDS:
             # A sleeper still beats, so this is one long operation. It may be short of a core.
-            return Usage(cpu + silence * (silence > self._patience), 0)
+            return Usage(cpu + silence if silence > self._patience else cpu, 0)
         then, earlier_cpu = self._sampled
         if now - then > 5 * wire.BEAT_SECONDS:
             self._sampled, self._idle = (now, cpu), cpu - earlier_cpu < _ASLEEP * (now - then)

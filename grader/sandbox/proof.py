@@ -56,11 +56,11 @@ def find_leak(run: Runner, private: Iterable[str | os.PathLike[str]]) -> str | N
         returns = run(Program([Statement(_PROBE, 1)]), [], [task]).returns[0]
     if returns.stopped:
         return f"The confinement could not be tested: {returns.stopped.message}"
-    for deed, succeeded in zip(attempts, returns.values, strict=True):
+    for action, succeeded in zip(attempts, returns.values, strict=True):
         if not isinstance(succeeded, bool):
-            return f"It could not be tested whether student code can {deed}."
-        if succeeded != (deed in _NEEDED):
-            return f"Student code {'can' if succeeded else 'cannot'} {deed}."
+            return f"It could not be tested whether student code can {action}."
+        if succeeded != (action in _NEEDED):
+            return f"Student code {'can' if succeeded else 'cannot'} {action}."
     return None
 
 

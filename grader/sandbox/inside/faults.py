@@ -19,7 +19,7 @@ _SCRATCH = rf"""[^\s'"(]*[/\\]{PREFIX}\w+[/\\]?"""
 _MAX_DETAIL = 300
 
 
-class Refusal(EOFError):
+class NotWhileGrading(EOFError):
     """Something that cannot be done while grading. The message follows "line 3"."""
 
 
@@ -84,7 +84,7 @@ def describe(error: BaseException, where: Place, lost: Mapping[str, Failure]) ->
     name, detail = type(error).__name__, _detail(error)
     failure = Failure("error", where, f"raised {name}{detail}", name)
     match error:
-        case Refusal():
+        case NotWhileGrading():
             return Failure("error", where, str(error))
         case SystemExit():
             return Failure("error", where, "called exit(), which would end the program")

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-from .faults import Refusal
+from .faults import NotWhileGrading
 
 INSTALLATION = tuple(sys.path)  # before the scratch folder joins it
 _SEED = 0
@@ -51,11 +51,11 @@ def _nothing(*args: object, **kwargs: object) -> None:
 
 
 def _input(prompt: object = "") -> NoReturn:
-    raise Refusal("called input(), but nobody can type an answer during grading")
+    raise NotWhileGrading("called input(), but nobody can type an answer during grading")
 
 
 def _exit(code: object = 0) -> NoReturn:
-    raise Refusal("called os._exit(), which would end the program")
+    raise NotWhileGrading("called os._exit(), which would end the program")
 
 
 def prepare() -> None:

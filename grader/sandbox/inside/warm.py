@@ -27,7 +27,7 @@ def main(settings: dict[str, Any]) -> NoReturn:
     folder = Path.cwd()
     gc.disable()  # there is little garbage yet, and looking for it slows the imports
     try:
-        WarmProcess(settings, folder).serve()
+        Forker(settings, folder).serve()
     except ConnectionError:
         pass  # the judge has gone
     except BaseException as error:
@@ -38,7 +38,7 @@ def main(settings: dict[str, Any]) -> NoReturn:
         _exit(0)
 
 
-class WarmProcess:
+class Forker:
     def __init__(self, settings: dict[str, Any], folder: Path) -> None:
         if settings["user"] is not None:
             _bypass_closed_folders()
