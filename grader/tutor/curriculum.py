@@ -9,7 +9,7 @@ from msgspec.structs import fields, replace
 from grader.model.problems import Problem
 from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.loader import built_in_sets, load_spec
-from grader.spec.model import Entry, Spec
+from grader.spec.model import Spec, SpecEntry
 from grader.support.errors import UserError
 from grader.wording import Wording, word
 
@@ -22,7 +22,7 @@ class Exercise:
     """One problem of a spec, of which a learner meets many variants. Each part is a skill."""
 
     id: str  # TOPIC/PROBLEM
-    entry: Entry
+    entry: SpecEntry
     spec: Spec
     peers: "list[Exercise]" = field(default_factory=list, repr=False)  # its whole topic
 
@@ -72,7 +72,7 @@ class Exercise:
         """The same questions about random data, in place of an author's own."""
         problem = replace(self.entry.problem, given={}, title="", text="", tolerance=None)
         options = self.spec.catalog.type_of(problem).Options()
-        return Exercise(self.id, Entry(problem, options), self.spec)
+        return Exercise(self.id, SpecEntry(problem, options), self.spec)
 
     def skill(self, part: str) -> str:
         return f"{self.key}.{part}"
