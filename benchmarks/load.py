@@ -23,7 +23,7 @@ from pathlib import Path
 from grader.platforms.roster import Student
 from grader.release.issuing import issue_release
 from grader.spec.loader import parse_spec
-from grader.web.quiz.grades import standing_of
+from grader.web.quiz.grades import candidate
 from grader.web.quiz.links import INSTRUCTOR
 from grader.web.quiz.rules import Quiz
 
@@ -51,7 +51,7 @@ class Browser:
         self.ask("/problem/ls")
         self.answers = {
             field.name: {"text": field.wording.source}
-            for field in quiz.paper.question(person, "ls").fields
+            for field in quiz.edition.form(person, "ls").fields
         }
 
     def ask(self, path: str, body: object = None) -> str:
@@ -131,7 +131,7 @@ def measure(folder: Path, students: int, idle: int, window: float) -> bool:
             server.kill()
     quiz = Quiz(folder)
     with closing(quiz.database):
-        kept = sum(standing_of(quiz, id).overall.score == 4 for id in ids[idle:])
+        kept = sum(candidate(quiz, id).score == 4 for id in ids[idle:])
     print(f"{kept} of {students} answers, sent within {window:g} s, were kept with full marks")
     report(alone, crowded)
     return kept == students

@@ -89,12 +89,12 @@ def command(
         if revoke_instructor:
             quiz.links.revoke(INSTRUCTOR)
         _write(quiz, base, links, backup)
-        for person in [*revoke, *[INSTRUCTOR] * (instructor_link or revoke_instructor)]:
+        for person in (*revoke, INSTRUCTOR) if instructor_link or revoke_instructor else revoke:
             click.echo(quiz.links.url(person, base))
 
 
 def _revoke(quiz: "Quiz", people: tuple[str, ...]) -> None:
-    students = quiz.paper.release.students
+    students = quiz.edition.release.students
     for person in people:
         if person not in students:
             raise UserError(f"There is no student `{person}`. {suggest(person, students)[:200]}")
@@ -124,8 +124,8 @@ def _serve(quiz: "Quiz", address: "Address") -> None:
     from grader.web.quiz.links import INSTRUCTOR
     from grader.web.quiz.workers import Workers
 
-    release = quiz.paper.release
-    if strangers := quiz.paper.strangers:
+    release = quiz.edition.release
+    if strangers := quiz.edition.strangers:
         raise UserError(
             f"`extra_time` names `{strangers[0]}`, who is not on the roster. "
             f"{suggest(strangers[0], release.students)[:200]} Correct it with `generate --amend`."

@@ -2,32 +2,21 @@
 
 from flask import Response, abort, request
 
-from grader.web.code import uploaded_code
-from grader.web.entries import Answers
+from grader.web.forms.code import uploaded_code
+from grader.web.forms.pasting import Paste
+from grader.web.forms.problem import ProblemForm
 from grader.web.limits import MOST_UPLOADED_BYTES
-from grader.web.pages import fragment
-from grader.web.question import Question
-from grader.web.site import download, reply
+from grader.web.site import body, download, reply
 
 
-def previews(question: Question, answers: Answers) -> dict[str, object]:
-    """How each answer is read, which says nothing of whether it is right."""
-    readings = question.read(answers)
-    return {
-        field.name: {
-            "status": reading.status,
-            "cell": reading.cell,
-            "html": fragment("reading_of", field, reading),
-        }
-        for field in question.fields
-        for reading in [readings[field.name]]
-    }
+def paste(form: ProblemForm) -> Response:
+    return reply(block=form.place(body(Paste)))
 
 
-def data_file(question: Question, name: str) -> Response:
-    if name not in question.wording.data:
+def data_file(form: ProblemForm, name: str) -> Response:
+    if name not in form.wording.data:
         abort(404)
-    return download(name, question.wording.data[name])
+    return download(name, form.wording.data[name])
 
 
 def upload() -> Response:

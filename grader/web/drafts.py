@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from grader.web.database import Database
-from grader.web.entries import Answers, Entry
+from grader.web.forms.inputs import Answers, PartInput
 from grader.web.refusal import Refusal
 
 _Count = Annotated[int, Meta(ge=0, lt=2**31)]
@@ -17,7 +17,7 @@ decode_answers = msgspec.json.Decoder(Answers).decode
 class Edit(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """One problem's controls, as a page sends them."""
 
-    answers: Annotated[dict[str, Entry], Meta(max_length=100)]
+    answers: Annotated[dict[str, PartInput], Meta(max_length=100)]
     revision: _Count = 0  # of the draft that this page last saw
     tab: Annotated[str, Meta(max_length=64)] = ""
     edit: _Count = 0  # rises within a tab, whose requests may overtake one another or get no reply

@@ -75,7 +75,8 @@ class Site:
 
     def _cookie_name(self, role: str) -> str:
         # Browsers share cookies between ports, so each database names its own.
-        return f"{'__Secure-' * self.address.is_secure}orthograde-{self._id}-{role}"
+        prefix = "__Secure-" if self.address.is_secure else ""
+        return f"{prefix}orthograde-{self._id}-{role}"
 
     def cookie(self, role: str) -> str:
         return request.cookies.get(self._cookie_name(role), "")

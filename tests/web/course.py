@@ -92,7 +92,7 @@ class Hall:
             pass
 
     def attempts(self, student="ada", problem="book"):
-        return self.quiz.ledger.attempts(student)[problem]
+        return self.quiz.store.attempts(student)[problem]
 
     def grades(self):
         """Each student's score and status, as the instructor downloads them."""

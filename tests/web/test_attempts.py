@@ -118,6 +118,23 @@ def test_a_release_issued_anew_is_refused_even_under_the_same_seed(open_hall, tm
         open_hall()
 
 
+def test_overrides_and_excusals_reach_the_grades_and_a_faulty_one_holds_them(open_hall):
+    hall = open_hall("feedback: immediate")
+    ada = hall.enter("ada")
+    ada.hand_in(HALF)
+    rows = "student,part,score,who,why\nada,book_residual,50%,TA,a slip\nbob,,excused,TA,ill\n"
+    (hall.folder / "overrides.csv").write_text(rows)
+    assert hall.grades() == {
+        "ada": ("1.5", "graded"),
+        "bob": ("", "excused"),
+        "cy": ("", "missing"),
+    }
+    assert "a slip" in ada.text("/problem/book") and "<b>1.5</b>" in ada.text("/")
+    (hall.folder / "overrides.csv").write_text(rows + "cyy,,1,TA,on paper\n")
+    assert hall.grades()["ada"] == ("", "review")
+    assert "row 4" in hall.enter(INSTRUCTOR).text("/instructor/")
+
+
 def test_the_instructor_gets_the_files_that_batch_writes(open_hall, grade, tmp_path):
     hall = open_hall("")
     (tmp_path / "work").mkdir()

@@ -9,7 +9,7 @@ from grader.tutor.tutor import Tutor
 from grader.web.address import Address
 from grader.web.apps import practice_app
 from grader.web.practice.rounds import Practice
-from grader.web.quiz.grades import standing_of
+from grader.web.quiz.grades import candidate
 from grader.web.quiz.links import INSTRUCTOR
 from tests.web.course import BOOK, SIGN, SOLVER, TASK, on_loopback
 from tests.web.keyboard import answer, fill_grid, hand_in, part, press, tab_to
@@ -91,11 +91,11 @@ def test_every_problem_type_earns_full_marks_by_keyboard_on_a_phone(tabs, open_h
     page = tabs.serve(hall.app).start(hall)
     for name in built_in_types():
         page.goto(f"{tabs.base}/problem/{name}")
-        for key, each in hall.quiz.paper.question("ada", name).wording.rubric.parts.items():
+        for key, each in hall.quiz.edition.form("ada", name).wording.rubric.parts.items():
             answer(page, key, each.kind, each.key)
         assert fits_the_screen(page), name
         hand_in(page)
-    parts = standing_of(hall.quiz, "ada").overall.parts
+    parts = candidate(hall.quiz, "ada").record.result.parts
     assert len(parts) > 30
     assert [(each.id, each.feedback) for each in parts if each.status != "correct"] == []
 
@@ -163,8 +163,8 @@ def test_practice_from_a_topic_to_the_progress_page(tabs, tmp_path):
     page = tabs.serve(practice_app(practice, Address())).open("/")
     audit(page)
     press(page, "The normal equations")
-    desk = practice.desk(practice.database.value("SELECT id FROM learners"))
-    parts = practice.current(desk)[1].wording.rubric.parts
+    state = practice.state(practice.database.value("SELECT id FROM learners"))
+    parts = practice.current(state)[1].wording.rubric.parts
     answer(page, "gram", parts["gram"].kind, parts["gram"].key)
     press(page, "Show a hint")  # which must not lose what was typed
     expect(page.locator(".hint")).to_be_focused()
@@ -204,28 +204,21 @@ def test_a_grid_takes_arrow_keys_and_pastes(tabs, open_hall):
         return part(page, name).locator(".grid > div").evaluate_all(rows)
 
     def paste(name, text):
-        part(page, name).locator(".grid input").first.evaluate(PASTE, text)
+        with page.expect_response("**/paste"):
+            part(page, name).locator(".grid input").first.evaluate(PASTE, text)
+        expect(part(page, name).locator(".pasted")).to_be_visible()
+        page.wait_for_timeout(50)
 
     tab_to(page, part(page, "T").locator(".grid input").first)
     keys = "1 ArrowRight 2 ArrowDown 4 ArrowLeft - Home ArrowLeft 3"
     for key in keys.split():
         page.keyboard.press(key)
     assert cells("T") == [["1", "2"], ["3", "-4"]]
-    for text, expected in {
-        "1\t0,5\t3\r\n4\t5\t6\r\n": [["1", "0,5", "3"], ["4", "5", "6"]],
-        "array([[1/2, sqrt(1 + 1)],\n       [3, -4]])": [["1/2", "sqrt(1 + 1)"], ["3", "-4"]],
-        "[[ 1.  -2.5]\n [ 3.   4. ]]": [["1.", "-2.5"], ["3.", "4."]],
-        "[1; 2; -3]": [["1"], ["2"], ["-3"]],
-        "(-123/457, 0.33333333)": [["-123/457", "0.33333333"]],
-    }.items():
-        paste("T", text)
-        assert cells("T") == expected
+    paste("T", "[-123/457, 0.33333333]")
+    assert cells("T") == [["-123/457", "0.33333333"], ["3", "-4"]]
     expect(part(page, "T").locator(".reading")).to_contain_text("123/457")
     clipped = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1).length"
     assert part(page, "T").locator(".grid input, .value").evaluate_all(clipped) == 0
-    paste("T", r"\begin{bmatrix}1 & 2\end{bmatrix}")  # left to the server's reader
-    expect(part(page, "T").locator(".reading math")).to_have_text("[12]")
-    expect(part(page, "T").locator("textarea")).to_be_visible()
 
     page.locator(".submit").get_by_role("link").click()
     page.wait_for_url("**/problem/s")
@@ -277,7 +270,7 @@ def test_what_was_typed_too_late_is_kept_on_screen_and_saved_if_time_is_added(ta
     tabs.serve(hall.app).context.route("**/clock", lambda route: route.abort())
     page = tabs.start(hall)
     hall.clock.now += 700
-    part(page, "x").locator(".grid input").first.evaluate(PASTE, "[-3, 5]")
+    fill_grid(page, "x", [[-3], [5]])
     tabs.context.unroute("**/clock")
     expect(page.locator("[data-alert]")).to_contain_text("keep this page open")
     expect(page.get_by_role("timer")).to_contain_text("left 0:00")

@@ -176,7 +176,7 @@ def test_while_marks_are_hidden_no_reply_depends_on_them(open_hall):
                 visitor.get(path).text for path in ("/", "/problem/book", "/finish", "/clock")
             ]
             visitor.press("/finish")
-        name = hall.quiz.paper.release.names[student]
+        name = hall.quiz.edition.release.names[student]
         seen.append([text.replace(visitor.csrf, "").replace(name, "") for text in replies])
     assert seen[0] == seen[1]
 

@@ -6,10 +6,11 @@ import secrets
 
 from flask import Blueprint, Response, abort, g, request, url_for
 
-from grader.tutor.attempt import TRIES
 from grader.tutor.progress import progress
+from grader.tutor.round import TRIES
 from grader.web import answering
 from grader.web.drafts import Edit
+from grader.web.forms.rendering import previews
 from grader.web.pages import page
 from grader.web.practice.rounds import KEPT_SECONDS, Practice
 from grader.web.site import Site, body, go_to, reply
@@ -30,7 +31,7 @@ class PracticePages:
         routes.get("/problem")(self.problem)
         routes.get("/problem/<int:number>/data/<name>")(self.data)
         routes.post("/forget")(self.forget)
-        for action in (self.deal, self.draft, self.check, self.hint, self.reveal):
+        for action in (self.deal, self.draft, self.paste, self.check, self.hint, self.reveal):
             routes.post(f"/problem/<int:number>/{action.__name__}")(action)
         return routes
 
@@ -48,12 +49,12 @@ class PracticePages:
 
     def _overview(self, name: str) -> Response:
         practice = self._practice
-        desk = practice.desk(g.person)
-        current = practice.current(desk)
+        state = practice.state(g.person)
+        current = practice.current(state)
         return page(
             name,
-            desk=desk,
-            progress=progress(practice.tutor, desk.learner),
+            state=state,
+            progress=progress(practice.tutor, state.learner),
             unfinished=current[1] if current and not current[0].finished else None,
         )
 
@@ -65,38 +66,38 @@ class PracticePages:
 
     def problem(self) -> Response:
         practice = self._practice
-        desk = practice.desk(g.person)
-        if not (current := practice.current(desk)):
+        state = practice.state(g.person)
+        if not (current := practice.current(state)):
             return go_to(".home")
-        attempt, question = current
-        asking = [part.name for part in attempt.asking]
-        draft = practice.drafts.get(g.person, str(desk.number))
-        answers = desk.checked | {k: v for k, v in draft.answers.items() if k in asking}
-        topics = progress(practice.tutor, desk.learner, desk.choice).topics
+        round, form = current
+        asking = [part.name for part in round.asking]
+        draft = practice.drafts.get(g.person, str(state.number))
+        answers = state.checked | {k: v for k, v in draft.answers.items() if k in asking}
+        topics = progress(practice.tutor, state.learner, state.choice).topics
         topic, row = next(
             (each.topic, row)
             for each in topics
             for row in each.exercises
-            if row.exercise is attempt.exercise
+            if row.exercise is round.exercise
         )
         return page(
             "practice_problem",
-            desk=desk,
-            round=attempt.round,
-            finished=attempt.finished,
-            question=question,
+            state=state,
+            round=round.state,
+            finished=round.finished,
+            form=form,
             asking=asking,
-            tries_left=TRIES - attempt.round.tries,
+            tries_left=TRIES - round.state.tries,
             answers=answers,
-            readings=question.read(answers),
+            readings=form.read(answers),
             revision=draft.revision,
             topic=topic,
             row=row,
         )
 
     def data(self, number: int, name: str) -> Response:
-        _, question = self._practice.require(self._practice.desk(g.person), number)
-        return answering.data_file(question, name)
+        _, form = self._practice.require(self._practice.state(g.person), number)
+        return answering.data_file(form, name)
 
     def deal(self, number: int) -> Response:
         choice = request.form.get("choice") or None
@@ -107,8 +108,12 @@ class PracticePages:
 
     def draft(self, number: int) -> Response:
         edit = body(Edit)
-        revision, question = self._practice.save(g.person, number, edit)
-        return reply(revision=revision, readings=answering.previews(question, edit.answers))
+        revision, form = self._practice.save(g.person, number, edit)
+        return reply(revision=revision, readings=previews(form, edit.answers))
+
+    def paste(self, number: int) -> Response:
+        _, form = self._practice.require(self._practice.state(g.person), number)
+        return answering.paste(form)
 
     def check(self, number: int) -> Response:
         self._practice.check(g.person, number, body(Edit))

@@ -1,22 +1,21 @@
 """The files that an instructor takes away. The gradebook's are made as `grade batch` makes them."""
 
-import io
 import tempfile
-import zipfile
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.gradebook import GradebookOptions, csv_bytes, feedback_page, write_gradebook
+from grader.gradebook.overrides import OVERRIDES
 from grader.gradebook.records import Concern, StudentRecord, result_json
 from grader.platforms.roster import cells_of, folder_name
 from grader.release import Release
-from grader.web.quiz.grades import class_standings
+from grader.web.quiz.grades import candidates
 from grader.web.quiz.rules import Quiz
 
 
 def links_csv(quiz: Quiz, base: str) -> bytes:
-    release = quiz.paper.release
+    release = quiz.edition.release
     rows = (
         [id, name, next(iter(cells_of(release.columns[id], "email")), ""), quiz.links.url(id, base)]
         for id, name in release.names.items()
@@ -27,15 +26,17 @@ def links_csv(quiz: Quiz, base: str) -> bytes:
 def concerns(quiz: Quiz) -> list[Concern]:
     found = [
         Concern(id, "This id has `extra_time`, but is not on the roster. Correct the spec.")
-        for id in quiz.paper.strangers
+        for id in quiz.edition.strangers
     ]
     if quiz.trouble:
         found.append(Concern("release", f"Its latest change was not taken up. {quiz.trouble}"))
+    if trouble := quiz.decisions().trouble:
+        found.append(Concern(OVERRIDES, trouble))
     return found
 
 
 def records(quiz: Quiz) -> list[StudentRecord]:
-    return [standing.record() for standing in class_standings(quiz)]
+    return [who.record for who in candidates(quiz)]
 
 
 def feedback(record: StudentRecord, release: Release, solutions: bool = False) -> str:
@@ -46,7 +47,7 @@ def gradebook(
     quiz: Quiz, records: list[StudentRecord], options: GradebookOptions
 ) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory(prefix="orthograde-") as folder:
-        release, options = quiz.paper.release, replace(options, from_form=True)
+        release, options = quiz.edition.release, replace(options, from_form=True)
         written = write_gradebook(Path(folder), records, release, concerns(quiz), options)
         return {path.name: path.read_bytes() for path in written}
 
@@ -56,15 +57,7 @@ def students_files(quiz: Quiz, records: list[StudentRecord], solutions: bool) ->
     files = {}
     for record in records:
         name = folder_name(record.id)
-        files[f"feedback/{name}.html"] = feedback(record, quiz.paper.release, solutions).encode()
+        files[f"feedback/{name}.html"] = feedback(record, quiz.edition.release, solutions).encode()
         if record.result:
             files[f"results/{name}.json"] = result_json(record)
     return files
-
-
-def zipped(files: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()

@@ -7,46 +7,47 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from grader.gradebook.records import Standing as Status
 from grader.gradebook.records import StudentRecord
-from grader.gradebook.tally import lesson
-from grader.judge.scores import part_result, total
-from grader.model.result import FOLLOW_THROUGH, Mark, PartResult
-from grader.web.quiz.ledger import Attempt, Attempts, Sitting
-from grader.web.quiz.paper import Marks, Paper
+from grader.gradebook.settling import Graded, Verdict, settle
+from grader.judge.scores import total
+from grader.model.result import FOLLOW_THROUGH, NOT_ANSWERED, Mark, PartResult
+from grader.web.quiz.decisions import Decisions
+from grader.web.quiz.edition import Edition, ProblemMarks
 from grader.web.quiz.rules import Quiz
 from grader.web.quiz.schedule import Phase
+from grader.web.quiz.store import Attempts, Sitting, StoredAttempt
 
-_MISSING = Mark("missing", feedback="Not answered.")
+_WORKING = "Still working. The score is final once they finish or time is up."
 _WAITING = Mark("ungraded", feedback="This code is waiting to be run.")
 
 
-def counting(paper: Paper, attempts: Sequence[Attempt]) -> Attempt | None:
+def counting(edition: Edition, attempts: Sequence[StoredAttempt]) -> StoredAttempt | None:
     """The best or the last. Code left half edited never displaces code that scored more."""
     if not attempts:
         return None
     rivals = attempts
-    if paper.rules.counting == "last":
-        is_code_draft = attempts[-1].automatic and attempts[-1].stamp is not None
+    if edition.rules.counting == "last":
+        is_code_draft = attempts[-1].automatic and attempts[-1].version is not None
         rivals = attempts[-2:] if is_code_draft else attempts[-1:]
 
-    def merit(attempt: Attempt) -> tuple[bool, float]:
+    def merit(attempt: StoredAttempt) -> tuple[bool, float]:
         # A score that is not known yet might be the best, so it outranks those that are.
-        marks = paper.marks(attempt)
+        marks = edition.marks(attempt)
         return (False, marks.score) if marks and marks.complete else (True, 0.0)
 
     return max(reversed(rivals), key=merit)
 
 
 @dataclass
-class Standing:
+class Candidate:
     """One student's quiz so far."""
 
-    paper: Paper
+    edition: Edition
     sitting: Sitting
     phase: Phase
     deadline: float
     attempts: Attempts
+    decisions: Decisions
 
     @property
     def id(self) -> str:
@@ -54,98 +55,115 @@ class Standing:
 
     @property
     def name(self) -> str:
-        return self.paper.release.names[self.id]
+        return self.edition.release.names[self.id]
 
     @cached_property
-    def counted(self) -> dict[str, Attempt | None]:
-        return {id: counting(self.paper, self.attempts[id]) for id in self.paper.problems(self.id)}
+    def counted(self) -> dict[str, StoredAttempt | None]:
+        return {
+            id: counting(self.edition, self.attempts[id]) for id in self.edition.problems(self.id)
+        }
 
     @property
     def handed_in(self) -> int:
-        return sum(bool(self.attempts[id]) for id in self.paper.problems(self.id))
+        return sum(bool(self.attempts[id]) for id in self.edition.problems(self.id))
 
     @cached_property
-    def marks(self) -> dict[str, Marks]:
-        return {id: self._marks(id, attempt) for id, attempt in self.counted.items()}
-
-    def _marks(self, id: str, attempt: Attempt | None) -> Marks:
-        if attempt and (marks := self.paper.marks(attempt)):
-            return marks
-        problem, mark = self.paper.problems(self.id)[id], _WAITING if attempt else _MISSING
-        points = self.paper.points[id]
-        return Marks(tuple(part_result(part, problem, points[part], mark) for part in points))
-
-    @cached_property
-    def overall(self) -> Marks:
-        parts = tuple(part for marks in self.marks.values() for part in marks.parts)
-        return Marks(parts, tuple(note for marks in self.marks.values() for note in marks.notes))
+    def record(self) -> StudentRecord:
+        release, problem_set = self.edition.release, self.edition.problem_set(self.id)
+        judged = [self._marks(id, attempt) for id, attempt in self.counted.items()]
+        parts = (part for marks in judged for part in marks.parts)
+        result = total(problem_set, parts, (note for marks in judged for note in marks.notes))
+        counted = ((id, attempt) for id, attempt in self.counted.items() if attempt)
+        source = ", ".join(f"{id}: attempt {attempt.number}" for id, attempt in counted)
+        started = self.sitting.started is not None
+        record = settle(
+            problem_set,
+            release.catalog,
+            [Graded(source, Verdict(result))] if self.handed_in else [],
+            self.decisions.overrides.get(self.id, ()),
+            hold=self.decisions.trouble or (_WORKING if self._may_hand_in else ""),
+            absent="Started, but answered nothing." if started else "Did not start.",
+        )
+        return replace(record, columns=release.columns[self.id])
 
     @property
-    def max_score(self) -> float:
-        points = (self.paper.points[id] for id in self.paper.problems(self.id))
-        return round(sum(sum(each.values()) for each in points), 6)
+    def _may_hand_in(self) -> bool:
+        left = (self.edition.attempts_left(self.attempts[id]) for id in self.counted)
+        return self.phase == "working" and any(left)
 
-    def record(self) -> StudentRecord:
-        release, overall = self.paper.release, self.overall
-        status, reason = self._status()
-        result = total(release.students[self.id], overall.parts, overall.notes)
-        counted = ((id, attempt) for id, attempt in self.counted.items() if attempt)
-        return StudentRecord(
-            id=self.id,
-            name=self.name,
-            status=status,
-            score=result.score if status == "graded" else None,
-            max_score=result.max_score,
-            result=result if self.handed_in else None,
-            reason=reason,
-            source=", ".join(f"{id}: attempt {attempt.number}" for id, attempt in counted),
-            columns=release.columns[self.id],
+    def _marks(self, id: str, attempt: StoredAttempt | None) -> ProblemMarks:
+        if attempt and (marks := self.edition.marks(attempt)):
+            return marks
+        return self.edition.all_parts(
+            self.edition.problems(self.id)[id], _WAITING if attempt else NOT_ANSWERED
         )
 
-    def _status(self) -> tuple[Status, str]:
-        left = (self.paper.attempts_left(self.attempts[id]) for id in self.counted)
-        if self.phase == "working" and any(left):
-            return "review", "Still working. The score is final once they finish or time is up."
-        if not self.handed_in:
-            started = self.sitting.started is not None
-            return "missing", "Started, but answered nothing." if started else "Did not start."
-        if unmarked := [part for part in self.overall.parts if part.score is None]:
-            names = ", ".join(part.id for part in unmarked)
-            return "review", f"No score yet for {names}. {unmarked[0].feedback}"
-        return "graded", ""
+    @cached_property
+    def marks(self) -> dict[str, ProblemMarks]:
+        """By problem, with what staff have decided."""
+        if result := self.record.result:
+            parts = {
+                id: [part for part in result.parts if part.problem == id] for id in self.counted
+            }
+            return {id: ProblemMarks(tuple(parts[id])) for id in parts}
+        return {id: self._marks(id, None) for id in self.counted}
+
+    def marks_of(self, attempt: StoredAttempt) -> ProblemMarks | None:
+        marks = self.edition.marks(attempt)
+        if marks and attempt == self.counted[attempt.problem]:
+            return replace(marks, parts=self.marks[attempt.problem].parts)
+        return marks
+
+    @property
+    def score(self) -> float:
+        """So far, unless the record is settled."""
+        record = self.record
+        if record.score is not None:
+            return record.score
+        return record.result.score if record.result else 0.0
 
 
-def standing_of(quiz: Quiz, student: str) -> Standing:
+def candidate(quiz: Quiz, student: str) -> Candidate:
     with quiz.database.transaction():
         sitting, phase = quiz.settle(student)
         deadline = quiz.schedule.deadline(sitting)
-        return Standing(quiz.paper, sitting, phase, deadline, quiz.ledger.attempts(student))
+        return Candidate(
+            quiz.edition, sitting, phase, deadline, quiz.store.attempts(student), quiz.decisions()
+        )
 
 
-def class_standings(quiz: Quiz) -> list[Standing]:
+def candidates(quiz: Quiz) -> list[Candidate]:
     """In roster order."""
     now = quiz.clock()  # read first, so that whoever has ended by now has their drafts handed in
     quiz.settle_all()
     with quiz.database.transaction():
-        paper, schedule = quiz.paper, quiz.schedule
-        sittings, attempts = quiz.ledger.sittings(), quiz.ledger.everyones_attempts()
+        edition, schedule = quiz.edition, quiz.schedule
+        decisions = quiz.decisions()
+        sittings, attempts = quiz.store.sittings(), quiz.store.everyones_attempts()
     return [
-        Standing(paper, each, schedule.phase(each, now), schedule.deadline(each), attempts[id])
-        for id in paper.release.students
+        Candidate(
+            edition,
+            each,
+            schedule.phase(each, now),
+            schedule.deadline(each),
+            attempts[id],
+            decisions,
+        )
+        for id in edition.release.students
         for each in [sittings.get(id) or Sitting(id)]
     ]
 
 
-def commonest_mistakes(standings: Sequence[Standing]) -> Iterator[tuple[PartResult, int]]:
+def commonest_mistakes(everyone: Sequence[Candidate]) -> Iterator[tuple[PartResult, int]]:
     """An example of each named mistake in each part, and how many students ever made it."""
     students: Counter[tuple[str, str]] = Counter()
     examples: dict[tuple[str, str], PartResult] = {}
-    for standing in standings:
+    for who in everyone:
         made = {
-            (part.id, part.mistake): replace(part, feedback=lesson(part))
-            for problem in standing.counted
-            for attempt in standing.attempts[problem]
-            if (marks := standing.paper.marks(attempt))
+            (part.id, part.mistake): part
+            for problem in who.counted
+            for attempt in who.attempts[problem]
+            if (marks := who.edition.marks(attempt))
             for part in marks.parts
             if part.mistake and part.mistake != FOLLOW_THROUGH
         }

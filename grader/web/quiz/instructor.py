@@ -11,11 +11,12 @@ from flask import Blueprint, Response, abort, request
 
 from grader.gradebook import FILES, GradebookOptions
 from grader.platforms.roster import folder_name
+from grader.support.archive import zipped
 from grader.support.dates import parse_duration
 from grader.support.errors import UserError
 from grader.web.pages import page
 from grader.web.quiz import exports
-from grader.web.quiz.grades import Standing, class_standings, commonest_mistakes, standing_of
+from grader.web.quiz.grades import Candidate, candidate, candidates, commonest_mistakes
 from grader.web.quiz.links import INSTRUCTOR
 from grader.web.quiz.rules import DATABASE, Quiz
 from grader.web.quiz.workers import Workers
@@ -70,42 +71,42 @@ class InstructorPages:
 
     def _page(self, name: str, **context: Any) -> Response:
         quiz = self._quiz
-        info, rules = quiz.paper.release.conventions, quiz.paper.rules
+        info, rules = quiz.edition.release.conventions, quiz.edition.rules
         return page(
             name, info=info, rules=rules, schedule=quiz.schedule, now=quiz.clock(), **context
         )
 
     def _student(self) -> str:
-        if (student := request.args.get("id", "")) not in self._quiz.paper.release.students:
+        if (student := request.args.get("id", "")) not in self._quiz.edition.release.students:
             abort(404)
         return student
 
     def home(self) -> Response:
         quiz = self._quiz
-        standings = class_standings(quiz)
-        ended = [each for each in standings if each.phase == "ended" and each.overall.complete]
-        shares = [each.overall.score / each.max_score for each in ended if each.max_score]
+        everyone = candidates(quiz)
+        records = (each.record for each in everyone)
+        shares = [r.score / r.max_score for r in records if r.score is not None and r.max_score]
         return self._page(
             "instructor",
-            standings=standings,
-            phases=Counter(each.phase for each in standings),
+            everyone=everyone,
+            phases=Counter(each.phase for each in everyone),
             mean=fmean(shares) if shares else None,
-            problems=_progress(standings),
-            mistakes=list(islice(commonest_mistakes(standings), _MISTAKES_SHOWN)),
+            problems=_progress(everyone),
+            mistakes=list(islice(commonest_mistakes(everyone), _MISTAKES_SHOWN)),
             concerns=exports.concerns(quiz),
             unconfined=self._workers.unconfined,
-            waiting=quiz.ledger.waiting(),
+            waiting=quiz.store.waiting(),
             last_closing=quiz.last_closing(),
         )
 
     def student(self) -> Response:
         quiz, student = self._quiz, self._student()
-        standing = standing_of(quiz, student)
-        paper = standing.paper
+        who = candidate(quiz, student)
+        edition = who.edition
         return self._page(
             "instructor_student",
-            who=standing,
-            questions=[paper.question(student, id) for id in paper.problems(student)],
+            who=who,
+            forms=[edition.form(student, id) for id in edition.problems(student)],
             unsubmitted=quiz.unsubmitted(student),
             link=quiz.links.url(student, self._site.address.base),
             folder=folder_name(student),
@@ -126,7 +127,7 @@ class InstructorPages:
         records = exports.records(self._quiz)
         files = exports.gradebook(self._quiz, records, options)
         files |= exports.students_files(self._quiz, records, "solutions" in request.args)
-        return download("gradebook.zip", exports.zipped(files))
+        return download("gradebook.zip", zipped(files))
 
     def file(self, name: str) -> Response:
         if name not in FILES:
@@ -137,11 +138,11 @@ class InstructorPages:
         return _document(files[name]) if name.endswith(".html") else download(name, files[name])
 
     def feedback(self, name: str) -> Response:
-        release = self._quiz.paper.release
+        release = self._quiz.edition.release
         student = next((id for id in release.students if folder_name(id) == name), None)
         if student is None:
             abort(404)
-        return _document(exports.feedback(standing_of(self._quiz, student).record(), release))
+        return _document(exports.feedback(candidate(self._quiz, student).record, release))
 
     def close(self) -> Response:
         self._quiz.close()
@@ -160,7 +161,7 @@ class InstructorPages:
         if "id" in request.args:
             quiz.extend([self._student()], seconds)
             return go_to(".student", id=self._student(), done="extended")
-        sittings = quiz.ledger.sittings().values()
+        sittings = quiz.store.sittings().values()
         unfinished = (s for s in sittings if s.started is not None and s.finished is None)
         timed = [s.student for s in unfinished if math.isfinite(quiz.schedule.deadline(s))]
         quiz.extend(timed, seconds)
@@ -178,14 +179,14 @@ def _document(html: bytes | str) -> Response:
     return Response(html, headers={"Content-Security-Policy": _DOCUMENT_POLICY})
 
 
-def _progress(standings: Sequence[Standing]) -> list[ProblemProgress]:
+def _progress(everyone: Sequence[Candidate]) -> list[ProblemProgress]:
     rows = []
-    for id, points in standings[0].paper.points.items() if standings else ():
-        if not (assigned := [each for each in standings if id in each.counted]):
+    for id, points in everyone[0].edition.points.items() if everyone else ():
+        if not (assigned := [each for each in everyone if id in each.counted]):
             continue
         marks = [each.marks[id] for each in assigned if each.counted[id]]
         scores, most = [each.score for each in marks if each.complete], sum(points.values())
-        title = assigned[0].paper.question(assigned[0].id, id).wording.title
+        title = assigned[0].edition.form(assigned[0].id, id).wording.title
         share = fmean(scores) / most if scores and most else None
         rows.append(ProblemProgress(id, title, len(assigned), len(marks), share))
     return rows

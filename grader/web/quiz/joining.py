@@ -28,7 +28,7 @@ def routes(site: Site, quiz: Quiz) -> Blueprint:
     @joining.post("/join")
     def join() -> Response:
         found = quiz.links.exchange(body(_Link).token.lower())
-        if not found or found[0] not in (INSTRUCTOR, *quiz.paper.release.names):
+        if not found or found[0] not in (INSTRUCTOR, *quiz.edition.release.names):
             raise Refusal(401, "link", f"This link is not valid, or was replaced. {_WHOLE_LINK}")
         person, cookie = found
         role = "instructor" if person == INSTRUCTOR else "student"

@@ -8,18 +8,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.gradebook.overrides import OVERRIDES
 from grader.release import Release
 from grader.release.record import FILE
 from grader.spec.quiz import Showing
 from grader.support.errors import UserError
 from grader.web.database import Database
 from grader.web.drafts import Drafts, Edit, encode
-from grader.web.entries import Answers
-from grader.web.question import Question
-from grader.web.quiz.ledger import Attempt, Ledger, Sitting
+from grader.web.forms.inputs import Answers
+from grader.web.forms.problem import ProblemForm
+from grader.web.quiz.decisions import Decisions, read_decisions
+from grader.web.quiz.edition import Edition, purpose_of
 from grader.web.quiz.links import Links
-from grader.web.quiz.paper import Paper, purpose_of
 from grader.web.quiz.schedule import Phase, Schedule
+from grader.web.quiz.store import QuizStore, Sitting, StoredAttempt
 from grader.web.refusal import Refusal
 
 DATABASE = "quiz.db"
@@ -27,38 +29,42 @@ MOST_WAITING = 1000  # attempts at code tasks
 RECOVERY_SECONDS = 15 * 60  # for the instructor to give back the time that an outage took
 
 
+def _stat(path: Path) -> tuple[int, int, int] | None:
+    try:
+        stat = path.stat()
+    except OSError:
+        return None
+    return stat.st_ino, stat.st_mtime_ns, stat.st_size
+
+
 class Quiz:
     def __init__(
         self, folder: Path, database: Path | None = None, clock: Callable[[], float] = time.time
     ) -> None:
         self.folder, self.clock = folder.parent if folder.name == FILE else folder, clock
-        self._seen = self._release_stat()
+        self._seen = _stat(self.folder / FILE)
         release = Release.load(self.folder)
         self.database = Database(database or self.folder / DATABASE, purpose_of(release))
-        self.ledger, self.drafts = Ledger(self.database), Drafts(self.database)
+        self.store, self.drafts = QuizStore(self.database), Drafts(self.database)
         self.links = Links(self.database)
         self.code_arrived = threading.Event()
         self.trouble = ""  # why a changed release was not taken up
         self._adopt(release)
+        self._decided: tuple[object, Decisions] = None, Decisions()
         # Whoever sees a solution cannot be given more time, so none shows straight after an outage.
         interrupted = any(map(self.unsubmitted, self._enrolled_with_drafts()))
         self._hidden_until = clock() + RECOVERY_SECONDS if interrupted else -math.inf
 
     def _enrolled_with_drafts(self) -> list[str]:
-        return [id for id in self.drafts.people_with_pending() if id in self.paper.release.students]
-
-    def _release_stat(self) -> tuple[int, int, int] | None:
-        try:
-            stat = (self.folder / FILE).stat()
-        except OSError:
-            return None
-        return stat.st_ino, stat.st_mtime_ns, stat.st_size
+        return [
+            id for id in self.drafts.people_with_pending() if id in self.edition.release.students
+        ]
 
     def _adopt(self, release: Release) -> None:
-        paper = Paper(release)
+        edition = Edition(release)
         replaced = purpose_of(release) != self.database.get("purpose")
-        for student, seen in self.ledger.variants().items():
-            current = paper.variants(student) if student in release.students else {}
+        for student, seen in self.store.variants().items():
+            current = edition.variants(student) if student in release.students else {}
             replaced |= any(current.get(id, digest) != digest for id, digest in seen.items())
         if replaced:
             raise UserError(
@@ -66,11 +72,11 @@ class Quiz:
                 "old variants. Restore the old release, or name a new file with --database."
             )
         self.links.enrol(release.students)
-        self.paper = paper
+        self.edition = edition
 
     def refresh(self) -> None:
         """Take up an amended release, or late enrolments."""
-        if (stat := self._release_stat()) == self._seen:
+        if (stat := _stat(self.folder / FILE)) == self._seen:
             return
         self._seen = stat
         try:
@@ -80,15 +86,21 @@ class Quiz:
             self.trouble = str(error)
         self.code_arrived.set()
 
+    def decisions(self) -> Decisions:
+        edition = self.edition
+        if (seen := (edition, _stat(self.folder / OVERRIDES))) != self._decided[0]:
+            self._decided = seen, read_decisions(self.folder, edition.release)
+        return self._decided[1]
+
     @property
     def schedule(self) -> Schedule:
-        return Schedule(self.paper.timing, self.database.get("closed"))
+        return Schedule(self.edition.timing, self.database.get("closed"))
 
     def phase(self, sitting: Sitting) -> Phase:
         return self.schedule.phase(sitting, self.clock())
 
     def last_closing(self) -> float:
-        return self.schedule.last_closing(self.ledger.latest_own_closing())
+        return self.schedule.last_closing(self.store.latest_own_closing())
 
     def shows(self, when: Showing, phase: Phase) -> bool:
         """Whether a student in this phase may see something that the spec shows `when`."""
@@ -99,46 +111,46 @@ class Quiz:
         return when == "after_finish" or self.clock() > max(self.last_closing(), self._hidden_until)
 
     def start(self, student: str) -> None:
-        variants = encode(self.paper.variants(student))
+        variants = encode(self.edition.variants(student))
         with self.database.transaction():
-            sitting = self.ledger.sitting(student)
+            sitting = self.store.sitting(student)
             if self.phase(sitting) == "ready":
-                self.ledger.store(replace(sitting, started=self.clock(), variants=variants))
+                self.store.save_sitting(replace(sitting, started=self.clock(), variants=variants))
 
     def save(self, student: str, problem: str, edit: Edit) -> int:
         with self.database.unsynced():
-            self._require_open(student, self.ledger.attempts(student)[problem])
+            self._require_open(student, self.store.attempts(student)[problem])
             return self.drafts.save(student, problem, edit)
 
-    def _require_open(self, student: str, attempts: Sequence[Attempt]) -> None:
-        if self.phase(self.ledger.sitting(student)) != "working":
+    def _require_open(self, student: str, attempts: Sequence[StoredAttempt]) -> None:
+        if self.phase(self.store.sitting(student)) != "working":
             message = "The quiz is over for you. The answers that were saved have been handed in."
             raise Refusal(409, "over", message)
-        if not self.paper.attempts_left(attempts):
+        if not self.edition.attempts_left(attempts):
             raise Refusal(409, "handed_in", "This problem has been handed in, and is now locked.")
 
-    def submit(self, student: str, question: Question, edit: Edit) -> None:
+    def submit(self, student: str, form: ProblemForm, edit: Edit) -> None:
         """Returns once the attempt is on the disk. Sending the same one again changes nothing."""
-        answers = question.filled(edit.answers)
-        faulty = any(reading.faulty for reading in question.read(answers).values())
+        answers = form.filled(edit.answers)
+        faulty = any(reading.faulty for reading in form.read(answers).values())
         with self.database.transaction():
-            attempts = self.ledger.attempts(student)[question.id]
+            attempts = self.store.attempts(student)[form.id]
             if any(each.number == edit.attempt and each.answers == answers for each in attempts):
                 return
             self._require_open(student, attempts)
             if edit.attempt != len(attempts) + 1:
                 message = "This problem was handed in meanwhile, so this did not count. Reload it."
                 raise Refusal(409, "handed_in", message)
-            self.drafts.save(student, question.id, edit)
+            self.drafts.save(student, form.id, edit)
             # Refusing inside the transaction would undo the draft.
-            if not (refusal := self._objection(answers, faulty, attempts, question.is_code)):
-                attempt = self._add(student, question, answers, attempts, automatic=False)
+            if not (refusal := self._objection(answers, faulty, attempts, form.runs_code)):
+                attempt = self._add(student, form, answers, attempts, automatic=False)
         if refusal:
             raise refusal
-        self.paper.marks(attempt)
+        self.edition.marks(attempt)
 
     def _objection(
-        self, answers: Answers, faulty: bool, attempts: Sequence[Attempt], is_code: bool
+        self, answers: Answers, faulty: bool, attempts: Sequence[StoredAttempt], runs_code: bool
     ) -> Refusal | None:
         free = "No attempt was used."
         if faulty:
@@ -147,98 +159,98 @@ class Quiz:
             return Refusal(422, "blank", f"Nothing is answered yet. {free}")
         if attempts and attempts[-1].answers == answers:
             return Refusal(422, "same", f"These answers are already handed in. {free}")
-        if attempts and attempts[-1].stamp == "":
+        if attempts and attempts[-1].version == "":
             return Refusal(429, "busy", f"Your last attempt has not been run yet. {free}")
-        if is_code and self.ledger.waiting() >= MOST_WAITING:
+        if runs_code and self.store.waiting() >= MOST_WAITING:
             return Refusal(503, "busy", f"Too much code is waiting; try again shortly. {free}")
         return None
 
     def _add(
         self,
         student: str,
-        question: Question,
+        form: ProblemForm,
         answers: Answers,
-        earlier: Sequence[Attempt],
+        earlier: Sequence[StoredAttempt],
         automatic: bool,
-    ) -> Attempt:
-        self.drafts.settle(student, question.id)
-        if question.is_code:
+    ) -> StoredAttempt:
+        self.drafts.settle(student, form.id)
+        if form.runs_code:
             self.code_arrived.set()
-        return self.ledger.add(
+        return self.store.add(
             student,
-            question.id,
+            form.id,
             len(earlier) + 1,
             answers,
             received=self.clock(),
             automatic=automatic,
-            is_code=question.is_code,
+            runs_code=form.runs_code,
         )
 
     def unsubmitted(self, student: str) -> dict[str, Answers]:
         """By problem, what would be handed in if the sitting ended now."""
-        paper, found = self.paper, {}
+        edition, found = self.edition, {}
         drafts = self.drafts.pending(student)
-        attempts = self.ledger.attempts(student)
-        for problem in drafts.keys() & paper.problems(student).keys():
-            question, earlier = paper.question(student, problem), attempts[problem]
+        attempts = self.store.attempts(student)
+        for problem in drafts.keys() & edition.problems(student).keys():
+            form, earlier = edition.form(student, problem), attempts[problem]
             before = earlier[-1].answers if earlier else {}
-            draft = question.filled(drafts[problem])
+            draft = form.filled(drafts[problem])
             if before:  # an answer caught in the middle of an edit must not undo a finished one
-                readings = question.read(draft)
+                readings = form.read(draft)
                 draft = {k: v for k, v in draft.items() if not (readings[k].faulty and k in before)}
-            if paper.attempts_left(earlier) and before | draft != before:
+            if edition.attempts_left(earlier) and before | draft != before:
                 found[problem] = before | draft
         return found
 
     def settle(self, student: str) -> tuple[Sitting, Phase]:
         """The sitting; if it has ended, its drafts are handed in first."""
         with self.database.transaction():
-            sitting = self.ledger.sitting(student)
+            sitting = self.store.sitting(student)
             phase = self.phase(sitting)
             if phase == "ended" and (drafts := self.drafts.pending(student)):
-                attempts = self.ledger.attempts(student)
+                attempts = self.store.attempts(student)
                 for problem, answers in self.unsubmitted(student).items():
-                    question = self.paper.question(student, problem)
-                    self._add(student, question, answers, attempts[problem], automatic=True)
+                    form = self.edition.form(student, problem)
+                    self._add(student, form, answers, attempts[problem], automatic=True)
                 # A dropped problem's draft stays pending, as the problem may come back.
-                for problem in drafts.keys() & self.paper.problems(student).keys():
+                for problem in drafts.keys() & self.edition.problems(student).keys():
                     self.drafts.settle(student, problem)
             return sitting, phase
 
     def settle_all(self) -> None:
-        schedule, sittings, now = self.schedule, self.ledger.sittings(), self.clock()
+        schedule, sittings, now = self.schedule, self.store.sittings(), self.clock()
         for student in self._enrolled_with_drafts():
             if schedule.phase(sittings.get(student, Sitting(student)), now) == "ended":
                 self.settle(student)
 
     def finish(self, student: str) -> None:
         with self.database.transaction():
-            sitting = self.ledger.sitting(student)
+            sitting = self.store.sitting(student)
             if self.phase(sitting) == "working":
-                self.ledger.store(replace(sitting, finished=self.clock()))
+                self.store.save_sitting(replace(sitting, finished=self.clock()))
             self.settle(student)
 
     def unlock_solutions(self, student: str) -> bool:
         """Whether they may be shown. Once they are, a later `closes` cannot reopen the sitting."""
         with self.database.transaction():
-            sitting = self.ledger.sitting(student)
-            if not self.shows(self.paper.rules.solutions, self.phase(sitting)):
+            sitting = self.store.sitting(student)
+            if not self.shows(self.edition.rules.solutions, self.phase(sitting)):
                 return False
             if sitting.finished is None or not sitting.saw_solutions:
                 finished = sitting.finished or self.clock()
-                self.ledger.store(replace(sitting, finished=finished, saw_solutions=True))
+                self.store.save_sitting(replace(sitting, finished=finished, saw_solutions=True))
             return True
 
     def extend(self, students: Sequence[str], seconds: float) -> None:
         with self.database.transaction():
             for student in students:
-                sitting = self.ledger.sitting(student)
-                self.ledger.store(self.schedule.extended(sitting, seconds, self.clock()))
+                sitting = self.store.sitting(student)
+                self.store.save_sitting(self.schedule.extended(sitting, seconds, self.clock()))
 
     def close(self) -> None:
         with self.database.transaction():
             self.database.set("closed", self.clock() - 1e-3)
-            self.ledger.forget_own_closings()
+            self.store.forget_own_closings()
         self._hidden_until = -math.inf
         self.settle_all()
 

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from grader.spec.quiz import Timing
-from grader.web.quiz.ledger import Sitting
+from grader.web.quiz.store import Sitting
 
 GRACE_SECONDS = 5.0  # for what was typed in time and is still on its way
 

@@ -6,19 +6,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Self
 
-from msgspec.structs import asdict
+from msgspec.structs import replace
 
-from grader.judge import Judge
-from grader.judge.scores import failure, part_result
-from grader.model.problems import ProblemSet
+from grader.batch.confined import ConfinedJudge
+from grader.judge.scores import failure
 from grader.model.result import Mark
-from grader.sandbox import Sandbox
 from grader.support.errors import UserError
 from grader.support.parallel import cores
-from grader.web import code
-from grader.web.quiz.ledger import Attempt
-from grader.web.quiz.paper import Marks, Paper
+from grader.web.forms import code
+from grader.web.quiz.edition import Edition, ProblemMarks
 from grader.web.quiz.rules import Quiz
+from grader.web.quiz.store import StoredAttempt
 
 _PAUSE_SECONDS = 2.0
 _MOST_SANDBOXES = 4
@@ -31,58 +29,52 @@ class CodeRunner:
 
     def __init__(self, quiz: Quiz, taken: set[int]) -> None:
         self._quiz, self._taken = quiz, taken  # the attempts that some runner is busy with
-        self._sandbox = Sandbox()
-        self._judge: tuple[Paper, Judge] | None = None
+        self._judge: tuple[Edition, ConfinedJudge] | None = None
         self.unconfined: str | None = None
 
-    def judge(self, paper: Paper) -> Judge:
-        """It gets the sandbox only if that has just been proved to confine code."""
-        if self._judge is None or self._judge[0] is not paper:
-            quiz, release = self._quiz, paper.release
-            self.unconfined = self._sandbox.prove([quiz.folder, quiz.database.path])
-            sandbox = None if self.unconfined else self._sandbox
-            self._judge = paper, Judge(release.catalog, sandbox, release.cases_seed)
+    def judge(self, edition: Edition) -> ConfinedJudge:
+        if self._judge is None or self._judge[0] is not edition:
+            self.close()
+            release, private = edition.release, [self._quiz.folder, self._quiz.database.path]
+            self._judge = edition, ConfinedJudge(release.catalog, release.cases_seed, private)
+            self.unconfined = self._judge[1].unconfined
         return self._judge[1]
 
     def run_next(self) -> bool:
         """False if nothing is waiting."""
-        paper, ledger = self._quiz.paper, self._quiz.ledger
+        edition, store = self._quiz.edition, self._quiz.store
         with self._quiz.database.transaction():
-            waiting = ledger.to_run(paper.stamps, _MOST_SANDBOXES)
+            waiting = store.to_run(edition.versions, _MOST_SANDBOXES)
             attempt = next((each for each in waiting if each.id not in self._taken), None)
             if attempt is None:
                 return False
             self._taken.add(attempt.id)
         try:
-            marks = self._marks(paper, attempt)
+            marks = self._marks(edition, attempt)
             lasting = marks.parts and marks.complete
-            ledger.store_result(attempt, paper.stamps[0 if lasting else 1], marks)
+            store.store_result(attempt, edition.versions[0 if lasting else 1], marks)
         finally:
             self._taken.remove(attempt.id)
         return True
 
-    def _marks(self, paper: Paper, attempt: Attempt) -> Marks:
-        release = paper.release
-        problems = paper.problems(attempt.student) if attempt.student in release.students else {}
+    def _marks(self, edition: Edition, attempt: StoredAttempt) -> ProblemMarks:
+        release = edition.release
+        problems = edition.problems(attempt.student) if attempt.student in release.students else {}
         if (problem := problems.get(attempt.problem)) is None:
-            return Marks(())  # dropped from the release
-        alone = ProblemSet(**asdict(release.conventions), problems=(problem,))
-        (entry,) = attempt.answers.values()
+            return ProblemMarks(())  # dropped from the release
+        alone = replace(edition.problem_set(attempt.student), problems=(problem,))
+        (entered,) = attempt.answers.values()
         try:
-            for _ in range(2):  # a sandbox that failed starts afresh, and so may succeed
-                result = self.judge(paper).grade(code.submission(entry.text), alone)
-                if result.complete:
-                    break
-            return Marks(result.parts, result.notes)
+            result = self.judge(edition).grade(code.submission(entered.text), alone)
         except UserError as error:
-            mark = Mark("unreadable", feedback=str(error))
+            return edition.all_parts(problem, Mark("unreadable", feedback=str(error)))
         except Exception as error:  # one odd answer must not block the queue, or become a zero
-            mark = failure(error)
-        points = paper.points[problem.id][problem.id]
-        return Marks((part_result(problem.id, problem, points, mark),))
+            return edition.all_parts(problem, failure(error))
+        return ProblemMarks(result.parts, result.notes)
 
     def close(self) -> None:
-        self._sandbox.close()
+        if self._judge:
+            self._judge[1].close()
 
 
 class Workers:
@@ -91,7 +83,7 @@ class Workers:
     def __init__(self, quiz: Quiz) -> None:
         self._quiz = quiz
         self._stopping = threading.Event()
-        self._warmed: Paper | None = None
+        self._warmed: Edition | None = None
         taken: set[int] = set()
         count = min(max(cores() - 1, 1), _MOST_SANDBOXES)
         self.runners = [CodeRunner(quiz, taken) for _ in range(count)]
@@ -102,8 +94,8 @@ class Workers:
         return next(filter(None, (runner.unconfined for runner in self.runners)), None)
 
     def __enter__(self) -> Self:
-        if self._quiz.paper.has_code:
-            self.runners[0].judge(self._quiz.paper)
+        if self._quiz.edition.has_code:
+            self.runners[0].judge(self._quiz.edition)
         self._start(self._keep_house)
         self._start(self._mark_ahead)
         for runner in self.runners:
@@ -138,15 +130,15 @@ class Workers:
 
     def _mark_ahead(self) -> None:
         """After a start or an amendment, so that the instructor's page need not do it all."""
-        if (paper := self._quiz.paper) is not self._warmed:
-            self._warmed = paper
-            everyone = self._quiz.ledger.everyones_attempts()
-            for student in everyone.keys() & paper.release.students.keys():
-                for problem in paper.problems(student):
+        if (edition := self._quiz.edition) is not self._warmed:
+            self._warmed = edition
+            everyone = self._quiz.store.everyones_attempts()
+            for student in everyone.keys() & edition.release.students.keys():
+                for problem in edition.problems(student):
                     for attempt in everyone[student][problem]:
                         if self._stopping.wait(0.001):  # requests come first
                             return
-                        paper.marks(attempt)
+                        edition.marks(attempt)
         self._stopping.wait(_PAUSE_SECONDS)
 
     def _run_code(self, runner: CodeRunner) -> None:

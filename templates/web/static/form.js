@@ -18,9 +18,7 @@ export class AnswerForm {
     const find = (name) => form.querySelector(`[data-${name}]`);
     [this.alert, this.conflict, this.saved] = ["alert", "conflict", "saved"].map(find);
     this.dialog = form.querySelector("dialog");
-    this.parts = [...form.querySelectorAll("[data-part]")].map(
-      (root) => new Part(root, () => this.changed(), (message) => this.warn(message)),
-    );
+    this.parts = [...form.querySelectorAll("[data-part]")].map((root) => new Part(root, this));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.review();
@@ -45,6 +43,14 @@ export class AnswerForm {
     const answers = Object.fromEntries(this.parts.map((part) => [part.name, part.entry]));
     const { revision, tab, edit } = this;
     return { answers, revision, tab, edit, attempt: Number(this.form.dataset.attempt) };
+  }
+
+  place(paste) {
+    return ask(this.form.dataset.paste, paste);
+  }
+
+  upload(file) {
+    return ask(`${this.form.dataset.upload}?name=${encodeURIComponent(file.name)}`, file);
   }
 
   warn(message) {
@@ -155,6 +161,7 @@ export class AnswerForm {
   async review() {
     if (this.busy || this.dialog?.open) return;
     this.busy = true;
+    await Promise.all(this.parts.map((part) => part.grid?.pasting));
     const saved = await this.save();
     this.busy = false;
     if (!saved) {

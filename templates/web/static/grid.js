@@ -3,56 +3,33 @@
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 const transposed = (rows) => rows[0].map((_, col) => rows.map((row) => row[col]));
-
-// Splits at `separator`, but not inside parentheses, as in sqrt(1 + 2).
-function split(text, separator) {
-  const pieces = [""];
-  let depth = 0;
-  for (const character of text) {
-    depth += (character === "(") - (character === ")");
-    if (depth === 0 && separator.test(character)) pieces.push("");
-    else pieces[pieces.length - 1] += character;
-  }
-  return pieces.map((piece) => piece.trim());
-}
-
-// The rows of a spreadsheet's cells or of a Python, NumPy or MATLAB matrix; null if in doubt.
-function tableIn(pasted) {
-  let text = pasted.replace(/\r/g, "").replace(/^\n+|\n+$/g, "");
-  let rows;
-  if (text.includes("\t") && !text.includes("[")) {
-    rows = text.split("\n").map((line) => line.split("\t").map((cell) => cell.trim()));
-  } else {
-    text = text.trim().replace(/^(?:np\.|numpy\.)?array\((.*)\)$/s, "$1");
-    const bracketed = /^\[.*\]$/s.test(text);
-    if (bracketed) text = text.slice(1, -1).trim();
-    if (text.startsWith("[")) text = text.replace(/\n/g, " ").replace(/\]\s*,?\s*\[/g, ";").slice(1, -1);
-    if (/[[\]\\=]/.test(text)) return null;
-    // Outside Python's brackets, a comma between digits may be a decimal comma.
-    if (/\d,\d/.test(text) && (!bracketed || /\d,\s|\d\s+[-\d]/.test(text))) return null;
-    const commas = text.includes(",");
-    rows = split(text, /[;\n]/).filter(Boolean).map((line) => split(line, commas ? /,/ : /\s/).filter(Boolean));
-    if (!commas && rows.flat().some((cell) => /^[*/^]|[-+*/^]$/.test(cell))) return null;
-  }
-  return rows.length && rows[0].length && rows.every((row) => row.length === rows[0].length) ? rows : null;
-}
+const table = (rows, cols, at) =>
+  Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, col) => at(row, col) ?? ""));
+const isFilled = (cells) => cells.some((cell) => cell.trim());
 
 export class Grid {
-  // `onText` takes pasted text that is more than one number but does not fit the boxes.
-  constructor(root, onChange, onText) {
+  // `place` asks the reader of typed answers which boxes a text fills.
+  constructor(root, onChange, place) {
     this.root = root;
     this.box = root.querySelector(".grid");
+    this.note = root.querySelector(".pasted");
     this.layout = root.dataset.layout;
     this.most = Number(root.dataset.most);
     this.onChange = onChange;
-    this.onText = onText;
+    this.place = place;
+    this.kept = []; // what stood in boxes that were removed, for when they come back
     this.model = this.box.querySelector("input").cloneNode();
-    this.box.addEventListener("keydown", (event) => this.move(event));
-    this.box.addEventListener("paste", (event) => this.paste(event));
-    this.box.addEventListener("input", () => this.widen());
+    this.box.addEventListener("keydown", (event) => this.onKey(event));
+    this.box.addEventListener("paste", (event) => (this.pasting = this.paste(event)));
+    this.box.addEventListener("input", () => {
+      this.note.hidden = true;
+      this.widen();
+    });
     for (const button of root.querySelectorAll("[data-step]")) {
       button.addEventListener("click", () => this.step(button));
     }
+    root.querySelector("[data-undo]").addEventListener("click", () => this.undo());
+    root.querySelector("[data-swap]").addEventListener("click", () => this.swap());
     this.showSize();
     this.widen();
   }
@@ -69,14 +46,43 @@ export class Grid {
     return this.inputs.map((row) => row.map((input) => input.value));
   }
 
+  set cells(cells) {
+    const focused = this.box.contains(document.activeElement) && this.placeOf(document.activeElement);
+    const lines = cells.map((entries, row) => {
+      const line = document.createElement("div");
+      entries.forEach((entry, col) => {
+        const input = line.appendChild(document.createElement("span")).appendChild(this.model.cloneNode());
+        input.value = entry;
+        input.setAttribute("aria-label", this.name(row, col));
+      });
+      return line;
+    });
+    this.box.replaceChildren(...lines);
+    if (focused) (this.inputs[focused[0]]?.[focused[1]] ?? this.inputs[0][0]).focus();
+    this.note.hidden = true;
+    this.showSize();
+    this.widen();
+  }
+
+  // Without the spare rows and columns at the end of a grid that the student sizes.
+  trimmed(cells) {
+    const [rows, cols] = [cells, transposed(cells)].map((lines) => lines.findLastIndex(isFilled) + 1 || 1);
+    return cells.slice(0, this.grows("rows") ? rows : undefined).map((row) => row.slice(0, this.grows("cols") ? cols : undefined));
+  }
+
+  // The answer as a list of entries, of rows or of vectors.
+  get lists() {
+    const cells = this.trimmed(this.cells);
+    return { vector: cells.flat(), matrix: cells, vectors: transposed(cells) }[this.layout];
+  }
+
   // The answer in Python's notation, or nothing if no box is filled.
   get text() {
-    const cells = this.cells;
-    if (!cells.flat().join("").trim()) return "";
-    const separator = cells.flat().some((cell) => cell.includes(",")) ? "; " : ", ";
-    const list = (entries) => `[${entries.join(separator)}]`;
-    if (this.layout === "vector") return list(cells.flat());
-    return `[${(this.layout === "vectors" ? transposed(cells) : cells).map(list).join(",\n ")}]`;
+    const entries = this.cells.flat();
+    if (!isFilled(entries)) return "";
+    const separator = entries.some((cell) => cell.includes(",")) ? "; " : ", ";
+    const list = (cells) => `[${cells.join(separator)}]`;
+    return this.layout === "vector" ? list(this.lists) : `[${this.lists.map(list).join(",\n ")}]`;
   }
 
   grows(axis) {
@@ -91,21 +97,6 @@ export class Grid {
   name(row, col) {
     if (this.layout === "vectors") return `Vector ${col + 1}, entry ${row + 1}`;
     return this.layout === "vector" ? `Entry ${row + 1}` : `Row ${row + 1}, column ${col + 1}`;
-  }
-
-  resize(rows, cols) {
-    const cells = this.cells;
-    const lines = Array.from({ length: rows }, (_, row) => {
-      const line = document.createElement("div");
-      for (let col = 0; col < cols; col++) {
-        const input = line.appendChild(document.createElement("span")).appendChild(this.model.cloneNode());
-        input.value = cells[row]?.[col] ?? "";
-        input.setAttribute("aria-label", this.name(row, col));
-      }
-      return line;
-    });
-    this.box.replaceChildren(...lines);
-    this.showSize();
   }
 
   showSize() {
@@ -123,11 +114,16 @@ export class Grid {
     if (button.getAttribute("aria-disabled") === "true") return;
     const size = { rows: this.inputs.length, cols: this.inputs[0].length };
     size[button.parentElement.dataset.axis] += Number(button.dataset.step);
-    this.resize(size.rows, size.cols);
+    this.cells.forEach((row, index) => Object.assign((this.kept[index] ??= []), row));
+    this.cells = table(size.rows, size.cols, (row, col) => this.kept[row]?.[col]);
     this.onChange();
   }
 
-  move(event) {
+  onKey(event) {
+    if (event.key === "z" && (event.ctrlKey || event.metaKey) && !this.note.hidden) {
+      event.preventDefault();
+      return this.undo();
+    }
     const input = event.target;
     const move = MOVES[event.key];
     if (!move || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
@@ -143,45 +139,43 @@ export class Grid {
     next.select();
   }
 
-  paste(event) {
-    const text = event.clipboardData.getData("text/plain").replace(/^\s*\(([^()]*,\s[^()]*)\)\s*$/, "[$1]");
-    const table = tableIn(text);
-    const lone = table ? table.flat().length === 1 : !/[[\n\t;\\]/.test(text.trim());
-    if (lone && !text.includes("[")) return;
-    event.preventDefault();
-    if (this.fill(text, ...this.placeOf(event.target))) this.onChange();
-    else this.onText(text);
+  // The browser puts the text into its one box, where it stays if it is one number or no reply comes.
+  async paste({ clipboardData, target }) {
+    const [[row, col], own] = [this.placeOf(target), target.value];
+    const block = await this.place(clipboardData.getData("text/plain"), row, col);
+    if (!block?.cells.length && !block?.refusal) return;
+    target.value = own;
+    if (!block.refusal) this.fill(block, this.cells);
+    this.onChange(block.refusal);
   }
 
-  // Whether the text fitted. A whole answer, in brackets, replaces what was there.
-  fill(text, top = 0, left = 0) {
-    let table = tableIn(text);
-    if (!table) return false;
-    const whole = text.includes("[");
-    const [rows, cols] = [this.inputs.length, this.inputs[0].length];
-    const isFlat = table.length === 1;
-    const upright = this.layout === "matrix" ? isFlat && cols === 1 && !this.grows("cols") : isFlat;
-    const isList = this.layout === "vectors" && /\[\s*\[/.test(text) && table[0].length === rows;
-    if (upright || isList) table = transposed(table);
-    const focused = this.box.contains(document.activeElement);
-    if (whole) [top, left] = [0, 0];
-    const [bottom, right] = [top + table.length, left + table[0].length];
-    const fits = (needed, axis, now) =>
-      this.grows(axis) ? needed <= this.most : whole ? needed === now : needed <= now;
-    if (!fits(bottom, "rows", rows) || !fits(right, "cols", cols)) return false;
-    if (table.flat().some((cell) => cell.length > this.model.maxLength)) return false;
-    const replaces = whole || top + left === 0;
-    const size = (needed, axis, now) => (replaces && this.grows(axis) ? needed : Math.max(needed, now));
-    this.resize(size(bottom, "rows", rows), size(right, "cols", cols));
-    const inputs = this.inputs;
-    table.forEach((line, row) => line.forEach((cell, col) => (inputs[top + row][left + col].value = cell)));
-    this.widen();
-    if (focused) inputs[bottom - 1][right - 1].focus();
-    return true;
+  // Writes a block of entries over the cells `under` it.
+  fill(block, under) {
+    const { cells, row: top, col: left, vectors_were: were } = block;
+    const size = [Math.max(under.length, top + cells.length), Math.max(under[0].length, left + cells[0].length)];
+    this.cells = this.trimmed(table(...size, (row, col) => cells[row - top]?.[col - left] ?? under[row]?.[col]));
+    this.latest = { block, under };
+    const other = were === "rows" ? "columns" : "rows";
+    this.note.querySelector("span").textContent = were ? `The pasted ${were} were taken as the vectors.` : "Pasted.";
+    Object.assign(this.note.querySelector("[data-swap]"), { hidden: !were, textContent: `Take the ${other}`, value: other });
+    this.note.hidden = false;
   }
 
-  clear() {
-    for (const input of this.inputs.flat()) input.value = "";
+  swap() {
+    const { block, under } = this.latest;
+    const vectors_were = this.note.querySelector("[data-swap]").value;
+    this.fill({ ...block, cells: transposed(block.cells), vectors_were }, under);
+    this.onChange();
+  }
+
+  undo() {
+    this.cells = this.latest.under;
+    if (!this.box.contains(document.activeElement)) this.inputs[0][0].focus();
+    this.onChange();
+  }
+
+  get blank() {
+    return this.cells.map((row) => row.map(() => ""));
   }
 
   flag(cell) {

@@ -1,24 +1,24 @@
 // The controls of one answer.
 
 import { Grid } from "./grid.js";
-import { ask } from "./server.js";
 
 export class Part {
-  constructor(root, onChange, onError) {
+  // `form` is told of changes and trouble, and reads what is pasted or uploaded.
+  constructor(root, form) {
     this.root = root;
+    this.form = form;
     this.name = root.dataset.part;
     this.status = "blank";
     this.text = root.querySelector("[data-text]");
     this.none = root.querySelector("[data-none]");
     this.reading = root.querySelector(".reading");
     this.switcher = root.querySelector("[data-switch]");
-    this.onError = onError;
-    this.onChange = () => {
-      root.classList.add("edited");
-      onChange();
-    };
     const gridded = root.querySelector(".gridded");
-    this.grid = gridded && new Grid(gridded, () => this.typed(), (text) => this.useText(text));
+    const pasted = (refusal) => {
+      this.typed();
+      if (refusal) form.warn(`Nothing was pasted. ${refusal}`);
+    };
+    this.grid = gridded && new Grid(gridded, pasted, (...paste) => this.place(...paste));
     root.addEventListener("input", ({ target }) => {
       if (target.type === "file") this.upload(target);
       else if (target === this.none || target.type === "radio") this.onChange();
@@ -40,6 +40,15 @@ export class Part {
     return { ...entry, picked: [...picked].map((input) => input.value) };
   }
 
+  onChange() {
+    this.root.classList.add("edited");
+    this.form.changed();
+  }
+
+  async place(text, row = 0, col = 0) {
+    return (await this.form.place({ part: this.name, text, row, col })).block;
+  }
+
   // Writing an answer takes back "there is no such thing".
   typed() {
     if (this.none) this.none.checked = false;
@@ -59,12 +68,16 @@ export class Part {
     if (text) this.typed();
   }
 
-  useGrid() {
+  async useGrid() {
     const text = this.text.value;
-    if (!text.trim()) this.grid.clear();
-    else if (text !== this.grid.text && !this.grid.fill(text)) {
-      this.onError("That text does not fit the grid. It can be handed in as it is; or clear it to use the grid.");
-      return;
+    if (!text.trim()) this.grid.cells = this.grid.blank;
+    else if (text !== this.grid.text) {
+      const block = await this.place(text);
+      if (text !== this.text.value) return;
+      if (!block?.cells.length) {
+        return this.form.warn("That text does not fit the grid. It counts as it is; or clear it to use the grid.");
+      }
+      this.grid.fill(block, this.grid.blank);
     }
     this.showGrid(true);
     this.onChange();
@@ -73,9 +86,9 @@ export class Part {
   async upload(input) {
     const [file] = input.files;
     if (!file) return;
-    const reply = await ask(`${input.dataset.upload}?name=${encodeURIComponent(file.name)}`, file);
+    const reply = await this.form.upload(file);
     input.value = "";
-    if (!reply.ok) return this.onError(reply.message);
+    if (!reply.ok) return this.form.warn(reply.message);
     this.text.value = reply.text;
     this.onChange();
   }

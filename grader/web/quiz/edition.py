@@ -8,18 +8,19 @@ from functools import lru_cache
 import msgspec
 from msgspec import Struct
 
-from grader.batch.worker import grader_version
+from grader.batch.version import grader_version
+from grader.judge.scores import part_result
 from grader.model.problems import Problem
-from grader.model.result import PartResult
+from grader.model.result import Mark, PartResult
 from grader.release import Release
 from grader.spec.issuer import fingerprint
-from grader.web.question import Question
-from grader.web.quiz.ledger import Attempt
+from grader.web.forms.problem import ProblemForm
+from grader.web.quiz.store import StoredAttempt
 
-_QUESTIONS_KEPT = 4096
+_FORMS_KEPT = 4096
 
 
-class Marks(Struct, frozen=True):
+class ProblemMarks(Struct, frozen=True):
     parts: tuple[PartResult, ...]
     notes: tuple[str, ...] = ()
 
@@ -36,19 +37,20 @@ def purpose_of(release: Release) -> str:
     return hashlib.sha256(f"quiz\0{release.secret}".encode()).hexdigest()
 
 
-class Paper:
+class Edition:
     def __init__(self, release: Release) -> None:
         self.release, self.rules, self.timing = release, release.quiz, release.quiz.timing()
+        self.problem_set = lru_cache(None)(release.students.__getitem__)
         self.problems = lru_cache(None)(self._problems)
-        self.question = lru_cache(_QUESTIONS_KEPT)(self._question)
+        self.form = lru_cache(_FORMS_KEPT)(self._form)
         self.points = {each.id: release.catalog.points(each) for each in release.problems}
-        self._marks: dict[int, Marks] = {}
+        self._marks: dict[int, ProblemMarks] = {}
         tasks = [each for each in release.problems if release.catalog.type_of(each).runs_code]
         self.has_code = bool(tasks)
         causes = tasks, release.conventions.notation, release.catalog.plugins, grader_version()
-        stamp = hashlib.sha256(msgspec.json.encode(causes, order="sorted")).hexdigest()
+        version = hashlib.sha256(msgspec.json.encode(causes, order="sorted")).hexdigest()
         # Code that could not be run gets the second, which no later start will accept.
-        self.stamps = stamp, secrets.token_hex(16)
+        self.versions = version, secrets.token_hex(16)
 
     @property
     def strangers(self) -> list[str]:
@@ -56,11 +58,11 @@ class Paper:
         return [id for id in self.rules.extra_time if id not in self.release.students]
 
     def _problems(self, student: str) -> dict[str, Problem]:
-        return {problem.id: problem for problem in self.release.students[student].problems}
+        return {problem.id: problem for problem in self.problem_set(student).problems}
 
-    def _question(self, student: str, problem: str) -> Question:
+    def _form(self, student: str, problem: str) -> ProblemForm:
         release = self.release
-        return Question(self.problems(student)[problem], release.conventions, release.catalog)
+        return ProblemForm(self.problems(student)[problem], release.conventions, release.catalog)
 
     def variants(self, student: str) -> dict[str, str]:
         """Digests of the student's random givens, which no amendment changes."""
@@ -71,16 +73,20 @@ class Paper:
             if recipes[id].options is not None
         }
 
-    def attempts_left(self, attempts: Sequence[Attempt]) -> int:
+    def attempts_left(self, attempts: Sequence[StoredAttempt]) -> int:
         """A draft handed in at the end uses none, in case the sitting is reopened."""
         return max(self.rules.attempts - sum(not each.automatic for each in attempts), 0)
 
-    def marks(self, attempt: Attempt) -> Marks | None:
+    def all_parts(self, problem: Problem, mark: Mark) -> ProblemMarks:
+        points = self.points[problem.id]
+        return ProblemMarks(tuple(part_result(id, problem, points[id], mark) for id in points))
+
+    def marks(self, attempt: StoredAttempt) -> ProblemMarks | None:
         """None while code waits to be run. Other marks are never stored, so are never stale."""
         if attempt.id not in self._marks:
-            if attempt.stamp is None:
-                question = self.question(attempt.student, attempt.problem)
-                self._marks[attempt.id] = Marks(tuple(question.mark(attempt.answers)))
-            elif attempt.result and attempt.stamp in self.stamps:
-                self._marks[attempt.id] = msgspec.json.decode(attempt.result, type=Marks)
+            if attempt.version is None:
+                form = self.form(attempt.student, attempt.problem)
+                self._marks[attempt.id] = ProblemMarks(tuple(form.mark(attempt.answers)))
+            elif attempt.result and attempt.version in self.versions:
+                self._marks[attempt.id] = msgspec.json.decode(attempt.result, type=ProblemMarks)
         return self._marks.get(attempt.id)

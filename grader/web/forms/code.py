@@ -6,7 +6,7 @@ from grader.submission import Submission, read_submission
 from grader.submission.notebook import code_cells
 from grader.support.errors import UserError
 from grader.support.files import decode
-from grader.web.entries import MOST_CHARACTERS, Reading, fault
+from grader.web.forms.inputs import MOST_CHARACTERS, ReadAs, fault
 
 
 def starter(signature: str) -> str:
@@ -17,10 +17,8 @@ def submission(source: str) -> Submission:
     return read_submission("answer.py", source.encode())
 
 
-def read_code(source: str, function: str, signature: str) -> Reading:
+def read_code(source: str, function: str) -> ReadAs:
     """Code that lacks the function, or does not parse, is unreadable and so costs no attempt."""
-    if source.split() in ([], starter(signature).split()):
-        return Reading("blank")
     try:
         found = submission(source)
     except UserError as error:
@@ -30,7 +28,7 @@ def read_code(source: str, function: str, signature: str) -> Reading:
             return fault(f"Line {statement.line}: {statement.broken.rstrip('.')}.", unfinished=True)
     if found.find(function) not in found.computed:
         return fault(f"This code does not define `{function}`.", unfinished=True)
-    return Reading("read", f"Python that defines {function}")
+    return ReadAs("read", source)
 
 
 def uploaded_code(name: str, data: bytes) -> str:

@@ -1,4 +1,4 @@
-"""What a student put into one answer's controls, and how it is read."""
+"""What a student put into one part's controls, and how it is read."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,18 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from msgspec import Meta, Struct
 
-from grader.answers import (
-    Choices,
-    Decimal,
-    Kind,
-    Matrix,
-    Number,
-    Numeric,
-    Typed,
-    Unreadable,
-    Vector,
-    VectorSet,
-)
+from grader.answers import Decimal, Kind, Number, Typed, Unreadable
 
 MOST_IN_A_GRID = 12  # rows or columns; a larger answer is typed or pasted as text
 MOST_CHARACTERS = 100_000
@@ -28,7 +17,7 @@ _Cell = Annotated[str, Meta(max_length=MOST_IN_A_CELL)]
 _Row = Annotated[tuple[_Cell, ...], Meta(max_length=MOST_IN_A_GRID)]
 
 
-class Entry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class PartInput(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     text: Annotated[str, Meta(max_length=MOST_CHARACTERS)] = ""
     cells: Annotated[tuple[_Row, ...], Meta(max_length=MOST_IN_A_GRID)] = ()  # as on the screen
     picked: Annotated[tuple[_Cell, ...], Meta(max_length=100)] = ()
@@ -44,11 +33,11 @@ class Entry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return not (self.none or self.picked or typed.strip())
 
 
-Answers = dict[str, Entry]  # by part name
+Answers = dict[str, PartInput]  # by part name
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadAs:
     status: Literal["blank", "read", "unfinished", "unreadable"]
     value: Any = None  # what the student is shown
     raw: object = None  # what the judge is given
@@ -60,61 +49,50 @@ class Reading:
         return self.status in ("unfinished", "unreadable")
 
 
-def fault(
-    message: str, cell: tuple[int, int] | None = None, *, unfinished: bool = False
-) -> Reading:
-    status: Any = "unfinished" if unfinished else "unreadable"
-    return Reading(status, raw=Typed("", message), remark=message, cell=cell)
+def fault(message: str, cell: tuple[int, int] | None = None, *, unfinished: bool = False) -> ReadAs:
+    return ReadAs(
+        "unfinished" if unfinished else "unreadable", None, Typed("", message), message, cell
+    )
 
 
-def hides_size(kind: Kind) -> bool:
-    if isinstance(kind, Vector):
-        return len(kind.lengths) != 1
-    return isinstance(kind, Matrix) and kind.hidden
-
-
-def read_entry(kind: Kind, entry: Entry, decimal: Decimal) -> Reading:
-    if entry.blank:
-        return Reading("blank")
-    raw: object = Typed(entry.text)
-    if entry.none:
-        raw = [] if isinstance(kind, VectorSet | Choices) and not kind.optional else None
-    elif entry.picked:
-        raw = list(entry.picked) if isinstance(kind, Choices) else Typed(" ".join(entry.picked))
-    elif entry.cells and isinstance(kind, Numeric):
-        raw = _read_grid(kind, entry.cells, decimal)
-        if isinstance(raw, Reading):
+def read_input(kind: Kind, entered: PartInput, decimal: Decimal) -> ReadAs:
+    if entered.blank:
+        return ReadAs("blank")
+    control = kind.layout.control
+    raw: object = Typed(entered.text)
+    if entered.none:
+        raw = [] if control in ("vectors", "several") and not kind.optional else None
+    elif entered.picked:
+        raw = list(entered.picked) if control == "several" else Typed(" ".join(entered.picked))
+    elif entered.cells and kind.numeric:
+        raw = _read_grid(kind, entered.cells, decimal)
+        if isinstance(raw, ReadAs):
             return raw
     try:
-        value = _sizeless(kind).read(raw, decimal)
+        value = kind.public.read(raw, decimal)
     except Unreadable as reason:
         return fault(str(reason))
-    return Reading("read", value, value if hides_size(kind) else raw)
+    if kind.hides_size:
+        return ReadAs("read", value, value)
+    return ReadAs(
+        "read", value, raw, "" if kind.fits(value) else f"The answer should be {kind.form}."
+    )
 
 
-def raw_answers(readings: Mapping[str, Reading]) -> dict[str, object]:
+def raw_answers(readings: Mapping[str, ReadAs]) -> dict[str, object]:
     return {name: reading.raw for name, reading in readings.items() if reading.status != "blank"}
 
 
-def _sizeless(kind: Kind) -> Kind:
-    """A hidden size helps to choose between readings, so a free preview could be asked for it."""
-    if not hides_size(kind):
-        return kind
-    if isinstance(kind, Vector):
-        return Vector(optional=kind.optional)
-    return Matrix(0, 0, hidden=True, optional=kind.optional)
-
-
 def _read_grid(kind: Kind, cells: Sequence[Sequence[str]], decimal: Decimal) -> Any:
-    """The array, or the Reading that says which entry is at fault. Each is read on its own."""
+    """The array, or the ReadAs that says which entry is at fault. Each is read on its own."""
     filled = np.array([[bool(cell.strip()) for cell in row] for row in cells])
     if not filled.any():
-        return Reading("blank")
-    rows, cols = filled.shape
+        return ReadAs("blank")
+    layout, (rows, cols) = kind.layout, filled.shape
     # Spare rows and columns at the end of a grid that the student sized are not part of it.
-    if hides_size(kind):
+    if not layout.rows:
         rows = np.flatnonzero(filled.any(axis=1))[-1] + 1
-    if hides_size(kind) or isinstance(kind, VectorSet):
+    if not layout.cols:
         cols = np.flatnonzero(filled.any(axis=0))[-1] + 1
     array = np.zeros((rows, cols))
     for row, col in np.argwhere(filled).tolist():
@@ -123,14 +101,16 @@ def _read_grid(kind: Kind, cells: Sequence[Sequence[str]], decimal: Decimal) -> 
             if np.ndim(number):
                 raise Unreadable("Write one number in each box.")
         except Unreadable as reason:
-            return fault(f"{cell_name(kind, row, col)}: {reason}", (row, col))
+            return fault(f"{cell_name(layout.control, row, col)}: {reason}", (row, col))
         array[row, col] = number
     for row, col in np.argwhere(~filled[:rows, :cols]).tolist():
-        return fault(f"{cell_name(kind, row, col)} is empty.", (row, col), unfinished=True)
-    return array.T if isinstance(kind, VectorSet) else array
+        return fault(
+            f"{cell_name(layout.control, row, col)} is empty.", (row, col), unfinished=True
+        )
+    return array.T if layout.control == "vectors" else array
 
 
-def cell_name(kind: Kind, row: int, col: int) -> str:
-    if isinstance(kind, VectorSet):
+def cell_name(control: str, row: int, col: int) -> str:
+    if control == "vectors":
         return f"Vector {col + 1}, entry {row + 1}"
-    return f"Entry {row + 1}" if isinstance(kind, Vector) else f"Row {row + 1}, column {col + 1}"
+    return f"Entry {row + 1}" if control == "vector" else f"Row {row + 1}, column {col + 1}"

@@ -9,13 +9,12 @@ from grader.answers import Choice, Choices, Matrix, Number, Truth, Vector, Vecto
 from grader.model.problems import Conventions
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
-from grader.web.entries import Entry, read_entry
-from grader.web.question import Question
-from grader.web.widgets import typeset_value, widget_for
+from grader.web.forms.inputs import PartInput, read_input
+from grader.web.forms.problem import ProblemForm
 
 
 def grid(*rows):
-    return Entry(cells=tuple(tuple(row.split("|")) for row in rows))
+    return PartInput(cells=tuple(tuple(row.split("|")) for row in rows))
 
 
 @pytest.mark.parametrize(
@@ -25,20 +24,20 @@ def grid(*rows):
         (Vector(2), grid("0,5", "1,25"), [0.5, 1.25]),
         (VectorSet(2), grid("1|3", "2|4"), [[1, 2], [3, 4]]),
         (VectorSet(3), grid("1|", "2|", "3|"), [[1, 2, 3]]),
-        (VectorSet(3), Entry(none=True), np.empty((0, 3))),
-        (VectorSet(3, optional=True), Entry(none=True), None),
+        (VectorSet(3), PartInput(none=True), np.empty((0, 3))),
+        (VectorSet(3, optional=True), PartInput(none=True), None),
         (Vector(2, 3), grid("1", "2", ""), [1, 2]),
         (Matrix(3, 1, hidden=True), grid("1|2|", "||"), [[1, 2]]),
-        (Vector(2, optional=True), Entry(cells=(("1",), ("2",)), none=True), None),
-        (Matrix(2, 2), Entry(text="[1 2; 3 4]"), [[1, 2], [3, 4]]),
-        (Number(infinite=True), Entry(text="-inf"), -np.inf),
-        (Truth(), Entry(picked=("False",)), False),
-        (Choice(["a", "b"], optional=True), Entry(none=True), None),
-        (Choices(["a", "b", "c"]), Entry(picked=("c", "a")), frozenset("ac")),
+        (Vector(2, optional=True), PartInput(cells=(("1",), ("2",)), none=True), None),
+        (Matrix(2, 2), PartInput(text="[1 2; 3 4]"), [[1, 2], [3, 4]]),
+        (Number(infinite=True), PartInput(text="-inf"), -np.inf),
+        (Truth(), PartInput(picked=("False",)), False),
+        (Choice(["a", "b"], optional=True), PartInput(none=True), None),
+        (Choices(["a", "b", "c"]), PartInput(picked=("c", "a")), frozenset("ac")),
     ],
 )
 def test_the_judge_is_given_what_the_student_is_shown(kind, entry, value):
-    reading = read_entry(kind, entry, None)
+    reading = read_input(kind, entry, None)
     assert reading.status == "read"
     assert np.array_equal(reading.value, value)
     assert np.array_equal(kind.read(reading.raw), value)
@@ -52,11 +51,11 @@ def test_the_judge_is_given_what_the_student_is_shown(kind, entry, value):
         (VectorSet(2), grid("1|1", "2|"), "unfinished", (1, 1)),
         (Matrix(2, 2), grid("|2", "3|x"), "unreadable", (1, 1)),
         (Vector(2), grid("[1, 2]", "3"), "unreadable", (0, 0)),
-        (Vector(2), Entry(none=True), "unreadable", None),
+        (Vector(2), PartInput(none=True), "unreadable", None),
     ],
 )
 def test_a_fault_is_placed(kind, entry, status, cell):
-    reading = read_entry(kind, entry, None)
+    reading = read_input(kind, entry, None)
     assert (reading.status, reading.cell) == (status, cell)
 
 
@@ -68,14 +67,9 @@ def test_neither_controls_nor_previews_tell_a_hidden_size(text):
         [Matrix(rows, cols, hidden=True) for rows in (1, 2, 3) for cols in (1, 2, 3)],
         [Vector(1, 2), Vector(2, 3), Vector(4, 3)],
     ):
-        readings = [read_entry(kind, Entry(text=text), None) for kind in kinds]
+        readings = [read_input(kind, PartInput(text=text), None) for kind in kinds]
         assert (
-            len(
-                {
-                    (widget_for(k), repr(r.value), r.remark)
-                    for k, r in zip(kinds, readings, strict=True)
-                }
-            )
+            len({(k.layout, repr(r.value), r.remark) for k, r in zip(kinds, readings, strict=True)})
             == 1
         )
 
@@ -94,30 +88,33 @@ def test_the_controls_are_the_same_whatever_the_verdict(problem):
     issuer, controls = Issuer(spec.catalog, spec.conventions, "seed"), {}
     for student in range(14):
         variant = issuer.variant(spec.entries[0], str(student))
-        question = Question(variant, Conventions(), spec.catalog)
-        shape = tuple(
-            (f.widget.control, f.widget.none, bool(f.widget.rows)) for f in question.fields
-        )
-        controls[question.fields[0].wording.source] = shape
+        form = ProblemForm(variant, Conventions(), spec.catalog)
+        shape = tuple((f.control, f.none, bool(f.kind.layout.rows)) for f in form.fields)
+        controls[form.fields[0].wording.source] = shape
     assert len(controls) > 1 and len(set(controls.values())) == 1
 
 
+def field_of(problem):
+    spec = parse_spec(f"problems: [{{id: p, {problem}}}]")
+    variant = Issuer(spec.catalog, spec.conventions, "seed").variant(spec.entries[0], "ada")
+    return ProblemForm(variant, spec.conventions, spec.catalog).fields[0]
+
+
 @pytest.mark.parametrize(
-    ("value", "shown"),
+    ("text", "shown"),
     [
-        (np.array([1 / 3, 0.5, 2.0]), "[1/31/22]"),
-        (np.array([0.25, 0.5]), "[0.250.5]"),
-        (0.3333, "0.3333"),
-        (1234.5678, "1234.5678"),
-        (2**0.5, "1.41421"),
-        (-np.inf, "−∞"),
-        (2e-7, "2×10−7"),
+        ("[1/3, 0.5, 2]", "[1/31/22]"),
+        ("[0.25, 0.5]", "[0.250.5]"),
+        ("sqrt(2)", "1.41421"),
+        ("2e-7", "2×10−7"),
+        (str(list(range(200))), "200numbers:[0,1,2,3,4,5,6,7,8,9,10,11,…]"),
     ],
 )
-def test_a_reading_is_shown_as_a_fraction_only_if_it_is_one(value, shown):
-    assert re.sub(r"<.*?>|\s", "", typeset_value(Number(), value)) == shown
+def test_a_reading_is_shown_as_a_fraction_only_if_it_is_one(text, shown):
+    field = field_of("type: least_squares, ask: [x]")
+    assert re.sub(r"<.*?>|\s", "", field.shown(field.read(PartInput(text=text)))) == shown
 
 
 def test_a_long_answer_is_text():
-    assert widget_for(Vector(200)).control == widget_for(Matrix(13, 2)).control == "text"
-    assert typeset_value(Vector(200), np.arange(200.0)).startswith("200 numbers: [0, 1, 2")
+    given = {"A": [[row] for row in range(13)], "b": [1] * 13}
+    assert field_of(f"type: least_squares, ask: [residual], given: {given}").control == "text"

@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from grader.web.database import Database
 from grader.web.drafts import decode_answers, encode
-from grader.web.entries import Answers
+from grader.web.forms.inputs import Answers
 
 
 class Sitting(Struct, frozen=True):
@@ -21,7 +21,7 @@ class Sitting(Struct, frozen=True):
     variants: str = "{}"  # digests by problem, to notice a release that was issued anew
 
 
-class Attempt(Struct, frozen=True):
+class StoredAttempt(Struct, frozen=True):
     id: int
     student: str
     problem: str
@@ -29,7 +29,7 @@ class Attempt(Struct, frozen=True):
     received: float
     automatic: bool  # a draft that was handed in when the sitting ended
     encoded_answers: str
-    stamp: str | None  # for code: what `result` was made from, or empty while it waits to run
+    version: str | None  # for code: what `result` was made from, or empty while it waits to run
     result: str | None
 
     @property
@@ -37,10 +37,10 @@ class Attempt(Struct, frozen=True):
         return decode_answers(self.encoded_answers)
 
 
-Attempts = defaultdict[str, list[Attempt]]  # by problem, oldest first
+Attempts = defaultdict[str, list[StoredAttempt]]  # by problem, oldest first
 
 
-class Ledger:
+class QuizStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -51,7 +51,7 @@ class Ledger:
     def sittings(self) -> dict[str, Sitting]:
         return {row[0]: Sitting(*row) for row in self._database.rows("SELECT * FROM sittings")}
 
-    def store(self, sitting: Sitting) -> None:
+    def save_sitting(self, sitting: Sitting) -> None:
         self._database.run("REPLACE INTO sittings VALUES (?, ?, ?, ?, ?, ?, ?)", *astuple(sitting))
 
     def variants(self) -> dict[str, dict[str, str]]:
@@ -73,7 +73,7 @@ class Ledger:
     def _by_student(self, condition: str, *values: str) -> defaultdict[str, Attempts]:
         found: defaultdict[str, Attempts] = defaultdict(lambda: defaultdict(list))
         for row in self._database.rows(f"SELECT * FROM attempts {condition} ORDER BY id", *values):
-            attempt = Attempt(*row)
+            attempt = StoredAttempt(*row)
             found[attempt.student][attempt.problem].append(attempt)
         return found
 
@@ -86,32 +86,32 @@ class Ledger:
         *,
         received: float,
         automatic: bool,
-        is_code: bool,
-    ) -> Attempt:
-        stamp = "" if is_code else None
-        row = student, problem, number, received, automatic, encode(answers), stamp, None
+        runs_code: bool,
+    ) -> StoredAttempt:
+        version = "" if runs_code else None
+        row = student, problem, number, received, automatic, encode(answers), version, None
         with self._database.transaction():
             self._database.run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
-            return Attempt(self._database.value("SELECT last_insert_rowid()"), *row)
+            return StoredAttempt(self._database.value("SELECT last_insert_rowid()"), *row)
 
     def waiting(self) -> int:
         """How many attempts at code tasks have never been run."""
         return int(self._database.value("SELECT count(*) FROM attempts WHERE stamp = ''"))
 
-    def to_run(self, current: tuple[str, str], most: int) -> list[Attempt]:
-        """Code with no result under a `current` stamp; what has never been run comes first."""
+    def to_run(self, current: tuple[str, str], most: int) -> list[StoredAttempt]:
+        """Code with no result under a `current` version; what has never been run comes first."""
         rows = self._database.rows(
             "SELECT * FROM attempts WHERE stamp IS NOT NULL AND stamp NOT IN (?, ?)"
             " ORDER BY stamp, id LIMIT ?",
             *current,
             most,
         )
-        return [Attempt(*row) for row in rows]
+        return [StoredAttempt(*row) for row in rows]
 
-    def store_result(self, attempt: Attempt, stamp: str, result: object) -> None:
+    def store_result(self, attempt: StoredAttempt, version: str, result: object) -> None:
         self._database.run(
             "UPDATE attempts SET stamp = ?, result = ? WHERE id = ?",
-            stamp,
+            version,
             encode(result),
             attempt.id,
         )
