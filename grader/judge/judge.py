@@ -4,6 +4,8 @@ import dataclasses
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from msgspec.structs import replace
+
 from grader.catalog import Catalog, PartOutline
 from grader.judge.scores import failure, part_result, total
 from grader.model.problems import Problem, ProblemSet
@@ -22,6 +24,7 @@ PUBLIC_CASES = "self-check"
 _NOT_RUN = Mark(
     "ungraded", feedback="Not marked: this needs your code to be run, which is not safe here."
 )
+_UNUSABLE = "No usable answer was found."
 
 
 class Judge:
@@ -41,6 +44,8 @@ class Judge:
     ) -> None:
         self.catalog, self.sandbox = catalog, sandbox
         self.cases_seed, self.self_check, self.discreet = cases_seed, self_check, discreet
+        # Without Landlock, one file's code can leave a case in /tmp for the next file's to print.
+        self.has_shown_cases = False
         self._trials: dict[tuple[TaskOptions, str], Trial] = {}
 
     def grade(self, submission: Submission, problem_set: ProblemSet) -> Result:
@@ -63,6 +68,7 @@ class _Grading:
     def __init__(self, judge: Judge, submission: Submission, problem_set: ProblemSet) -> None:
         self.judge, self.submission, self.problem_set = judge, submission, problem_set
         self.form_only = judge.self_check and problem_set.self_check == "format"
+        self.may_know_cases = judge.discreet and judge.has_shown_cases
         self.notes = list(submission.notes)
         self.parts: dict[str, list[PartResult]] = {}
         self.tasks: list[_Task] = []
@@ -94,7 +100,7 @@ class _Grading:
     def result(self) -> Result:
         called = {} if self.form_only else self._calls()
         outcome = self._run([n for n in map(self._computed, self.answer_names) if n], called)
-        if isinstance(outcome, Outcome):
+        if isinstance(outcome, Outcome) and not self.may_know_cases:
             self.notes += dict.fromkeys(note.message for note in outcome.notes)
         for posed in self.sheet:
             marks = self._sheet_marks(posed, outcome)
@@ -130,6 +136,7 @@ class _Grading:
             return Outcome({}, [], [])
         if self.judge.sandbox is None:
             return _NOT_RUN
+        self.judge.has_shown_cases |= bool(called)
         program = self.submission.program
         if data := {k: v for posed in self.sheet for k, v in posed.data_files().items()}:
             program = dataclasses.replace(program, files={**program.files, **data})
@@ -154,7 +161,12 @@ class _Grading:
                     answers[name] = value
             else:
                 settled[name] = self._unanswered(part.answer)
-        return posed.marks(answers, self.form_only) | settled
+        marks = posed.marks(answers, self.form_only) | settled
+        if self.may_know_cases:
+            for part in posed.outline:
+                if self._computed(part.answer):
+                    marks[part.name] = _without_quotes(marks[part.name])
+        return marks
 
     def _task_mark(self, task: _Task, called: list[str], outcome: Outcome | Mark) -> Mark:
         if not self._computed(name := task.part.answer):
@@ -191,6 +203,13 @@ class _Grading:
             lead = mark.feedback or mark.scoring
             return Mark("missing", feedback=f"{lead} If `{stray}` is it, rename it `{name}`.")
         return mark
+
+
+def _without_quotes(mark: Mark) -> Mark:
+    """Only a named mistake's lesson is sure to hold nothing that the code produced."""
+    is_fixed_text = mark.mistake or mark.status in ("correct", "ungraded")
+    feedback = "This is not right." if mark.status in ("wrong", "partial") else _UNUSABLE
+    return replace(mark, answer=None, feedback=mark.feedback if is_fixed_text else feedback)
 
 
 def _mark_for(fault: Fault) -> Mark:
