@@ -8,18 +8,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.answers import Unreadable, is_numeric
-from grader.generators import exact
 from grader.marking.rubric import Agrees, Flaw, Follow, Part, Rubric
+from grader.marking.rubric import as_answer as as_answer
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import matches
 from grader.model.result import FOLLOW_THROUGH, NOT_ANSWERED, Mark, flawed
 
 _ROUNDING_NOISE = 1e-12
-
-
-def as_answer(key: Any) -> Any:
-    """An exact key, as it would be read from a student."""
-    return exact.floats(key)[()] if is_numeric(key) else key
 
 
 def read_answers(

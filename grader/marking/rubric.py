@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
-from grader.answers import Kind
-from grader.generators import base
+from grader.answers import Kind, is_numeric
+from grader.generators import base, exact
 from grader.model.notation import Notation
 from grader.model.pictures import Picture
 from grader.model.problems import Conventions, Problem, Tolerance
 
 VERDICT_WEIGHT = 0.5
+
+
+def as_answer(key: Any) -> Any:
+    """An exact key, as it would be read from a student."""
+    return exact.floats(key)[()] if is_numeric(key) else key
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,10 @@ class Mistake:
     feedback: str
     credit: float = 0.0
     may_pass: bool = False
+
+    @cached_property
+    def answer(self) -> Any:
+        return as_answer(self.value)
 
 
 @dataclass(frozen=True)
@@ -44,11 +53,13 @@ class Follow:
 
     `compute` takes the student's answers to `uses`, in order; the key stands in for any that is
     absent. `trivial` takes the same, and tells whether a wrong answer left no work to do.
+    One that `needs_no_givens` can be done on any numbers, so made-up ones earn nothing.
     """
 
     uses: tuple[str, ...]
     compute: Callable[..., Any]
     trivial: Callable[..., bool] | None = None
+    needs_no_givens: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,6 +94,24 @@ class Part:
     examples: Callable[[], Iterable[Any]] = tuple
     explain: Callable[[Any], str | None] | None = None
     unique: bool = False  # `verify` accepts only the key on this variant
+    one_answer: "Callable[[], OneAnswer | None] | None" = None  # for a part with many
+
+    @cached_property
+    def answer(self) -> Any:
+        return as_answer(self.key)
+
+    @cached_property
+    def slips(self) -> tuple[Mistake, ...]:
+        """The `mistakes`, worked out once."""
+        return tuple(self.mistakes())
+
+
+@dataclass(frozen=True)
+class OneAnswer:
+    """A part with many right answers, asked so that one is right, for a platform to mark."""
+
+    demand: str  # Markdown with TeX, to follow the prompt
+    part: Part
 
 
 @dataclass(frozen=True)
@@ -172,6 +201,10 @@ class Rubric(Generic[GivenT]):
     @cached_property
     def parts(self) -> dict[str, Part]:
         return {name: self.part(name) for name in self.ask}
+
+    def refer_to(self, part: str) -> str:
+        """An asked part, in words that suit a sheet, a terminal and a page alike."""
+        return f"answer to ({chr(ord('a') + self.ask.index(part))})"
 
     @property
     def template(self) -> str:
