@@ -209,7 +209,9 @@ def _without_quotes(mark: Mark) -> Mark:
     """Only a named mistake's lesson is sure to hold nothing that the code produced."""
     is_fixed_text = mark.mistake or mark.status in ("correct", "ungraded")
     feedback = "This is not right." if mark.status in ("wrong", "partial") else _UNUSABLE
-    return replace(mark, answer=None, feedback=mark.feedback if is_fixed_text else feedback)
+    return replace(
+        mark, answer=None, value=None, feedback=mark.feedback if is_fixed_text else feedback
+    )
 
 
 def _mark_for(fault: Fault) -> Mark:

@@ -2,11 +2,16 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
+import numpy as np
+
+from grader.answers import is_numeric
 from grader.model.problems import Problem, ProblemSet
 from grader.model.result import Mark, PartResult, Result
 from grader.support.errors import UserError
 
+_MOST_ENTRIES = 400
 _PART_DECIMALS, _TOTAL_DECIMALS = 9, 6  # so that thirds of a point add up to a whole one
 
 
@@ -27,7 +32,17 @@ def part_result(part_id: str, problem: Problem, points: float, mark: Mark) -> Pa
         lesson=mark.feedback,
         problem=problem.id,
         answer=mark.answer,
+        value=_plain(mark.value),
         details=mark.details,
+    )
+
+
+def _plain(value: Any) -> Any:
+    if not is_numeric(value):
+        return None
+    numbers = np.asarray(value, dtype=float)
+    return (
+        numbers.tolist() if numbers.size <= _MOST_ENTRIES and np.isfinite(numbers).all() else None
     )
 
 

@@ -42,7 +42,9 @@ def mark_answers(rubric: Rubric[Any], raw: Mapping[str, object]) -> dict[str, Ma
         for name in rubric.declared:
             if name in values:
                 mark = _mark_part(rubric, name, values[name], usable, marks)
-                marks[name] = replace(mark, answer=rubric.part(name).kind.show(values[name]))
+                marks[name] = replace(
+                    mark, answer=rubric.part(name).kind.show(values[name]), value=values[name]
+                )
     return {name: marks[name] for name in rubric.ask}
 
 

@@ -1,6 +1,6 @@
 """What grading decides. One result feeds the terminal, JSON, HTML and the gradebook."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -20,6 +20,7 @@ class Mark(Struct, frozen=True):
     feedback: str = ""  # the lesson
     mistake: str | None = None
     answer: str | None = None  # how the answer was read
+    value: Any = None  # the same, as the kind read it
     details: tuple[str, ...] = ()  # lines to show verbatim, such as a failing call
     scoring: str = ""  # how this student's credit came about, which teaches the class nothing
 
@@ -43,6 +44,7 @@ class PartResult(Struct, frozen=True, kw_only=True):
     lesson: str = ""
     problem: str = ""
     answer: str | None = None
+    value: Any = None  # the same as numbers, if it is made of a few
     details: tuple[str, ...] = ()
     hint: str | None = None
 
