@@ -1,25 +1,32 @@
 """`grade export SPEC`"""
 
 import re
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import iter_modules
+from typing import TYPE_CHECKING
 
 import click
 
+from grader import platforms
 from grader.cli.options import spec_argument
 from grader.cli.progress import progress
 from grader.support.errors import UserError
 from grader.support.phrases import some
 
-_SUFFIXES = {"moodle": ".xml", "canvas": ".zip", "gradescope": ".zip"}
+if TYPE_CHECKING:
+    from grader.platforms.quiz import QuizWriter
+
+_QUIZ_PLATFORMS = [
+    each.name
+    for each in iter_modules(platforms.__path__)
+    if each.ispkg and find_spec(f"grader.platforms.{each.name}.quiz")
+]
 _VARIANTS = 50
 _EVERYONE = "everyone"
 _PACKAGES = "matplotlib,pandas,scipy,sympy"
 _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*([=<>~]=[\w.*]+)?")
-_NEXT_STEPS = {
-    "moodle": "Import it into the question bank as Moodle XML. Then add one random question from "
-    "each category to a quiz, with the mark in the category's name.",
-    "canvas": "Import it as a QTI .zip file. The quiz arrives unpublished, with responses hidden.",
-}
 
 
 def _packages(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str] | None:
@@ -39,7 +46,10 @@ Examples:
 )
 @spec_argument()
 @click.option(
-    "--to", "platform", type=click.Choice(list(_SUFFIXES), case_sensitive=False), required=True
+    "--to",
+    "platform",
+    type=click.Choice([*_QUIZ_PLATFORMS, "gradescope"], case_sensitive=False),
+    required=True,
 )
 @click.option(
     "--variants",
@@ -80,17 +90,20 @@ def command(
     """
     import secrets
 
-    from grader.release.record import FILE
+    from grader.release import FILE
     from grader.support.files import write_atomic
 
     is_release = Path(spec).name == FILE or Path(spec, FILE).is_file()
-    if out.suffix.lower() != _SUFFIXES[platform]:
-        raise click.UsageError(f"For {platform.title()}, --out must end in {_SUFFIXES[platform]}.")
+    writer: QuizWriter | None = None
+    if platform in _QUIZ_PLATFORMS:
+        writer = import_module(f"grader.platforms.{platform}.quiz").WRITER
+    if out.suffix.lower() != (suffix := writer.suffix if writer else ".zip"):
+        raise click.UsageError(f"For {platform.title()}, --out must end in {suffix}.")
     if seed is not None and (is_release or not seed.strip()):
         raise click.UsageError("Leave out --seed: it is empty, or the release has its own secret.")
-    if amend and (is_release or platform != "gradescope"):
+    if amend and (is_release or writer):
         raise click.UsageError("--amend is for a spec that goes to Gradescope.")
-    if platform == "gradescope":
+    if not writer:
         if variants:
             raise click.UsageError("For variants on Gradescope, give a release, not --variants.")
         wanted = _PACKAGES.split(",") if packages is None else packages
@@ -106,24 +119,24 @@ def command(
         raise UserError(f"{platform.title()} draws variants itself. Export the release's spec.")
     else:
         data, report = _questions(
-            spec, platform, variants or _VARIANTS, seed or secrets.token_hex(16)
+            spec, platform, writer, variants or _VARIANTS, seed or secrets.token_hex(16)
         )
     out.parent.mkdir(parents=True, exist_ok=True)
     write_atomic(out, data, private=True)
     click.echo(f"Wrote {out}, which holds the keys: keep it private.\n{report}")
 
 
-def _questions(source: str, platform: str, variants: int, seed: str) -> tuple[bytes, str]:
-    from grader.export import canvas, moodle
+def _questions(
+    source: str, platform: str, writer: "QuizWriter", variants: int, seed: str
+) -> tuple[bytes, str]:
     from grader.export.bank import draw_bank
     from grader.model.result import format_points
     from grader.spec.loader import load_spec
 
     spec = load_spec(source)
     with progress("Drawing", len(spec.entries)) as advance:
-        objection = canvas.objection if platform == "canvas" else None
-        bank = draw_bank(spec, variants, seed, objection, advance)
-    data = canvas.canvas_zip(bank) if platform == "canvas" else moodle.moodle_xml(bank)
+        bank = draw_bank(spec, variants, seed, writer.objection, advance)
+    data = writer.write(bank)
     if bank.left_out:
         click.echo(f"Left out, as {platform.title()} cannot mark them:", err=True)
     for part, reason in bank.left_out.items():
@@ -132,7 +145,7 @@ def _questions(source: str, platform: str, variants: int, seed: str) -> tuple[by
         p.pick * sum(spec.catalog.points(p.entries[0].problem).values()) for p in spec.pools
     )
     points = f"It carries {format_points(bank.worth)} of the set's {format_points(whole)} points."
-    return data, f"{points}\n{_NEXT_STEPS[platform]}"
+    return data, f"{points}\n{writer.next_steps}"
 
 
 def _issue_shared(source: str, folder: Path, seed: str | None, amend: bool) -> None:
@@ -145,17 +158,17 @@ def _issue_shared(source: str, folder: Path, seed: str | None, amend: bool) -> N
 
 
 def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
-    from grader.export import gradescope
+    from grader.export import packing
     from grader.model.result import format_points
     from grader.platforms.roster import folder_name
     from grader.release import Release
 
     release = Release.load(folder)
-    assignment = gradescope.from_release(release)
-    if lacking := gradescope.without_address(assignment):
+    cargo = packing.from_release(release)
+    if lacking := packing.without_address(cargo):
         ids = some(lacking)
         click.echo(f"With no e-mail address, these may not be matched: {ids}.", err=True)
-    if assignment.release:
+    if cargo.release:
         handing_out = (
             "Hand each student their own folder of the release; export again after any "
             "change to it."
@@ -166,6 +179,6 @@ def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
             f"Everyone has the same problems: hand out {sheets}, and keep the rest of {folder} "
             "private.\nFor a variant each, export a release made by `grade generate --roster`."
         )
-    points = format_points(gradescope.worth(assignment))
+    points = format_points(packing.worth(cargo))
     report = f"Upload it to a programming assignment worth {points} points.\n{handing_out}"
-    return gradescope.autograder_zip(assignment, packages), report
+    return packing.autograder_zip(cargo, packages), report

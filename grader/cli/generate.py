@@ -12,7 +12,7 @@ from grader.support.phrases import counted, some
 
 if TYPE_CHECKING:
     from grader.platforms.roster import Student
-    from grader.release.issuing import Summary
+    from grader.release.issuing import Issued
 
 _FORMATS = ("pdf", "html", "tex", "md", "ipynb", "none")
 
@@ -129,7 +129,7 @@ def _id_column(students: list["Student"]) -> str:
     return next((t for t in titles if all(s.columns[t] == s.id for s in students)), "id")
 
 
-def _report(summary: "Summary", out: Path, is_quiz: bool) -> None:
+def _report(summary: "Issued", out: Path, is_quiz: bool) -> None:
     if summary.off_roster:
         click.echo(f"Not on the roster, but kept: {some(summary.off_roster)}.", err=True)
     if summary.edited:

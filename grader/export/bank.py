@@ -1,86 +1,43 @@
 """Draws a spec's variants, and keeps the parts that a platform can mark in all of them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
 
-from grader.export.fields import Field, Unmarkable, field_for, obstacle
+from grader.export.fields import Unmarkable, field_for, obstacle
+from grader.export.page import Page
 from grader.marking.rubric import Rubric
-from grader.model.problems import Conventions, Problem
+from grader.model.problems import Problem
+from grader.platforms.quiz import Bank, BankProblem, BankVariant, Field, Objection, Slot
 from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.model import Entry, Spec
-from grader.support.assets import Assets
 from grader.support.errors import UserError
-from grader.wording import Wording, word
-
-# A platform's own objection to a part, given its field in each variant.
-Objection = Callable[[Sequence[Field]], str | None]
-
-
-@dataclass(frozen=True)
-class Variant:
-    wording: Wording
-    fields: dict[str, Field]  # by part name, in the order asked
-
-
-@dataclass(frozen=True)
-class Family:
-    """The variants of one problem. They all ask the same parts."""
-
-    id: str
-    variants: list[Variant]
-    points: dict[str, float]  # by part name
-
-    @property
-    def worth(self) -> float:
-        return sum(self.points.values())
-
-
-@dataclass(frozen=True)
-class Slot:
-    """One place in the quiz. It has several families only where they come from a pool."""
-
-    families: list[Family]
-
-    @property
-    def worth(self) -> float:
-        return max(family.worth for family in self.families)
-
-
-@dataclass
-class Bank:
-    conventions: Conventions
-    assets: Assets
-    slots: list[Slot] = field(default_factory=list)
-    left_out: dict[str, str] = field(default_factory=dict)  # reasons, by part id
-
-    @property
-    def worth(self) -> float:
-        return sum(slot.worth for slot in self.slots)
+from grader.wording import word
 
 
 def draw_bank(
     spec: Spec,
     count: int,
     seed: str,
-    objection: Objection | None = None,
+    objection: Objection,
     advance: Callable[[], object] = lambda: None,
 ) -> Bank:
     bank = Bank(spec.conventions, spec.catalog.assets)
     issuer = Issuer(spec.catalog, spec.conventions, seed)
     for pool in spec.pools:
-        families = []
+        problems = []
         for entry in pool.entries:
             if spec.catalog.type_of(entry.problem).runs_code:
                 bank.left_out[entry.problem.id] = "it is code, which must be run"
-            elif family := _family(spec, _distinct(issuer, entry, count), objection, bank.left_out):
-                families.append(family)
+            elif problem := _markable(
+                spec, _distinct(issuer, entry, count), objection, bank.left_out
+            ):
+                problems.append(problem)
             advance()
         # Platforms draw each place alone. Dealing a pool out keeps one problem from coming twice.
-        places = min(pool.pick, len(families))
-        bank.slots += [Slot(families[place::places]) for place in range(places)]
+        places = min(pool.pick, len(problems))
+        bank.slots += [Slot(problems[place::places]) for place in range(places)]
     if not bank.slots:
         reasons = [f"  {part}: {reason}" for part, reason in bank.left_out.items()]
         advice = "Gradescope can mark it all, and so can `grade batch`."
@@ -93,9 +50,9 @@ def _distinct(issuer: Issuer, entry: Entry, count: int) -> list[Problem]:
     return list({fingerprint(problem.given): problem for problem in drawn}.values())
 
 
-def _family(
-    spec: Spec, problems: list[Problem], objection: Objection | None, left_out: dict[str, str]
-) -> Family | None:
+def _markable(
+    spec: Spec, problems: list[Problem], objection: Objection, left_out: dict[str, str]
+) -> BankProblem | None:
     first = problems[0]
     points, asked = spec.catalog.points(first), spec.catalog.asked(first)
     # The tolerance moves to the conventions, as the question states it in its own way.
@@ -110,10 +67,12 @@ def _family(
         fields, reasons = _fields(rubrics, objection)
         if not reasons:
             variants = [
-                Variant(wording, {name: fields[name][place] for name in asked})
+                BankVariant(Page(wording), {name: fields[name][place] for name in asked})
                 for place, wording in enumerate(wordings)
             ]
-            return Family(first.id, variants, {name: points[first.part_id(name)] for name in asked})
+            return BankProblem(
+                first.id, variants, {name: points[first.part_id(name)] for name in asked}
+            )
         for name in asked:
             if partners := [
                 other for other in rubrics[0].declared[name].together if other in reasons
@@ -125,18 +84,22 @@ def _family(
 
 
 def _fields(
-    rubrics: list[Rubric[Any]], objection: Objection | None
+    rubrics: list[Rubric[Any]], objection: Objection
 ) -> tuple[dict[str, list[Field]], dict[str, str]]:
     """Each part's field in every variant, or else the reasons why some parts have none."""
     fields: dict[str, list[Field]] = {}
     reasons: dict[str, str] = {}
     for name in rubrics[0].ask:
         if found := [reason for rubric in rubrics if (reason := obstacle(rubric.part(name)))]:
-            reasons[name] = found[0] + " in some variants" * (len(found) < len(rubrics))
-    for name in () if reasons else rubrics[0].ask:
+            reasons[name] = (
+                found[0] if len(found) == len(rubrics) else f"{found[0]} in some variants"
+            )
+    if reasons:
+        return fields, reasons
+    for name in rubrics[0].ask:
         try:
             fields[name] = [field_for(rubric, name) for rubric in rubrics]
-            if objection and (reason := objection(fields[name])):
+            if reason := objection(fields[name]):
                 reasons[name] = reason
         except Unmarkable as error:
             reasons[name] = str(error)

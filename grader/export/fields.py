@@ -1,22 +1,19 @@
 """A part as boxes and lists that a platform can mark by comparison alone."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import combinations
-from math import inf
 from typing import Any
 
 import numpy as np
 
-from grader.answers import Choice, Choices, Matrix, Number, Truth, Typed, Vector, VectorSet
+from grader.answers import Kind, Layout, Typed, is_numeric
 from grader.marking.marks import as_answer, mark_answers
 from grader.marking.rubric import Part, Rubric
-from grader.marking.tolerance import Floats, allowance, is_numeric
+from grader.marking.tolerance import allowance
 from grader.model.numerals import MOST_COLUMNS_SHOWN, MOST_ROWS_SHOWN, is_large
 from grader.model.result import Mark
+from grader.platforms.quiz import EDGE, Field, Grid, Option, Pick, Target, Ticks
 
-# A platform's tolerance includes its ends, so ours moves by this share to keep each end's verdict.
-EDGE = 1e-6
 _MOST_OPTIONS_TO_COMBINE = 6
 _FINEST_TOLERANCE, _MOST_EXACT_DECIMALS = 1e-10, 8
 
@@ -25,67 +22,18 @@ class Unmarkable(Exception):
     """A platform cannot mark this part. The message says why, as a clause."""
 
 
-@dataclass(frozen=True)
-class Option:
-    label: str
-    credit: float
-    feedback: str = ""
-
-
-@dataclass(frozen=True)
-class Pick:
-    """One option is chosen."""
-
-    options: tuple[Option, ...]
-
-
-@dataclass(frozen=True)
-class Ticks:
-    """Any options are chosen, and their credits add up. A wrong option's is negative."""
-
-    options: tuple[Option, ...]
-
-
-@dataclass(frozen=True)
-class Target:
-    """Numbers, each matched by anything within its margin, ends included."""
-
-    values: Floats
-    margins: Floats
-    credit: float = 1.0
-    feedback: str = ""
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Boxes for numbers. Where the answer may be None or infinite, a `verdict` is picked first,
-    and the boxes stand there all the same: they then have no `key`."""
-
-    shape: tuple[int, ...]
-    key: Target | None
-    mistakes: tuple[Target, ...]
-    verdict: Pick | None
-
-
-Field = Pick | Ticks | Grid
-
-
 def obstacle(part: Part) -> str | None:
     """Why no boxes can take this part, if that is plain from its declaration."""
     kind = part.kind
-    if isinstance(kind, Truth | Choice | Choices):
+    if kind.layout.is_choice:
         return None
-    if not isinstance(kind, Number | Vector | Matrix | VectorSet):
+    if not kind.numeric:
         return "its kind of answer has no counterpart there"
     if part.verify:
         return "it has many right answers"
-    if (
-        isinstance(kind, VectorSet)
-        or (isinstance(kind, Vector) and len(kind.lengths) != 1)
-        or (isinstance(kind, Matrix) and kind.hidden)
-    ):
+    if kind.hides_size or kind.layout.control == "vectors":
         return "the number of boxes would give the answer away"
-    if is_large(np.empty(_shape(kind))):
+    if is_large(np.empty(_shape(kind.layout))):
         return f"its answer is larger than {MOST_ROWS_SHOWN}×{MOST_COLUMNS_SHOWN}"
     return None
 
@@ -93,19 +41,17 @@ def obstacle(part: Part) -> str | None:
 def field_for(rubric: Rubric[Any], name: str) -> Field:
     """For a part with no `obstacle`. Every credit and remark is what our own marking gives."""
     kind = rubric.part(name).kind
-    if isinstance(kind, Choices):
-        return _several(rubric, name, kind)
-    if isinstance(kind, Truth | Choice):
-        answers: list[Any] = list(kind.options) if isinstance(kind, Choice) else [True, False]
-        return _pick(rubric, name, answers + [None] * kind.optional)
-    assert isinstance(kind, Number | Vector | Matrix)
+    match kind.layout.control:
+        case "several":
+            return _several(rubric, name, kind)
+        case "one":
+            return _pick(rubric, name, kind.named_values)
     return _grid(rubric, name, kind)
 
 
-def _shape(kind: Number | Vector | Matrix) -> tuple[int, ...]:
-    if isinstance(kind, Matrix):
-        return kind.rows, kind.cols
-    return kind.lengths if isinstance(kind, Vector) else ()
+def _shape(layout: Layout) -> tuple[int, ...]:
+    shapes = {"matrix": (layout.rows, layout.cols), "vector": (layout.rows,)}
+    return shapes.get(layout.control, ())
 
 
 def _mark(rubric: Rubric[Any], name: str, answer: Any) -> Mark:
@@ -141,11 +87,11 @@ def _pick(rubric: Rubric[Any], name: str, answers: Iterable[Any]) -> Pick:
     return Pick(options)
 
 
-def _several(rubric: Rubric[Any], name: str, kind: Choices) -> Pick | Ticks:
+def _several(rubric: Rubric[Any], name: str, kind: Kind) -> Pick | Ticks:
     """Platforms add up ticks, so a list that is all or nothing is picked whole."""
-    part = rubric.part(name)
+    part, options = rubric.part(name), kind.layout.options
     if part.key and not kind.optional and not list(part.examples()):
-        near = {option: _mark(rubric, name, part.key ^ {option}) for option in kind.options}
+        near = {option: _mark(rubric, name, part.key ^ {option}) for option in options}
         shares = [mark.share for mark in near.values()]
         if 0 < max(shares) < 1:
             return Ticks(
@@ -156,26 +102,25 @@ def _several(rubric: Rubric[Any], name: str, kind: Choices) -> Pick | Ticks:
                     for option, mark in near.items()
                 )
             )
-    if len(kind.options) > _MOST_OPTIONS_TO_COMBINE:
+    if len(options) > _MOST_OPTIONS_TO_COMBINE:
         raise Unmarkable(
-            f"only the exact list of its {len(kind.options)} options earns credit, and ticks "
+            f"only the exact list of its {len(options)} options earns credit, and ticks "
             f"would be added up (up to {_MOST_OPTIONS_TO_COMBINE} options fit one dropdown)"
         )
-    sizes = range(len(kind.options) + 1)
-    lists = [frozenset(some) for size in sizes for some in combinations(kind.options, size)]
-    return _pick(rubric, name, [*lists, *[None] * kind.optional])
+    sizes = range(len(options) + 1)
+    lists = [frozenset(some) for size in sizes for some in combinations(options, size)]
+    return _pick(rubric, name, [*lists, *kind.named_values])
 
 
-def _grid(rubric: Rubric[Any], name: str, kind: Number | Vector | Matrix) -> Grid:
-    shape, answer = _shape(kind), as_answer(rubric.part(name).key)
+def _grid(rubric: Rubric[Any], name: str, kind: Kind) -> Grid:
+    shape, answer = _shape(kind.layout), as_answer(rubric.part(name).key)
     key = _target(rubric, answer) if _fills(answer, shape) else None
     if key:
         exact = np.round(key.values, _MOST_EXACT_DECIMALS) == key.values
         if ((key.margins < _FINEST_TOLERANCE * np.abs(key.values)) & ~exact).any():
             raise Unmarkable("no decimal meets its tolerance")
-    others = [None] * kind.optional + [-inf, inf] * (isinstance(kind, Number) and kind.infinite)
     verdict = None
-    if others:
+    if others := kind.named_values:
         label = "It exists" if kind.optional else "A finite number"
         verdict = Pick((Option(label, float(bool(key))), *_options(rubric, name, others)))
     if not (key or (verdict and any(option.credit == 1 for option in verdict.options))):

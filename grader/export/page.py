@@ -1,41 +1,26 @@
 """What a question shows on any platform: its statement, its solution, and the files they link."""
 
 import hashlib
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
 
-from markupsafe import Markup
-
-from grader.export.mathjax import plain_html, platform_html
 from grader.marking import tolerance
-from grader.model import datafiles
 from grader.model.problems import Tolerance
-from grader.release.sheets.handout import Figure, Section
-from grader.support import templating
-from grader.support.assets import Assets
-from grader.typeset.markdown import one_line
+from grader.platforms.quiz import Attachment
+from grader.release.sheets.handout import DrawnPicture, Section
 from grader.wording import Wording
 
 _PIXELS_PER_INCH = 144
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-@dataclass(frozen=True)
-class Attachment:
-    name: str
-    data: bytes
-    description: str
-    width: int = 0  # in CSS pixels; a picture has one
 
 
 class Page:
     def __init__(self, wording: Wording) -> None:
-        self.wording, self.rubric = wording, wording.rubric
+        self.wording, self.rubric, self.problem = wording, wording.rubric, wording.problem
         self._section = Section(0, wording)
-        wording.data = {}  # so that the statement does not send students to a starter file
+
+    @cached_property
+    def statement(self) -> str:
+        return self.wording.stated(data_files=False)
 
     @cached_property
     def question_files(self) -> list[Attachment]:
@@ -47,8 +32,8 @@ class Page:
         return [_picture(figure) for figure in figures if figure.picture.reveals_answer]
 
     def _data(self) -> Iterator[Attachment]:
-        for name, text in datafiles.csv_files(self.wording.givens).items():
-            label = name.removeprefix(f"{self.wording.problem.id}_given_")
+        for name, text in self.wording.data.items():
+            label = name.removeprefix(f"{self.problem.id}_given_")
             yield Attachment(_unguessable(text.encode(), ".csv"), text.encode(), label)
 
     @property
@@ -59,7 +44,7 @@ class Page:
 
     @property
     def has_undefined_residual(self) -> bool:
-        texts = [self.wording.statement, *(part.prompt for part in self.wording.parts)]
+        texts = [self.statement, *(part.prompt for part in self.wording.parts)]
         return any("residual" in text and "$r =" not in text for text in texts)
 
 
@@ -68,7 +53,7 @@ def _unguessable(data: bytes, suffix: str) -> str:
     return hashlib.sha256(data).hexdigest()[:20] + suffix
 
 
-def _picture(figure: Figure) -> Attachment:
+def _picture(figure: DrawnPicture) -> Attachment:
     png = _as_png(figure.svg_file)
     pixels = int.from_bytes(png[16:20])  # the width, in the PNG's header
     width = round(pixels * 96 / _PIXELS_PER_INCH)
@@ -91,15 +76,3 @@ def _as_png(svg: str) -> bytes:
     )
     assert isinstance(png, bytes)
     return png
-
-
-def render(name: str, assets: Assets, /, **context: Any) -> str:
-    """A template of templates/export. Whatever it prints is escaped, so HTML can stand in XML."""
-    environment = templating.environment(assets, autoescape=True)
-    with templating.reporting(f"export/{name}"):
-        text = environment.get_template(f"export/{name}.j2").render(
-            typeset=lambda markdown, inline=False: Markup(platform_html(markdown, inline)),
-            plain=lambda text: Markup(plain_html(one_line(text))),
-            **context,
-        )
-    return _NOT_XML.sub(" ", text)

@@ -1,5 +1,5 @@
 """A release: the frozen record of a problem set, and the files that were handed out."""
 
-from grader.release.record import FILE, Release
+from grader.release.manifest import FILE, Release
 
 __all__ = ["FILE", "Release"]

@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from grader.catalog import Catalog
 from grader.model import givens
 from grader.model.problems import Problem
-from grader.release.record import Plan, Recipe, Record
+from grader.release.manifest import Manifest, Plan, Recipe
 from grader.spec.model import Spec
 
 # A task's other options widen its contract, which students wrote their code against.
@@ -45,8 +45,8 @@ def recipes_of(spec: Spec) -> dict[str, Recipe]:
     }
 
 
-def differences(record: Record, spec: Spec) -> Iterator[Difference]:
-    old, new = record.plan, plan_of(spec)
+def differences(manifest: Manifest, spec: Spec) -> Iterator[Difference]:
+    old, new = manifest.plan, plan_of(spec)
     for key, text in _changed(asdict(old.conventions), asdict(new.conventions)):
         yield Difference(text, key != "residual")
     for _, text in _changed(asdict(old.quiz), asdict(new.quiz)):
@@ -60,7 +60,7 @@ def differences(record: Record, spec: Spec) -> Iterator[Difference]:
     if [id for id in current if id in recipes] != [id for id in recipes if id in current]:
         yield Difference("the problems are in another order", True)
     for id, recipe in recipes.items():
-        if (issued := record.recipes.get(id)) is None:
+        if (issued := manifest.recipes.get(id)) is None:
             yield Difference(f"`{id}` is new", False)
             continue
         if id not in current:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.catalog import Catalog
 from grader.model.problems import Problem, ProblemSet
 from grader.platforms.roster import folder_name
-from grader.release.sheets import Layout, student_files
+from grader.release.sheets import Style, student_files
 
 
 def digest(data: bytes) -> str:
@@ -30,13 +30,13 @@ def without_keys(problem_set: ProblemSet, catalog: Catalog) -> ProblemSet:
 @dataclass(frozen=True)
 class Handouts:
     catalog: Catalog
-    layout: Layout
+    style: Style
     folder: Path
 
     def write(self, problem_set: ProblemSet) -> tuple[str, dict[str, str]]:
         """The student's id, and the digest of each file by its path in the release."""
         assert problem_set.student is not None
-        files = student_files(problem_set, self.catalog, self.layout) | {
+        files = student_files(problem_set, self.catalog, self.style) | {
             "students/problems.json": msgspec.json.encode(without_keys(problem_set, self.catalog)),
             "solutions/problems.json": msgspec.json.encode(replace(problem_set, self_check="full")),
         }

@@ -14,8 +14,8 @@ from grader.model.problems import ProblemSet
 from grader.platforms.roster import Student
 from grader.release.differences import differences, plan_of, recipes_of
 from grader.release.handouts import Handouts, digest
-from grader.release.record import FILE, Amendment, Enrolment, Record, read_record
-from grader.release.sheets import Layout, class_files
+from grader.release.manifest import FILE, Amendment, Enrolment, Manifest, read_manifest
+from grader.release.sheets import Style, class_files
 from grader.release.staging import Staging, staged
 from grader.spec.issuer import Issuer
 from grader.spec.model import Spec
@@ -27,7 +27,7 @@ _STUDENTS_WORTH_A_PROCESS = 10
 
 
 @dataclass
-class Summary:
+class Issued:
     students: int = 0
     added: list[str] = field(default_factory=list)
     rewritten: int = 0
@@ -47,35 +47,35 @@ def issue_release(
     amend: bool = False,
     processes: int = 1,
     progress: Progress = lambda label, total: nullcontext(lambda steps=1: None),
-) -> Summary:
+) -> Issued:
     """Without `formats`, a release keeps its own. `amend` lets corrections through."""
     with staged(out) as staging:
-        summary = Summary()
-        record = _current_record(spec, out, seed, amend, summary)
+        summary = Issued()
+        manifest = _current_manifest(spec, out, seed, amend, summary)
         if formats is not None:
-            record = replace(record, formats=tuple(formats))
-        _Update(spec, record, staging, summary).run(roster, processes, progress)
+            manifest = replace(manifest, formats=tuple(formats))
+        _Update(spec, manifest, staging, summary).run(roster, processes, progress)
     return summary
 
 
-def _current_record(
-    spec: Spec, out: Path, seed: str | None, amend: bool, summary: Summary
-) -> Record:
+def _current_manifest(
+    spec: Spec, out: Path, seed: str | None, amend: bool, summary: Issued
+) -> Manifest:
     if not (out / FILE).exists():
         for name in ("students", "solutions"):
             if (out / name).exists():
                 raise UserError(f"{out} holds `{name}` but no {FILE}. Give another folder.")
-        return Record(
+        return Manifest(
             secret=secrets.token_hex(16) if seed is None else seed,
             plan=plan_of(spec),
             recipes=recipes_of(spec),
-            formats=Layout().formats,
+            formats=Style().formats,
             students=[],
         )
-    record = read_record(out / FILE)
-    if seed not in (None, record.secret):
+    manifest = read_manifest(out / FILE)
+    if seed not in (None, manifest.secret):
         raise UserError(f"{out} was issued with another seed. Leave --seed out to add to it.")
-    found = list(differences(record, spec))
+    found = list(differences(manifest, spec))
     if breaking := [each.description for each in found if not each.is_correction]:
         raise UserError(
             f"The spec would change the variants that {out} has issued, so nothing was done:\n"
@@ -83,7 +83,7 @@ def _current_record(
         )
     summary.corrections = [each.description for each in found]
     if not found:
-        return replace(record, plan=plan_of(spec))  # its templates may have changed
+        return replace(manifest, plan=plan_of(spec))  # its templates may have changed
     if not amend:
         raise UserError(
             f"The spec differs from what {out} has issued, so nothing was done:\n"
@@ -91,7 +91,7 @@ def _current_record(
             "These keep every variant. Add --amend to apply them as corrections."
         )
     amendment = Amendment(datetime.now(UTC).isoformat("T", "seconds"), tuple(summary.corrections))
-    return replace(record, plan=plan_of(spec), amendments=(*record.amendments, amendment))
+    return replace(manifest, plan=plan_of(spec), amendments=(*manifest.amendments, amendment))
 
 
 def _listed(lines: Sequence[str]) -> str:
@@ -99,16 +99,16 @@ def _listed(lines: Sequence[str]) -> str:
 
 
 class _Update:
-    def __init__(self, spec: Spec, record: Record, staging: Staging, summary: Summary) -> None:
-        self.spec, self.record, self.staging, self.summary = spec, record, staging, summary
-        self.students = {student.id: student for student in record.students}
-        self.layout = Layout(formats=record.formats, paper=spec.paper, exam=spec.exam)
+    def __init__(self, spec: Spec, manifest: Manifest, staging: Staging, summary: Issued) -> None:
+        self.spec, self.manifest, self.staging, self.summary = spec, manifest, staging, summary
+        self.students = {student.id: student for student in manifest.students}
+        self.style = Style(formats=manifest.formats, paper=spec.paper, exam=spec.exam)
         looks = list(map(digest, spec.catalog.assets.templates.values()))
-        self.shared_stamp = msgspec.json.encode(
-            [record.formats, spec.paper, spec.exam, looks, record.plan.plugins]
+        self.shared_inputs = msgspec.json.encode(
+            [manifest.formats, spec.paper, spec.exam, looks, manifest.plan.plugins]
         )
-        self.issuer = Issuer(spec.catalog, spec.conventions, record.secret)
-        for student in record.students:
+        self.issuer = Issuer(spec.catalog, spec.conventions, manifest.secret)
+        for student in manifest.students:
             for given in filter(None, student.variants.values()):
                 self.issuer.remember(given)
 
@@ -124,7 +124,7 @@ class _Update:
             )
             self.students[id] = replace(earlier, name=name, columns=dict(columns))
         (self.staging.folder / "solutions").mkdir(mode=0o700)
-        handouts = Handouts(self.spec.catalog, self.layout, self.staging.folder)
+        handouts = Handouts(self.spec.catalog, self.style, self.staging.folder)
         processes = min(processes, len(self.students) // _STUDENTS_WORTH_A_PROCESS)
         obsolete = []
         with progress("Writing", len(self.students)) as advance:
@@ -134,10 +134,10 @@ class _Update:
                 advance()
         students = [self.students[id] for id in (*listed, *summary.off_roster)]
         shared = self._write_class_files(students[: len(listed)], processes, progress)
-        obsolete += [name for name in self.record.class_files if name not in shared]
-        record = replace(self.record, students=students, class_files=shared)
-        self.staging.commit(msgspec.json.encode(record), obsolete)
-        summary.students, summary.formats = len(students), record.formats
+        obsolete += [name for name in self.manifest.class_files if name not in shared]
+        manifest = replace(self.manifest, students=students, class_files=shared)
+        self.staging.commit(msgspec.json.encode(manifest), obsolete)
+        summary.students, summary.formats = len(students), manifest.formats
 
     def _refuse_lookalikes(self, listed: dict[str, str]) -> None:
         """A dropped leading zero, or another id column, must not enrol someone a second time."""
@@ -162,11 +162,11 @@ class _Update:
         """Draws what is missing, in an order that the roster's own does not affect."""
         for id in sorted(self.students):
             student = self._with_variants(self.students[id])
-            problem_set = self.record.plan.problem_set(student)
-            stamp = digest(self.shared_stamp + msgspec.json.encode(problem_set))
-            self.students[id] = replace(student, stamp=stamp)
+            problem_set = self.manifest.plan.problem_set(student)
+            inputs = digest(self.shared_inputs + msgspec.json.encode(problem_set))
+            self.students[id] = replace(student, inputs=inputs)
             in_place = all((self.staging.release / name).exists() for name in student.files)
-            if stamp == student.stamp and in_place:
+            if inputs == student.inputs and in_place:
                 advance()
             else:
                 yield problem_set
@@ -198,11 +198,11 @@ class _Update:
     def _write_class_files(
         self, students: Sequence[Enrolment], processes: int, progress: Progress
     ) -> tuple[str, ...]:
-        if not (self.layout.exam and students):
+        if not (self.style.exam and students):
             return ()
-        problem_sets = map(self.record.plan.problem_set, students)
+        problem_sets = map(self.manifest.plan.problem_set, students)
         with progress("Collating the exam", len(students)) as advance:
-            files = class_files(problem_sets, self.spec.catalog, self.layout, processes, advance)
+            files = class_files(problem_sets, self.spec.catalog, self.style, processes, advance)
         for name, data in files.items():
             write_atomic(self.staging.folder / name, data, private=True)
         return tuple(files)

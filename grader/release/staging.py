@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from grader.release.record import FILE
+from grader.release.manifest import FILE
 from grader.support.errors import UserError
 from grader.support.files import write_atomic
 
@@ -25,8 +25,8 @@ class Staging:
         self.release = release
         self.folder = release / _PENDING
 
-    def commit(self, record: bytes, obsolete: Iterable[str]) -> None:
-        write_atomic(self.folder / FILE, record, private=True)
+    def commit(self, manifest: bytes, obsolete: Iterable[str]) -> None:
+        write_atomic(self.folder / FILE, manifest, private=True)
         if hasattr(os, "sync"):
             os.sync()  # the journal must not reach the disk before what it vouches for
         write_atomic(self.folder / _JOURNAL, msgspec.json.encode(list(obsolete)))

@@ -121,12 +121,12 @@ def as_svg(drawing: Drawing, description: str, backdrop: bool) -> str:
     def at(point: complex) -> tuple[str, str]:
         return f"{point.real - left:.1f}", f"{top - point.imag:.1f}"
 
-    shapes = ['<rect width="100%" height="100%" fill="#fff"/>'] * backdrop
+    shapes = ['<rect width="100%" height="100%" fill="#fff"/>'] if backdrop else []
     for stroke in drawing.strokes:
         path = "M" + "L".join([f"{p.real - left:.1f} {top - p.imag:.1f}" for p in stroke.points])
         paint = f'stroke="{_hex(stroke.colour)}" stroke-width="{stroke.width:g}"'
-        paint += ' stroke-dasharray="3 2"' * stroke.dashed
-        paint += f' fill-opacity="{stroke.opacity:g}"' * (stroke.opacity < 1)
+        paint += ' stroke-dasharray="3 2"' if stroke.dashed else ""
+        paint += f' fill-opacity="{stroke.opacity:g}"' if stroke.opacity < 1 else ""
         if stroke.fill:
             shapes.append(f'<path d="{path}Z" fill="{_hex(stroke.fill)}" {paint}/>')
         else:
@@ -137,8 +137,8 @@ def as_svg(drawing: Drawing, description: str, backdrop: bool) -> str:
     for label in drawing.labels:
         x, y = at(label.centre + 0.28 * label.size * (1 if label.upwards else -1j))
         look = f'font-size="{label.size:g}" fill="{_hex(label.colour)}"'
-        look += ' font-style="italic"' * label.italic
-        look += f' transform="rotate(-90 {x} {y})"' * label.upwards
+        look += ' font-style="italic"' if label.italic else ""
+        look += f' transform="rotate(-90 {x} {y})"' if label.upwards else ""
         text = escape(label.text).replace("ᵀ", _RAISED_T)
         shapes.append(f'<text x="{x}" y="{y}" {look}>{text}</text>')
     return (
@@ -160,7 +160,7 @@ def as_tikz(drawing: Drawing) -> str:
     lines = [r"\begin{tikzpicture}[x=1pt, y=1pt, line join=round]"]
     for stroke in drawing.strokes:
         paint = f"draw={_xcolor(stroke.colour)}, line width={stroke.width:g}pt"
-        paint += ", dashed" * stroke.dashed
+        paint += ", dashed" if stroke.dashed else ""
         path = " -- ".join(map(at, stroke.points))
         if stroke.fill:
             paint += f", fill={_xcolor(stroke.fill)}, fill opacity={stroke.opacity:g}"
@@ -169,7 +169,9 @@ def as_tikz(drawing: Drawing) -> str:
     for centre, colour in drawing.dots:
         lines.append(f"\\path[fill={_xcolor(colour)}] {at(centre)} circle ({drawing.dot_radius});")
     for label in drawing.labels:
-        font = (r"\small" if label.size > 9.5 else r"\scriptsize") + r"\itshape" * label.italic
-        look = f"text={_xcolor(label.colour)}, font={font}" + ", rotate=90" * label.upwards
+        font = r"\small" if label.size > 9.5 else r"\scriptsize"
+        font += r"\itshape" if label.italic else ""
+        look = f"text={_xcolor(label.colour)}, font={font}"
+        look += ", rotate=90" if label.upwards else ""
         lines.append(f"\\node[{look}] at {at(label.centre)} {{{latex_text(label.text)}}};")
     return "\n".join([*lines, r"\end{tikzpicture}"])

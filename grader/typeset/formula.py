@@ -59,7 +59,7 @@ class Fenced:
 
 
 @dataclass(slots=True, eq=False)  # so that a writer can cache it by identity
-class Table:
+class Tabular:
     kind: str  # matrix, cases, aligned or gathered
     rows: "list[list[Row]]"  # all of one length
     align: str  # l, c or r for each column
@@ -68,7 +68,7 @@ class Table:
     width: float = 0.0  # kept here by `measure`, which is asked for it many times
 
 
-Node: TypeAlias = Atom | Space | Group | Fraction | Root | Scripts | Decorated | Fenced | Table
+Node: TypeAlias = Atom | Space | Group | Fraction | Root | Scripts | Decorated | Fenced | Tabular
 Row: TypeAlias = list[Node]
 
 ALIGNMENTS = {"l": "left", "c": "center", "r": "right"}  # in CSS, MathML and Typst alike

@@ -16,7 +16,7 @@ from grader.typeset.formula import (
     Row,
     Scripts,
     Space,
-    Table,
+    Tabular,
     kind_of,
     split_at_gaps,
 )
@@ -159,7 +159,8 @@ def _node(node: Node) -> str:
         case Scripts(base, below, above, stacked):
             limits = kind_of(base) in ("large", "limit") and base != Atom("large", "∫")
             low, high = ("under", "over") if stacked or limits else ("sub", "sup")
-            tag = "m" + low * bool(below) + high * bool(above) if below or above else "mrow"
+            sides = "".join(side for side, script in ((low, below), (high, above)) if script)
+            tag = f"m{sides or 'row'}"
             scripts = "".join(_row(script) for script in (below, above) if script)
             scripts = scripts.replace('form="infix"', 'lspace="0" rspace="0"')  # as TeX does
             return f"<{tag}>{_node(base)}{scripts}</{tag}>"
@@ -170,17 +171,13 @@ def _node(node: Node) -> str:
             return _row([Atom("open", left), *body, Atom("close", right)])
         case Fenced(left, body, right):
             drawn = (
-                _DRAWN.get(left + right) if len(body) == 1 and isinstance(body[0], Table) else ""
+                _DRAWN.get(left + right) if len(body) == 1 and isinstance(body[0], Tabular) else ""
             )
-            opening, closing = (
-                f'<mo stretchy="true" symmetric="true" lspace="0" rspace="0">{symbol}</mo>'
-                if symbol and not drawn
-                else f"<mo>{symbol}</mo>" * bool(symbol)
-                for symbol in (left, right)
-            )
+            tag = "<mo>" if drawn else '<mo stretchy="true" symmetric="true" lspace="0" rspace="0">'
+            opening, closing = (f"{tag}{side}</mo>" if side else "" for side in (left, right))
             marked = f' class="{drawn}"' if drawn else ""
             return f"<mrow{marked}>{opening}{_nodes(body)}{closing}</mrow>"
-        case Table():
+        case Tabular():
             return _table(node)
 
 
@@ -205,7 +202,7 @@ def _decorated(command: str, body: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def _table(table: Table) -> str:
+def _table(table: Tabular) -> str:
     same = len(set(table.align)) == 1
     openings = [
         "<mtd"

@@ -4,22 +4,12 @@ import re
 from functools import lru_cache
 
 from grader.typeset import measure, symbols
-from grader.typeset.formula import (
-    Atom,
-    Decorated,
-    Fenced,
-    Fraction,
-    Group,
-    Node,
-    Root,
-    Row,
-    Scripts,
-    Space,
-    Table,
-)
+from grader.typeset.formula import Atom, Fraction, Row, Scripts, Tabular
 from grader.typeset.latex_text import latex_text, math_symbol
 from grader.typeset.markdown import Element, parse
+from grader.typeset.tex_writer import TexWriter
 
+_READ_AS_AN_OPTION = re.compile(r"^(\\hline |)(?=[\[*]|$)")  # by the `\\` before it
 _WRAPPERS = {"em": "emph", "strong": "textbf", "heading": "subsubsection*"}
 _SPACES = {-0.17: r"\!", 0.17: r"\,", 0.22: r"\:", 0.28: r"\;", 0.33: "\\ ", 0.5: r"\enspace "}
 _SPACES |= {1.0: r"\quad ", 2.0: r"\qquad "}
@@ -37,7 +27,7 @@ def _blocks(blocks: list[Element]) -> str:
     previous = ""
     for block in blocks:
         gap = "\n" if "display" in (block.kind, previous) else "\n\n"
-        written += gap * bool(previous) + _element(block)
+        written += gap + _element(block) if previous else _element(block)
         previous = block.kind
     return written
 
@@ -103,11 +93,6 @@ def _display(row: Row) -> str:
     return f"\\[ {_row(row)} \\]"
 
 
-def _row(row: Row) -> str:
-    continues = row and isinstance(row[0], Atom) and row[0].kind == "bin"
-    return "{}" * bool(continues) + "".join(map(_node, row))
-
-
 @lru_cache(maxsize=4096)
 def _atom(atom: Atom) -> str:
     if atom.kind == "text":
@@ -128,49 +113,24 @@ def _atom(atom: Atom) -> str:
     return f"\\{atom.font}{{{text}}}" if atom.font else text
 
 
-def _delimiter(symbol: str) -> str:
-    return math_symbol(symbol) if symbol else "."
+class _Latex(TexWriter):
+    atom, sign = staticmethod(_atom), staticmethod(math_symbol)
+
+    def space(self, ems: float) -> str:
+        return _SPACES[ems]
+
+    def stacked(self, base: str, scripts: Scripts) -> str:
+        command = "underset" if scripts.below else "overset"
+        return f"\\{command}{{{self.row(scripts.below or scripts.above)}}}{{{base}}}"
+
+    def table(self, table: Tabular) -> str:
+        """Matrices are arrays, which take any number of columns and align each."""
+        tall = any(isinstance(n, Fraction) for row in table.rows for cell in row for n in cell)
+        guarded = (_READ_AS_AN_OPTION.sub(r"\1{}", row) for row in self.table_rows(table))
+        rows = (" \\\\[4pt]\n" if tall else " \\\\\n").join(guarded)
+        if table.kind in ("aligned", "gathered"):
+            return f"\\begin{{{table.kind}}}\n{rows}\n\\end{{{table.kind}}}"
+        return f"\\begin{{array}}{{@{{\\,}}{self.columns(table)}@{{\\,}}}}\n{rows}\n\\end{{array}}"
 
 
-def _node(node: Node) -> str:
-    if isinstance(node, Atom):
-        return _atom(node)
-    match node:
-        case Space(ems):
-            return _SPACES[ems]
-        case Group(body):
-            return f"{{{_row(body)}}}"
-        case Fraction(top, bottom, command):
-            return f"\\{command}{{{_row(top)}}}{{{_row(bottom)}}}"
-        case Root(body, index):
-            return "\\sqrt" + f"[{{{_row(index)}}}]" * bool(index) + f"{{{_row(body)}}}"
-        case Scripts(base, below, above, stacked):
-            written = f"{{{_node(base)}}}" if isinstance(base, Scripts) else _node(base)
-            if stacked and not isinstance(base, Decorated):
-                command = "underset" if below else "overset"
-                return f"\\{command}{{{_row(below or above)}}}{{{written}}}"
-            return (
-                written + f"_{{{_row(below)}}}" * bool(below) + f"^{{{_row(above)}}}" * bool(above)
-            )
-        case Decorated(command, body):
-            return f"\\{command}{{{_row(body)}}}"
-        case Fenced(left, body, right):
-            return f"\\left{_delimiter(left)}{_row(body)}\\right{_delimiter(right)}"
-        case Table():
-            return _table(node)
-
-
-def _table(table: Table) -> str:
-    """Matrices are arrays, which take any number of columns and align each."""
-    tall = any(isinstance(node, Fraction) for row in table.rows for cell in row for node in cell)
-    rows = (" \\\\[4pt]\n" if tall else " \\\\\n").join(
-        "\\hline " * (number in table.row_rules)
-        + re.sub(r"^(?=[\[*]|$)", "{}", " & ".join(map(_row, row)))
-        for number, row in enumerate(table.rows)
-    )
-    if table.kind in ("aligned", "gathered"):
-        return f"\\begin{{{table.kind}}}\n{rows}\n\\end{{{table.kind}}}"
-    columns = "".join(
-        "|" * (n in table.column_rules) + align for n, align in enumerate(table.align)
-    )
-    return f"\\begin{{array}}{{@{{\\,}}{columns}@{{\\,}}}}\n{rows}\n\\end{{array}}"
+_row = _Latex().row

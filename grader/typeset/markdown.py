@@ -64,7 +64,7 @@ def portable(markdown: str) -> str:
     """The same text for other Markdown readers, which would act on HTML, images and prices."""
     parse(markdown)  # refuses the TeX that the other formats refuse
     return _OR_ACTIVE.sub(
-        lambda match: "\\" * bool(match["active"]) + match[0], printable(markdown)
+        lambda match: "\\" + match[0] if match["active"] else match[0], printable(markdown)
     )
 
 

@@ -11,7 +11,7 @@ from grader.typeset.formula import (
     Row,
     Scripts,
     Space,
-    Table,
+    Tabular,
     split_at,
     split_at_gaps,
 )
@@ -39,7 +39,9 @@ def width(row: Row) -> float:
 
 def _node_width(node: Node) -> float:
     if isinstance(node, Atom):
-        return _FIXED.get(node.kind) or 0.52 * len(node.text) + 0.12 * (node.kind != "number")
+        return _FIXED.get(node.kind) or 0.52 * len(node.text) + (
+            0 if node.kind == "number" else 0.12
+        )
     match node:
         case Space(ems):
             return ems
@@ -53,7 +55,7 @@ def _node_width(node: Node) -> float:
             return _node_width(base) + _SCRIPT * max(width(below), width(above))
         case Fenced(_, body):
             return width(body) + 1.3
-        case Table(kind, rows):
+        case Tabular(kind, rows):
             if not node.width:
                 gaps = (len(node.align) - 1) // 2 * 2 if kind == "aligned" else len(node.align) - 1
                 node.width = gaps + sum(max(map(width, cells)) for cells in zip(*rows, strict=True))
@@ -80,7 +82,7 @@ def _opened(node: Node, limit: float) -> Row:
     """A long `\\left( … \\right)` with plain brackets, between which a line can break."""
     if not isinstance(node, Fenced) or width(node.body) <= limit or not (node.left and node.right):
         return [node]
-    if any(isinstance(inner, Table) for inner in node.body):
+    if any(isinstance(inner, Tabular) for inner in node.body):
         return [node]
     return [Atom("open", node.left), *node.body, Atom("close", node.right)]
 
@@ -109,12 +111,12 @@ def lines(row: Row, limit: float = LINE) -> list[Row]:
     if width(row) <= limit:
         return [row]
     match row:
-        case [Table("aligned", rows, "rl"), *rest]:
+        case [Tabular("aligned", rows, "rl"), *rest]:
             room = max(limit - max(width(left) for left, _ in rows), limit / 2)
             broken: list[list[Row]] = []
             for left, right in rows:
                 first, *more = _fill(pieces(right, room), room)
                 broken += [[left, first], *([[], line] for line in more)]
             broken[-1][1] = broken[-1][1] + rest
-            return [[Table("aligned", broken, "rl")]]
+            return [[Tabular("aligned", broken, "rl")]]
     return _fill([piece for part in split_at_gaps(row) for piece in pieces(part, limit)], limit)

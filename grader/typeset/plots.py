@@ -178,7 +178,7 @@ def _span(plot: SpanPlot) -> Drawing:
     for tip, text in named:
         drawing.arrow(at(anchor), at(tip), BLUE, 1.0)
         labels.append((tip, text, BLUE))
-    drawing.dots = [(0, GREY), *[(at(anchor), BLUE)] * (plot.through is not None)]
+    drawing.dots = [(0, GREY)] if plot.through is None else [(0, GREY), (at(anchor), BLUE)]
     for tip, text, colour in labels:
         drawing.label_near(at(tip), text, colour)
     for axis, number in zip(axes, "₁₂₃", strict=False):

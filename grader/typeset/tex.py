@@ -18,7 +18,7 @@ from grader.typeset.formula import (
     Row,
     Scripts,
     Space,
-    Table,
+    Tabular,
 )
 
 MAX_DEPTH = 30
@@ -62,12 +62,12 @@ def parse(source: str) -> Row:
     if len(table.align) == 1:
         if len(table.rows) == 1:
             return table.rows[0][0]
-        return [Table("gathered", table.rows, "c")]
+        return [Tabular("gathered", table.rows, "c")]
     return [table]
 
 
 @lru_cache(maxsize=512)
-def _matrix_of_numbers(body: str) -> Table:
+def _matrix_of_numbers(body: str) -> Tabular:
     """A solution shows the same few matrices in many formulas."""
     return _Parser(body).table("matrix")
 
@@ -203,7 +203,7 @@ class _Parser:
                 return Atom(kind, re.sub(r"\\[,; ]", " ", self.verbatim()))
             case "binom":
                 return Fenced(
-                    "(", [Table("matrix", [[self.argument()], [self.argument()]], "c")], ")"
+                    "(", [Tabular("matrix", [[self.argument()], [self.argument()]], "c")], ")"
                 )
             case "overset" | "stackrel" | "underset":
                 label, base = self.argument(), self.operator()
@@ -270,7 +270,7 @@ class _Parser:
             table.column_rules = tuple(sorted(rules & set(range(1, len(table.align)))))
         return Fenced(left, [table], right) if left else table
 
-    def table(self, kind: str) -> Table:
+    def table(self, kind: str) -> Tabular:
         rows: list[list[Row]] = [[]]
         rules = set()
         while True:
@@ -296,7 +296,7 @@ class _Parser:
             align = ("r" if numeric else "c") * width
         else:
             align = ({"aligned": "rl", "cases": "l", "gathered": "c"}[kind] * width)[:width]
-        return Table(kind, rows, align, (), tuple(sorted(rules & set(range(1, len(rows))))))
+        return Tabular(kind, rows, align, (), tuple(sorted(rules & set(range(1, len(rows))))))
 
 
 def _is_numeric(cell: Row) -> bool:

@@ -18,7 +18,7 @@ from grader.typeset.formula import (
     Row,
     Scripts,
     Space,
-    Table,
+    Tabular,
     kind_of,
     split_at,
     split_at_gaps,
@@ -159,9 +159,9 @@ def _node(node: Node) -> _Box:
             return box
         case Fenced(left, body, right):
             box = _row(body)
-            gap = _Box([" " if any(isinstance(inner, Table) for inner in body) else ""])
+            gap = _Box([" " if any(isinstance(inner, Tabular) for inner in body) else ""])
             return _beside([_delimiter(left, box), gap, box, gap, _delimiter(right, box)])
-        case Table():
+        case Tabular():
             return _table(node)
 
 
@@ -178,7 +178,7 @@ def _delimiter(symbol: str, around: _Box) -> _Box:
     return _Box([top, *[middle] * (height - 2), bottom], around.axis)
 
 
-def _table(table: Table) -> _Box:
+def _table(table: Tabular) -> _Box:
     cells = [[_row(cell) for cell in row] for row in table.rows]
     widths = [max(cell.width for cell in column) for column in zip(*cells, strict=True)]
     lines: list[str] = []

@@ -16,7 +16,7 @@ from grader.typeset.formula import (
     Row,
     Scripts,
     Space,
-    Table,
+    Tabular,
     kind_of,
 )
 from grader.typeset.markdown import Element, parse, printable
@@ -137,7 +137,7 @@ def _inline(row: Row) -> str:
 
 def _display(row: Row) -> str:
     match row:
-        case [Table("aligned" | "gathered", rows), *rest] if len(rest) < 2:
+        case [Tabular("aligned" | "gathered", rows), *rest] if len(rest) < 2:
             lines = (" & ".join(_row(cell, display=True) for cell in cells) for cells in rows)
             math = " \\\n".join(lines) + " " + _row(rest, display=True)
         case _:
@@ -165,7 +165,8 @@ def _symbol(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _atom(atom: Atom) -> str:
     if atom.kind in ("name", "limit"):
-        return f"op({typst_string(atom.text)}{', limits: #true' * (atom.kind == 'limit')})"
+        limits = ", limits: #true" if atom.kind == "limit" else ""
+        return f"op({typst_string(atom.text)}{limits})"
     token = typst_string(atom.text) if atom.kind == "text" else _symbol(atom.text)
     if atom.text in ("|", "‖") or (atom.kind == "rel" and atom.text in ("∣", ":")):
         return f'class("{_CLASSES.get(atom.kind, "normal")}", {token})'
@@ -206,16 +207,16 @@ def _node(node: Node, display: bool) -> str:
             if command == "boxed":
                 return f"#box(stroke: 0.5pt, inset: (x: 0.3em), outset: (y: 0.35em), ${inner}$);"
             return f"#hide(${inner}$);" if command == "phantom" else f"{command}({inner})"
-        case Fenced(left, [Table() as table], right):
+        case Fenced(left, [Tabular() as table], right):
             return _table(table, left, right, display)
         case Fenced(left, body, right):
             return f"lr({_symbol(left)} {_row(body, display)} {_symbol(right)})"
-        case Table():
+        case Tabular():
             return _table(node, "", "", display)
 
 
 @lru_cache(maxsize=512)
-def _table(table: Table, left: str, right: str, display: bool) -> str:
+def _table(table: Tabular, left: str, right: str, display: bool) -> str:
     delimiters = ", ".join(f'"{symbol}"' if symbol else "none" for symbol in (left, right))
     options = f"delim: #({delimiters})"
     cells = [[_row(cell, display=False) for cell in row] for row in table.rows]

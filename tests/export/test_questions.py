@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.export.mathjax import platform_html
+from grader.typeset.mathjax import platform_html
 from tests.export import canvas, moodle
 
 # x̂ = (−3, 5), r = (−1, 2, −1) and ‖r‖² = 6.

@@ -14,11 +14,11 @@ import sympy
 
 from grader.catalog import built_in_types
 from grader.export.bank import draw_bank
-from grader.export.canvas import canvas_zip, objection
-from grader.export.mathjax import platform_html
-from grader.export.moodle import moodle_xml
 from grader.marking.marks import as_answer
+from grader.platforms.canvas.quiz import canvas_zip, objection
+from grader.platforms.moodle.quiz import moodle_xml
 from grader.support.errors import UserError
+from grader.typeset.mathjax import platform_html
 from tests.export import canvas, moodle
 from tests.oracle.harness import as_decimal, last_place, nudged, plain, rounded
 from tests.types.helpers import spec_of
@@ -39,8 +39,10 @@ def exports(type):
         except UserError as error:
             assert "can mark no part" in str(error)
             continue
-        variants = bank.slots[0].families[0].variants
-        solved = [(one.wording, oracle.solve(one.wording.problem.given)) for one in variants]
+        variants = bank.slots[0].problems[0].variants
+        solved = [
+            (one.page.wording, oracle.solve(one.page.wording.problem.given)) for one in variants
+        ]
         found.append((solved, moodle.read(moodle_xml(bank)), canvas.read(canvas_zip(bank))))
     assert found
     return found
@@ -61,7 +63,7 @@ def canvas_items(type):
                 for wording, solution in solved
                 for asked in wording.parts
                 if asked.id == item.part
-                and platform_html(wording.statement) in item.text
+                and platform_html(wording.stated(data_files=False)) in item.text
                 and platform_html(asked.prompt, inline=True) in item.text
             )
 

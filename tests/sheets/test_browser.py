@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from grader.release.sheets import Layout, student_files
+from grader.release.sheets import Style, student_files
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from tests.types.helpers import draw_set
@@ -38,7 +38,7 @@ def test_matrices_are_legible_on_a_phone_and_a_desktop():
 
     spec = parse_spec(SPEC)
     problem_set = draw_set(Issuer(spec.catalog, spec.conventions, "seed"), spec, "ada", "A" * 80)
-    files = student_files(problem_set, spec.catalog, Layout(formats=("html",)))
+    files = student_files(problem_set, spec.catalog, Style(formats=("html",)))
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
         page.set_content(files["solutions/solution.html"].decode())
@@ -51,7 +51,7 @@ def test_matrices_are_legible_on_a_phone_and_a_desktop():
                 "touchingEntries": 0,
                 "raggedEntries": 0,
             }
-        exam = student_files(problem_set, spec.catalog, Layout(formats=("html",), exam=True))
+        exam = student_files(problem_set, spec.catalog, Style(formats=("html",), exam=True))
         page.set_content(exam["students/sheet.html"].decode())
         page.set_viewport_size({"width": 360, "height": 800})
         assert min(note.bounding_box()["width"] for note in page.locator(".room .note").all()) > 100

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 from grader.catalog import Catalog, built_in_types
 from grader.model.problems import Problem, ProblemSet
-from grader.release.sheets import FORMATS, Layout, class_files, missing_glyphs, student_files
+from grader.release.sheets import FORMATS, Style, class_files, missing_glyphs, student_files
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from grader.submission import read_submission
@@ -34,9 +34,9 @@ HOMEWORK = ProblemSet(title="Homework 3", student="ada", name="Ada", problems=(B
 AWKWARD = r"<b>Bo</b> #x $y$ 5% \input{a} {{7*7}} [z] *w* // coding: rot13"
 
 
-def written(problem_set=HOMEWORK, templates=None, **layout):
+def written(problem_set=HOMEWORK, templates=None, **style):
     assets = Assets(templates=read_templates(templates) if templates else {})
-    return student_files(problem_set, Catalog(assets=assets), Layout(**layout))
+    return student_files(problem_set, Catalog(assets=assets), Style(**style))
 
 
 def run(source):
@@ -169,7 +169,7 @@ def test_a_solution_says_when_other_answers_are_right(A, v, many):
 def test_a_key_that_is_a_root_comes_with_its_decimals():
     given = {"A": [[1], [1]], "b": [2, 0]}
     problem = Problem(id="p", type="projection", given=given, ask=("distance",))
-    key = class_files([ProblemSet(problems=(problem,))], Catalog(), Layout(exam=True))["key.pdf"]
+    key = class_files([ProblemSet(problems=(problem,))], Catalog(), Style(exam=True))["key.pdf"]
     assert "≈1.4142" in squeezed(pages(key)[0])
 
 
@@ -264,7 +264,7 @@ def test_each_exam_paper_starts_a_leaf_in_roster_order():
         ProblemSet(student=id, problems=tuple(replace(BOOK, id=f"p{n}") for n in range(count)))
         for id, count in lengths.items()
     ]
-    out = class_files(sets, Catalog(), Layout(exam=True))
+    out = class_files(sets, Catalog(), Style(exam=True))
     exam, key = pages(out["exam.pdf"]), "".join(pages(out["key.pdf"]))
     firsts = [next(n for n, page in enumerate(exam) if id in page) for id in lengths]
     assert firsts == sorted(firsts)

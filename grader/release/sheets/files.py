@@ -8,7 +8,7 @@ from itertools import islice
 from grader.catalog import Catalog
 from grader.model.problems import ProblemSet
 from grader.release.sheets import starter
-from grader.release.sheets.handout import Handout, Layout
+from grader.release.sheets.handout import Handout, Style
 from grader.release.sheets.markup import render
 from grader.release.sheets.pdf import compile_pdf
 from grader.support.parallel import parallel_map
@@ -17,9 +17,9 @@ from grader.support.parallel import parallel_map
 _PAPERS_AT_ONCE, _KEYS_AT_ONCE = 3, 24
 
 
-def student_files(problem_set: ProblemSet, catalog: Catalog, layout: Layout) -> dict[str, bytes]:
+def student_files(problem_set: ProblemSet, catalog: Catalog, style: Style) -> dict[str, bytes]:
     """By paths such as "students/sheet.pdf" and "solutions/submission.py"."""
-    sheet = Handout.of(problem_set, catalog, layout)
+    sheet = Handout.of(problem_set, catalog, style)
     solution = replace(sheet, solution=True, exam=False)
     return {
         f"{folder}/{name}": content.encode() if isinstance(content, str) else content
@@ -27,24 +27,24 @@ def student_files(problem_set: ProblemSet, catalog: Catalog, layout: Layout) -> 
             ("students", "sheet", sheet),
             ("solutions", "solution", solution),
         )
-        for name, content in _files(handout, stem, layout)
+        for name, content in _files(handout, stem, style)
     }
 
 
-def _files(handout: Handout, stem: str, layout: Layout) -> Iterator[tuple[str, str | bytes]]:
+def _files(handout: Handout, stem: str, style: Style) -> Iterator[tuple[str, str | bytes]]:
     assets = handout.assets
     yield "submission.py", starter.script(handout)
     for section in handout.sections:
         yield from section.wording.data.items()
-    if "ipynb" in layout.formats:
+    if "ipynb" in style.formats:
         yield "submission.ipynb", starter.notebook(handout)
-    if "pdf" in layout.formats:
+    if "pdf" in style.formats:
         source = render("sheet.typ", assets, sheets=[handout])
         yield f"{stem}.pdf", compile_pdf(source, assets)
     for suffix in ("html", "tex"):
-        if suffix in layout.formats:
+        if suffix in style.formats:
             yield f"{stem}.{suffix}", render(f"sheet.{suffix}", assets, sheet=handout)
-    if "md" in layout.formats:
+    if "md" in style.formats:
         figures: dict[int, list[str]] = {section.number: [] for section in handout.sections}
         for section in handout.sections:
             for place, picture in enumerate(section.pictures(handout.solution), 1):
@@ -56,7 +56,7 @@ def _files(handout: Handout, stem: str, layout: Layout) -> Iterator[tuple[str, s
 def class_files(
     problem_sets: Iterable[ProblemSet],
     catalog: Catalog,
-    layout: Layout,
+    style: Style,
     processes: int = 1,
     advance: Callable[[int], object] = lambda students: None,
 ) -> dict[str, bytes]:
@@ -66,7 +66,7 @@ def class_files(
     remaining = iter(problem_sets)
     groups = iter(lambda: list(islice(remaining, _KEYS_AT_ONCE)), [])
     papers, keys = [], []
-    for size, some, key in parallel_map(partial(_group, catalog, layout), groups, processes):
+    for size, some, key in parallel_map(partial(_group, catalog, style), groups, processes):
         papers += some
         keys.append(key)
         advance(size)
@@ -77,7 +77,7 @@ def class_files(
 
 
 def _group(
-    catalog: Catalog, layout: Layout, problem_sets: list[ProblemSet]
+    catalog: Catalog, style: Style, problem_sets: list[ProblemSet]
 ) -> tuple[int, list[bytes], bytes]:
     """How many students there are, their papers and their key."""
 
@@ -85,7 +85,7 @@ def _group(
         source = render(name, catalog.assets, sheets=sheets)
         return compile_pdf(source, catalog.assets, tagged=False)
 
-    sheets = [Handout.of(one, catalog, layout) for one in problem_sets]
+    sheets = [Handout.of(one, catalog, style) for one in problem_sets]
     starts = range(0, len(sheets), _PAPERS_AT_ONCE)
     papers = [together("sheet.typ", sheets[start : start + _PAPERS_AT_ONCE]) for start in starts]
     return len(sheets), papers, together("key.typ", sheets)

@@ -8,7 +8,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.answers import Matrix, Vector, VectorSet
 from grader.catalog import Catalog
 from grader.generators import exact
 from grader.model.numerals import decimal
@@ -21,8 +20,6 @@ from grader.wording import PartWording, Wording, ground_rules, word
 FORMATS = ("pdf", "html", "tex", "md", "ipynb")
 STARTER_WIDTH = 86
 
-_ARRAYS = (Matrix, Vector, VectorSet)
-
 # Heights in centimetres, to plan page breaks. The page is the lower of A4 and Letter.
 _PAGE, _HEADING, _LINE, _PICTURE = 23.0, 5.0, 0.5, 5.2
 _ROOM_TO_WORK = 1.0  # the least under each box, for two problems to share a page
@@ -33,14 +30,14 @@ def _height(markdown: str) -> float:
     return _LINE * len(to_text(markdown, STARTER_WIDTH).splitlines())
 
 
-class Layout(Struct, frozen=True, kw_only=True):
+class Style(Struct, frozen=True, kw_only=True):
     formats: tuple[str, ...] = ("pdf", "html")
     paper: Literal["a4", "letter"] = "a4"
     exam: bool = False
 
 
 @dataclass(frozen=True)
-class Figure:
+class DrawnPicture:
     """A picture, drawn once for all formats."""
 
     picture: Picture
@@ -59,7 +56,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Question:
+class SheetPart:
     """One part of a problem."""
 
     letter: str  # empty if it is the only part
@@ -71,7 +68,7 @@ class Question:
         part = self.wording.wording.rubric.part(self.wording.name)
         if part.verify is None or part.key is None or part.unique:
             return False
-        return isinstance(part.kind, _ARRAYS) or any(other != part.key for other in part.examples())
+        return part.kind.layout.is_array or any(other != part.key for other in part.examples())
 
     @cached_property
     def key(self) -> str:
@@ -97,22 +94,22 @@ class Section:
     wording: Wording
 
     @cached_property
-    def questions(self) -> list[Question]:
+    def questions(self) -> list[SheetPart]:
         parts, rubric = self.wording.parts, self.wording.rubric
         if rubric.runs_code:
             return []
         questions = []
         for place, part in enumerate(parts):
-            is_array = isinstance(rubric.part(part.name).kind, _ARRAYS)
+            is_array = rubric.part(part.name).kind.layout.is_array
             letter = chr(ord("a") + place % 26) * (place // 26 + 1) if len(parts) > 1 else ""
-            questions.append(Question(letter, part, 2.6 if is_array else 1.2))
+            questions.append(SheetPart(letter, part, 2.6 if is_array else 1.2))
         return questions
 
     @cached_property
-    def _figures(self) -> list[Figure]:
-        return list(map(Figure, self.wording.pictures))
+    def _figures(self) -> list[DrawnPicture]:
+        return list(map(DrawnPicture, self.wording.pictures))
 
-    def pictures(self, solution: bool) -> list[Figure]:
+    def pictures(self, solution: bool) -> list[DrawnPicture]:
         """A solution leaves out a picture that it shows again with the answer drawn in."""
         telling = [figure for figure in self._figures if figure.picture.reveals_answer]
         plain = [figure for figure in self._figures if not figure.picture.reveals_answer]
@@ -147,16 +144,17 @@ class Handout:
     solution: bool = False
 
     @classmethod
-    def of(cls, problem_set: ProblemSet, catalog: Catalog, layout: Layout) -> "Handout":
+    def of(cls, problem_set: ProblemSet, catalog: Catalog, style: Style) -> "Handout":
         sections = [
             Section(number, word(problem, problem_set, catalog))
             for number, problem in enumerate(problem_set.problems, 1)
         ]
-        return cls(problem_set, catalog.assets, sections, layout.paper, layout.exam)
+        return cls(problem_set, catalog.assets, sections, style.paper, style.exam)
 
     @property
     def title(self) -> str:
-        return self.problem_set.title + ": solutions" * self.solution
+        title = self.problem_set.title
+        return f"{title}: solutions" if self.solution else title
 
     @property
     def student(self) -> str:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from grader import typeset
 from grader.model.result import format_points
-from grader.release.sheets.handout import STARTER_WIDTH, Figure
+from grader.release.sheets.handout import STARTER_WIDTH, DrawnPicture
 from grader.support import templating
 from grader.support.assets import Assets
 from grader.support.phrases import counted
@@ -23,7 +23,7 @@ def _comment(markdown: str) -> str:
     return "\n".join(f"# {line}".rstrip() for line in lines)
 
 
-def _typst_image(figure: Figure) -> str:
+def _typst_image(figure: DrawnPicture) -> str:
     return f"image(bytes({typst_string(figure.svg)}), alt: {typst_string(figure.description)})"
 
 
@@ -35,7 +35,7 @@ _WRITERS: dict[str, tuple[Callable[[str], str], Callable[..., str]]] = {
     "md": (typeset.escape_markdown, portable),
     "py": (str, _comment),
 }
-_PAINTERS: dict[str, Callable[[Figure], str]] = {
+_PAINTERS: dict[str, Callable[[DrawnPicture], str]] = {
     "typ": _typst_image,
     "html": lambda figure: figure.svg,
     "tex": lambda figure: typeset.tikz(figure.picture),

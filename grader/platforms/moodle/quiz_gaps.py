@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grader.export.fields import EDGE, Field, Grid, Option, Pick, Target, Ticks
+from grader.platforms.quiz import EDGE, Field, Grid, Option, Pick, Target, Ticks
 from grader.typeset.markdown import one_line
 
 _MOST_MARKS = 9999  # Moodle stores a question's mark with five digits before the point
@@ -21,6 +21,12 @@ class Alternative(NamedTuple):
     answer: str
     feedback: str = ""
     margin: str = ""
+
+    def written(self) -> str:
+        credit = "=" if self.percent == 100 else f"%{self.percent}%"
+        margin = f":{self.margin}" if self.margin else ""
+        feedback = f"#{_protected(self.feedback)}" if self.feedback else ""
+        return credit + _protected(self.answer) + margin + feedback
 
 
 @dataclass(frozen=True)
@@ -37,14 +43,8 @@ class Gap:
 
     def written(self, weight: int, width: int) -> str:
         """A last, worthless answer of `width` characters keeps a box's size from telling."""
-        filler = [Alternative(0, "0.".ljust(width, "0"), margin="0")] * bool(self.width)
-        alternatives = "~".join(
-            ("=" if percent == 100 else f"%{percent}%")
-            + _protected(answer)
-            + f":{margin}" * bool(margin)
-            + f"#{_protected(feedback)}" * bool(feedback)
-            for percent, answer, feedback, margin in (*self.alternatives, *filler)
-        )
+        filler = [Alternative(0, "0.".ljust(width, "0"), margin="0")] if self.width else []
+        alternatives = "~".join(one.written() for one in (*self.alternatives, *filler))
         return f"{{{weight}:{self.type}:{alternatives}}}"
 
 
@@ -108,7 +108,7 @@ def _number(target: Target, place: int, credit: float, feedback: str = "") -> Al
 def _boxes(grid: Grid, key: Target) -> Iterator[tuple[Alternative, ...]]:
     """Moodle takes the first answer that matches, so the key leads."""
     credits = [_credit_per_entry(grid, key, mistake) for mistake in grid.mistakes]
-    lead = "This entry fits a known slip in the whole answer. " * (key.values.size > 1)
+    lead = "This entry fits a known slip in the whole answer. " if key.values.size > 1 else ""
     for place in range(key.values.size):
         slips = [
             (mistake, mistake.values[place], credit)
@@ -120,7 +120,7 @@ def _boxes(grid: Grid, key: Target) -> Iterator[tuple[Alternative, ...]]:
             # One box cannot tell two mistakes apart where they meet, so the lower credit holds.
             # A zero is too easy a guess to earn any.
             reach = 2 * mistake.margins[place]
-            credit = min(c for _, other, c in slips if abs(other - value) <= reach) * bool(value)
+            credit = min(c for _, other, c in slips if abs(other - value) <= reach) if value else 0
             answer = _number(mistake, place, credit, lead + mistake.feedback)
             answers.setdefault(answer.answer, answer)
         yield (_number(key, place, 1), *answers.values())

@@ -1,4 +1,4 @@
-"""A Gradescope autograder: two scripts, the assignment, and a copy of this package."""
+"""A Gradescope autograder: two scripts, their cargo, and a copy of this package."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
@@ -8,47 +8,46 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.catalog import Catalog
-from grader.export.assignment import FILE, Assignment
-from grader.export.page import render
+from grader.export.cargo import FILE, Cargo
 from grader.model.problems import Problem
+from grader.platforms.gradescope.autograder import scripts
 from grader.platforms.roster import cells_of
 from grader.release import Release
 from grader.support.archive import zipped
-from grader.support.assets import NO_ASSETS
 from grader.support.errors import PLUGIN_PREFIX, UserError
 
 # In a checkout the last three lie beside `grader`, and in an installation inside it.
 _PACKAGES = ("grader", "grader.exercises", "grader.generators", "grader.templates")
 
 
-def from_release(release: Release) -> Assignment:
+def from_release(release: Release) -> Cargo:
     _require_portable(release.catalog, release.problems)
-    blank = Assignment(plugins=release.catalog.plugins, cases_seed=release.cases_seed)
+    blank = Cargo(plugins=release.catalog.plugins, cases_seed=release.cases_seed)
     first = next(iter(release.students.values()))
     if all(other.problems == first.problems for other in release.students.values()):
         return replace(blank, common=replace(first, student=None, name=""))
     # The secret would draw the variants of other releases that share its seed.
-    students = [replace(student, stamp="", files={}) for student in release.record.students]
-    assignment = replace(blank, release=replace(release.record, secret="", students=students))
-    if len(without_address(assignment)) == len(students):
+    students = [replace(student, inputs="", files={}) for student in release.manifest.students]
+    cargo = replace(blank, release=replace(release.manifest, secret="", students=students))
+    if len(without_address(cargo)) == len(students):
         raise UserError(
             "Gradescope knows students by e-mail address, and this release has none. Add an "
             "`email` column to the roster, and run `grade generate` again into the same folder."
         )
-    return assignment
+    return cargo
 
 
-def without_address(assignment: Assignment) -> list[str]:
+def without_address(cargo: Cargo) -> list[str]:
     return [
         student.id
-        for student in assignment.roster()
+        for student in cargo.roster()
         if "@" not in "".join([student.id, *cells_of(student.columns, "id", "login", "email")])
     ]
 
 
-def worth(assignment: Assignment) -> float:
-    catalog = Catalog(assignment.plugins)
-    return sum(sum(catalog.points(problem).values()) for problem in assignment.sample.problems)
+def worth(cargo: Cargo) -> float:
+    catalog = cargo.catalog()
+    return sum(sum(catalog.points(problem).values()) for problem in cargo.sample.problems)
 
 
 def _require_portable(catalog: Catalog, problems: Iterable[Problem]) -> None:
@@ -62,12 +61,9 @@ def _require_portable(catalog: Catalog, problems: Iterable[Problem]) -> None:
             )
 
 
-def autograder_zip(assignment: Assignment, packages: Sequence[str]) -> bytes:
-    written = {
-        name: render(name, NO_ASSETS, packages=packages).encode()
-        for name in ("setup.sh", "run_autograder", "requirements.txt")
-    }
-    return zipped(written | {FILE: msgspec.json.encode(assignment)} | dict(_package_files()))
+def autograder_zip(cargo: Cargo, packages: Sequence[str]) -> bytes:
+    carried = {FILE: msgspec.json.encode(cargo), **dict(_package_files())}
+    return zipped(scripts(packages) | carried)
 
 
 def _package_files() -> Iterator[tuple[str, bytes]]:

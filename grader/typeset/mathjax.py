@@ -4,22 +4,9 @@ import re
 from html import escape
 
 from grader.typeset import symbols
-from grader.typeset.formula import (
-    ALIGNMENTS,
-    Atom,
-    Decorated,
-    Fenced,
-    Fraction,
-    Group,
-    Node,
-    Root,
-    Row,
-    Scripts,
-    Space,
-    Table,
-    split_at_gaps,
-)
+from grader.typeset.formula import ALIGNMENTS, Atom, Row, Scripts, Tabular, split_at_gaps
 from grader.typeset.markdown import Element, parse
+from grader.typeset.tex_writer import TexWriter
 
 _TAGS = {"paragraph": "p", "heading": "h4", "bullet_list": "ul", "list_item": "li"}
 _DELIMITER = re.compile(r"\\(?=[()\[\]]|begin|ref|eqref)|\$")
@@ -71,7 +58,8 @@ def _element(element: Element) -> str:
             return f'<table style="margin: 1em auto; border-collapse: collapse">{inner}</table>\n'
         case "th" | "td":
             style = f"text-align: {ALIGNMENTS[element.text]}; padding: 0.1em 0.7em"
-            style += "; border-bottom: 1px solid" * (element.kind == "th")
+            if element.kind == "th":
+                style += "; border-bottom: 1px solid"
             return f'<{element.kind} style="{style}">{inner}</{element.kind}>'
     tag = _TAGS.get(element.kind, element.kind)
     return f"<{tag}>{inner}</{tag}>"
@@ -79,11 +67,6 @@ def _element(element: Element) -> str:
 
 def _formula(row: Row, style: str = "") -> str:
     return rf"\({style}{escape(_row(row), quote=False)}\)"
-
-
-def _row(row: Row) -> str:
-    continues = row and isinstance(row[0], Atom) and row[0].kind == "bin"
-    return "{}" * bool(continues) + "".join(map(_node, row))
 
 
 def _sign(character: str) -> str:
@@ -105,44 +88,27 @@ def _atom(atom: Atom) -> str:
         return rf"\not {_sign(atom.text[0])}"
     text = "".join(map(_sign, atom.text))
     if atom.kind in ("name", "limit"):
-        return rf"\operatorname{'*' * (atom.kind == 'limit')}{{{text}}}"
+        star = "*" if atom.kind == "limit" else ""
+        return rf"\operatorname{star}{{{text}}}"
     if atom.text in ("|", "‖") and atom.kind in _CLASSES:
         return rf"\{_CLASSES[atom.kind]}{{{text}}}"
     return rf"\{atom.font}{{{text}}}" if atom.font else text
 
 
-def _node(node: Node) -> str:
-    match node:
-        case Atom():
-            return _atom(node)
-        case Space(ems):
-            return rf"\hspace{{{ems:g}em}}"
-        case Group(body):
-            return f"{{{_row(body)}}}"
-        case Fraction(top, bottom, command):
-            return rf"\{command}{{{_row(top)}}}{{{_row(bottom)}}}"
-        case Root(body, index):
-            return r"\sqrt" + f"[{{{_row(index)}}}]" * bool(index) + f"{{{_row(body)}}}"
-        case Scripts(base, below, above, stacked):
-            written = f"{{{_node(base)}}}" if isinstance(base, Scripts) else _node(base)
-            if stacked and not isinstance(base, Decorated):
-                written = rf"\mathop{{{written}}}\limits"
-            low, high = f"_{{{_row(below)}}}", f"^{{{_row(above)}}}"
-            return written + low * bool(below) + high * bool(above)
-        case Decorated(command, body):
-            return rf"\{command}{{{_row(body)}}}"
-        case Fenced(left, body, right):
-            return rf"\left{_sign(left or '.')}{_row(body)}\right{_sign(right or '.')}"
-        case Table():
-            return _table(node)
+class _MathJax(TexWriter):
+    atom, sign = staticmethod(_atom), staticmethod(_sign)
+
+    def space(self, ems: float) -> str:
+        return rf"\hspace{{{ems:g}em}}"
+
+    def stacked(self, base: str, scripts: Scripts) -> str:
+        return rf"\mathop{{{base}}}\limits{self.scripts(scripts)}"
+
+    def table(self, table: Tabular) -> str:
+        rows = r" \\ ".join(self.table_rows(table))
+        if table.kind in ("aligned", "gathered"):
+            return rf"\begin{{{table.kind}}} {{}}{rows} \end{{{table.kind}}}"
+        return rf"\begin{{array}}{{{self.columns(table)}}} {rows} \end{{array}}"
 
 
-def _table(table: Table) -> str:
-    rows = r" \\ ".join(
-        r"\hline " * (number in table.row_rules) + " & ".join(map(_row, row))
-        for number, row in enumerate(table.rows)
-    )
-    if table.kind in ("aligned", "gathered"):
-        return rf"\begin{{{table.kind}}} {{}}{rows} \end{{{table.kind}}}"
-    columns = "".join("|" * (n in table.column_rules) + a for n, a in enumerate(table.align))
-    return rf"\begin{{array}}{{{columns}}} {rows} \end{{array}}"
+_row = _MathJax().row

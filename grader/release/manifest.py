@@ -40,7 +40,7 @@ class Enrolment(Struct, frozen=True, kw_only=True):
     name: str
     columns: dict[str, str]
     encoded_variants: Raw = msgspec.field(name="variants")  # decoded one student at a time
-    stamp: str = ""  # of all that the student's files were made from
+    inputs: str = msgspec.field(default="", name="stamp")  # a digest of what made the files
     files: dict[str, str] = {}  # digests, by path in the release
 
     @property
@@ -74,7 +74,7 @@ class Plan(Struct, frozen=True, kw_only=True):
         )
 
 
-class Record(Struct, frozen=True, kw_only=True):
+class Manifest(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     secret: str
     plan: Plan
@@ -89,20 +89,20 @@ class _Version(Struct):
     format: int
 
 
-def read_record(path: Path) -> Record:
+def read_manifest(path: Path) -> Manifest:
     data = read_bytes(path, _MOST_BYTES)
     try:
         if (version := msgspec.json.decode(data, type=_Version).format) != FORMAT:
             raise UserError(f"{path} has format {version}, which needs a newer Orthograde.")
-        return msgspec.json.decode(data, type=Record)
+        return msgspec.json.decode(data, type=Manifest)
     except (msgspec.DecodeError, RecursionError) as error:
         raise UserError(f"{path} is damaged ({error}). Restore it from a backup.") from error
 
 
 class _ProblemSets(Mapping[str, ProblemSet]):
-    def __init__(self, record: Record) -> None:
-        self._plan = record.plan
-        self._students = {student.id: student for student in record.students}
+    def __init__(self, manifest: Manifest) -> None:
+        self._plan = manifest.plan
+        self._students = {student.id: student for student in manifest.students}
 
     def __getitem__(self, student: str) -> ProblemSet:
         return self._plan.problem_set(self._students[student])
@@ -120,16 +120,16 @@ class _ProblemSets(Mapping[str, ProblemSet]):
 class Release:
     """A release, for reading. `students` is in roster order, and its problems hold every key."""
 
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self.secret, self.quiz = record.secret, record.plan.quiz
-        self.conventions, self.problems = record.plan.conventions, record.plan.problems
-        self.recipes = record.recipes
-        self.catalog = Catalog(record.plan.plugins, record.plan.assets)
-        self.students: Mapping[str, ProblemSet] = _ProblemSets(record)
-        self.names = {student.id: student.name for student in record.students}
-        self.columns = {student.id: student.columns for student in record.students}
-        self.cases_seed = hashlib.sha256(f"cases\0{record.secret}".encode()).hexdigest()
+    def __init__(self, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self.secret, self.quiz = manifest.secret, manifest.plan.quiz
+        self.conventions, self.problems = manifest.plan.conventions, manifest.plan.problems
+        self.recipes = manifest.recipes
+        self.catalog = Catalog(manifest.plan.plugins, manifest.plan.assets)
+        self.students: Mapping[str, ProblemSet] = _ProblemSets(manifest)
+        self.names = {student.id: student.name for student in manifest.students}
+        self.columns = {student.id: student.columns for student in manifest.students}
+        self.cases_seed = hashlib.sha256(f"cases\0{manifest.secret}".encode()).hexdigest()
 
     def roster(self) -> list[Student]:
         return [Student(id, name, self.columns[id]) for id, name in self.names.items()]
@@ -139,4 +139,4 @@ class Release:
         path = folder if folder.name == FILE else folder / FILE
         if not path.is_file():
             raise UserError(f"{folder} is not a release: it has no {FILE}. See `grade generate`.")
-        return cls(read_record(path))
+        return cls(read_manifest(path))

@@ -9,11 +9,20 @@ from itertools import cycle, islice
 
 from markupsafe import Markup
 
-from grader.export.bank import Bank, Family, Slot, Variant
-from grader.export.cloze import Gap, gaps_for, whole_weights
-from grader.export.fields import Field, Grid
-from grader.export.page import Attachment, Page, render
 from grader.model.result import format_points
+from grader.platforms.moodle.quiz_gaps import Gap, gaps_for, whole_weights
+from grader.platforms.quiz import (
+    Attachment,
+    Bank,
+    BankProblem,
+    BankVariant,
+    Field,
+    Grid,
+    QuizWriter,
+    Shown,
+    Slot,
+)
+from grader.platforms.quiz_markup import render
 from grader.support.assets import Assets
 from grader.typeset.markdown import one_line
 
@@ -34,10 +43,10 @@ class _Answer:
 
 
 @dataclass(frozen=True)
-class _Question:
+class _Cloze:
     text: str
     solution: str
-    page: Page
+    page: Shown
 
 
 def moodle_xml(bank: Bank) -> bytes:
@@ -61,47 +70,50 @@ def _encoded(file: Attachment) -> str:
 
 
 def _category_name(slot: Slot) -> str:
-    ids = _name(", ".join(family.id for family in slot.families))
-    return f"{ids} (mark {format_points(slot.worth)})"
+    return f"{_name(slot.title)} (mark {format_points(slot.worth)})"
 
 
-def _questions(slot: Slot, assets: Assets) -> Iterator[tuple[str, _Question]]:
+def _questions(slot: Slot, assets: Assets) -> Iterator[tuple[str, _Cloze]]:
     """A pool's problems get equally many questions, so that each is equally likely."""
-    most = max(len(family.variants) for family in slot.families)
-    for family in slot.families:
-        gaps = [{name: gaps_for(f) for name, f in one.fields.items()} for one in family.variants]
+    most = max(len(problem.variants) for problem in slot.problems)
+    for problem in slot.problems:
+        gaps = [{name: gaps_for(f) for name, f in one.fields.items()} for one in problem.variants]
         widths = (gap.width for parts in gaps for part in parts.values() for gap in part)
         width = max(_NARROWEST_BOX, *widths)
         questions = [
-            _question(family, variant, parts, width, assets)
-            for variant, parts in zip(family.variants, gaps, strict=True)
+            _question(problem, variant, parts, width, assets)
+            for variant, parts in zip(problem.variants, gaps, strict=True)
         ]
         for number, question in enumerate(islice(cycle(questions), most), 1):
-            yield f"{_name(family.id)} {number:0{len(str(most))}}", question
+            yield f"{_name(problem.id)} {number:0{len(str(most))}}", question
 
 
 def _question(
-    family: Family, variant: Variant, gaps: dict[str, list[Gap]], width: int, assets: Assets
-) -> _Question:
-    written = _weighted(family, gaps, width)
+    problem: BankProblem,
+    variant: BankVariant,
+    gaps: dict[str, list[Gap]],
+    width: int,
+    assets: Assets,
+) -> _Cloze:
+    written = _weighted(problem, gaps, width)
     places = (Markup(f"<gap {place}>") for place in range(len(written)))
     answers = {
         name: _laid_out(field, list(islice(places, len(gaps[name]))))
         for name, field in variant.fields.items()
     }
-    page = Page(variant.wording)
+    page = variant.page
     text = render(
-        "moodle_question.html", assets, page=page, answers=answers, family=family, files=_FILES
+        "moodle_question.html", assets, page=page, answers=answers, family=problem, files=_FILES
     )
     text = _PLACEHOLDER.sub(lambda at: written[int(at[1])], _WOULD_OPEN_A_GAP.sub("&#123;", text))
     solution = render("solution.html", assets, page=page, parts=variant.fields, files=_FILES)
-    return _Question(text, solution, page)
+    return _Cloze(text, solution, page)
 
 
-def _weighted(family: Family, gaps: dict[str, list[Gap]], width: int) -> list[str]:
+def _weighted(problem: BankProblem, gaps: dict[str, list[Gap]], width: int) -> list[str]:
     parts = {
-        name: Fraction(points / family.worth if family.worth else 1).limit_denominator(1000)
-        for name, points in family.points.items()
+        name: Fraction(points / problem.worth if problem.worth else 1).limit_denominator(1000)
+        for name, points in problem.points.items()
     }
     flat = [(gap, parts[name] * gap.share) for name, part in gaps.items() for gap in part]
     weights = whole_weights([share for _, share in flat])
@@ -114,3 +126,11 @@ def _laid_out(field: Field, places: list[Markup]) -> _Answer:
     lead, boxes = (places[0], places[1:]) if field.verdict else (Markup(), places)
     columns = field.shape[1] if len(field.shape) == 2 else 1
     return _Answer(lead, [boxes[at : at + columns] for at in range(0, len(boxes), columns)])
+
+
+WRITER = QuizWriter(
+    ".xml",
+    moodle_xml,
+    "Import it into the question bank as Moodle XML. Then add one random question from each "
+    "category to a quiz, with the mark in the category's name.",
+)

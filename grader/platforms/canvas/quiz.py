@@ -4,14 +4,26 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import count, cycle, islice
+from itertools import count
 from statistics import median_high
 
 import numpy as np
 
-from grader.export.bank import Bank, Family, Slot
-from grader.export.fields import Field, Grid, Option, Pick, Target, Ticks
-from grader.export.page import Page, render
+from grader.platforms.quiz import (
+    Bank,
+    BankProblem,
+    Field,
+    Grid,
+    Option,
+    Pick,
+    QuizWriter,
+    Shown,
+    Slot,
+    Target,
+    Ticks,
+    evened,
+)
+from grader.platforms.quiz_markup import render
 from grader.support.archive import zipped
 from grader.support.assets import Assets
 from grader.support.errors import UserError
@@ -28,7 +40,7 @@ _LONGEST_TEXT = 15_500  # Canvas discards one of over 16,384 characters, with it
 
 @dataclass(frozen=True)
 class _Item:
-    page: Page
+    page: Shown
     part: str
     type: str
     options: Sequence[Option] = ()
@@ -41,7 +53,7 @@ class _Item:
 
 
 @dataclass(frozen=True)
-class _Question:
+class _Written:
     """An item in HTML."""
 
     item: _Item
@@ -97,38 +109,35 @@ def canvas_zip(bank: Bank) -> bytes:
     return zipped(written | attachments)
 
 
-def _question(item: _Item, assets: Assets) -> _Question:
+def _question(item: _Item, assets: Assets) -> _Written:
     text = render("canvas_question.html", assets, item=item, files=_FILES, blank=_BLANK)
     if len(text) > _LONGEST_TEXT:
         raise UserError(
-            f"Problem `{item.page.wording.problem.id}` takes {len(text):,} characters of HTML, and "
+            f"Problem `{item.page.problem.id}` takes {len(text):,} characters of HTML, and "
             f"Canvas keeps about {_LONGEST_TEXT:,}. Shorten its text, or give it smaller data."
         )
     solution = render("solution.html", assets, page=item.page, parts=[item.part], files=_FILES)
-    return _Question(item, text, solution, render("canvas_slips.html", assets, item=item))
+    return _Written(item, text, solution, render("canvas_slips.html", assets, item=item))
 
 
 def _slot_groups(slot: Slot) -> list[_Group]:
     """A pool's problems share groups: as many as the one with the fewest has."""
-    each = [list(_family_groups(family)) for family in slot.families]
+    each = [list(_problem_groups(problem)) for problem in slot.problems]
     if len(each) == 1:
         return each[0]
     places = min(map(len, each))
     groups = []
     for place in range(places):
         offers = [[item for group in own[place::places] for item in group.items] for own in each]
-        most = max(map(len, offers))
-        items = [item for offer in offers for item in islice(cycle(offer), most)]
-        title = ", ".join(family.id for family in slot.families)
-        groups.append(_Group(title, items, slot.worth / places))
+        groups.append(_Group(slot.title, list(evened(offers)), slot.worth / places))
     return groups
 
 
-def _family_groups(family: Family) -> Iterator[_Group]:
-    pages = [Page(variant.wording) for variant in family.variants]
-    for name, points in family.points.items():
-        title = pages[0].wording.problem.part_id(name)
-        fields = [variant.fields[name] for variant in family.variants]
+def _problem_groups(problem: BankProblem) -> Iterator[_Group]:
+    pages = [variant.page for variant in problem.variants]
+    for name, points in problem.points.items():
+        title = pages[0].problem.part_id(name)
+        fields = [variant.fields[name] for variant in problem.variants]
         grids = [(page, f) for page, f in zip(pages, fields, strict=True) if isinstance(f, Grid)]
         choices = [
             _choice(page, name, field)
@@ -141,14 +150,15 @@ def _family_groups(family: Family) -> Iterator[_Group]:
             if grid.verdict
         ]
         entries = _entries(grids, name, every=len(pages) == 1)
-        for_choices = points * (_VERDICT_SHARE if entries else 1) * bool(choices)
+        for_choices = 0.0
         if choices:
+            for_choices = points * _VERDICT_SHARE if entries else points
             yield _Group(title, choices, for_choices)
         for items in entries:
             yield _Group(title, items, (points - for_choices) / len(entries))
 
 
-def _choice(page: Page, name: str, field: Pick | Ticks) -> _Item:
+def _choice(page: Shown, name: str, field: Pick | Ticks) -> _Item:
     """Canvas gives an option full marks or none."""
     if isinstance(field, Ticks):
         options = [replace(option, credit=option.credit > 0) for option in field.options]
@@ -158,7 +168,7 @@ def _choice(page: Page, name: str, field: Pick | Ticks) -> _Item:
     return _Item(page, name, kind, field.options)
 
 
-def _entries(grids: list[tuple[Page, Grid]], name: str, every: bool) -> list[list[_Item]]:
+def _entries(grids: list[tuple[Shown, Grid]], name: str, every: bool) -> list[list[_Item]]:
     """The items of each group. Each question has its own givens and would mean working the part
     again, so variants take turns over the entries. A lone variant asks `every` entry."""
     asked = [
@@ -191,7 +201,7 @@ def _power_needed(key: Target, place: int) -> int:
     )
 
 
-def _numerical(page: Page, name: str, grid: Grid, place: int, power: int) -> _Item:
+def _numerical(page: Shown, name: str, grid: Grid, place: int, power: int) -> _Item:
     assert grid.key
     value, margin = grid.key.values[place], grid.key.margins[place]
 
@@ -212,3 +222,11 @@ def _numerical(page: Page, name: str, grid: Grid, place: int, power: int) -> _It
         power=power,
         is_finite=grid.verdict is not None,
     )
+
+
+WRITER = QuizWriter(
+    ".zip",
+    canvas_zip,
+    "Import it as a QTI .zip file. The quiz arrives unpublished, with responses hidden.",
+    objection,
+)

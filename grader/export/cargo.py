@@ -4,28 +4,32 @@ from msgspec import Struct
 
 from grader.batch.identity import Directory
 from grader.batch.layouts import Person
+from grader.catalog import Catalog
 from grader.model.problems import ProblemSet
 from grader.platforms.roster import Student
 from grader.release import Release
-from grader.release.record import Record
+from grader.release.manifest import Manifest
 from grader.support.errors import UserError
 
 FILE = "assignment.json"
 
 
-class Assignment(Struct, frozen=True, kw_only=True):
+class Cargo(Struct, frozen=True, kw_only=True):
     """It is read only by the copy of the package that travels with it."""
 
     format: int = 1
     plugins: dict[str, str]
     cases_seed: str
     common: ProblemSet | None = None  # where everyone has the same, and nobody has to be matched
-    release: Record | None = None
+    release: Manifest | None = None
 
     @property
     def sample(self) -> ProblemSet:
         """Somebody's problems."""
         return self.common or next(iter(self._release().students.values()))
+
+    def catalog(self) -> Catalog:
+        return Catalog(self.plugins)
 
     def roster(self) -> list[Student]:
         return self._release().roster() if self.release else []

@@ -1,0 +1,24 @@
+"""Fills the templates in templates/export/. Values are escaped, so HTML can stand in XML."""
+
+import re
+from typing import Any
+
+from markupsafe import Markup
+
+from grader.support import templating
+from grader.support.assets import Assets
+from grader.typeset.markdown import one_line
+from grader.typeset.mathjax import plain_html, platform_html
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def render(name: str, assets: Assets, /, **context: Any) -> str:
+    environment = templating.environment(assets, autoescape=True)
+    with templating.reporting(f"export/{name}"):
+        text = environment.get_template(f"export/{name}.j2").render(
+            typeset=lambda markdown, inline=False: Markup(platform_html(markdown, inline)),
+            plain=lambda text: Markup(plain_html(one_line(text))),
+            **context,
+        )
+    return _NOT_XML.sub(" ", text)
