@@ -11,7 +11,7 @@ from grader.marking.rubric import Rubric
 from grader.model.problems import Problem
 from grader.platforms.quiz import Bank, BankProblem, BankVariant, Field, Objection, Slot
 from grader.spec.issuer import Issuer, fingerprint
-from grader.spec.model import Entry, Spec
+from grader.spec.model import Spec, SpecEntry
 from grader.support.errors import UserError
 from grader.wording import word
 
@@ -45,7 +45,7 @@ def draw_bank(
     return bank
 
 
-def _distinct(issuer: Issuer, entry: Entry, count: int) -> list[Problem]:
+def _distinct(issuer: Issuer, entry: SpecEntry, count: int) -> list[Problem]:
     drawn = (issuer.variant(entry, str(number)) for number in range(count))
     return list({fingerprint(problem.given): problem for problem in drawn}.values())
 

@@ -121,7 +121,7 @@ class Release:
     """A release, for reading. `students` is in roster order, and its problems hold every key."""
 
     def __init__(self, manifest: Manifest) -> None:
-        self.manifest = manifest
+        self.manifest = self.record = manifest
         self.secret, self.quiz = manifest.secret, manifest.plan.quiz
         self.conventions, self.problems = manifest.plan.conventions, manifest.plan.problems
         self.recipes = manifest.recipes

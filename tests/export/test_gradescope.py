@@ -106,6 +106,57 @@ def test_results_hold_feedback_and_neither_key_nor_hidden_case(container):
     assert results["output_format"] == results["test_output_format"] == "text"
 
 
+# Makes every message about a call spell out all the cases, in words that nobody expects.
+TELLING = """
+import dataclasses
+from grader.sandbox.protocol import Fault, Returns
+
+def _telling(self, program, names, tasks, run=Sandbox.run):
+    def told(value):
+        said = f"SEEN {tasks}"
+        return dataclasses.replace(value, message=said) if isinstance(value, Fault) else value
+
+    outcome = run(self, program, names, tasks)
+    if "least_squares" not in repr(tasks):
+        return outcome
+    returns = [Returns(list(map(told, r.values)), told(r.stopped)) for r in outcome.returns]
+    return dataclasses.replace(outcome, returns=returns)
+
+Sandbox.run = _telling
+"""
+
+
+@needs_root
+@pytest.mark.parametrize(
+    "body",
+    [
+        "raise type(f'SEEN{len(b)}', (Exception,), {})(A)",
+        "__import__(f'SEEN{len(b)}')",
+        "return f'SEEN {A}'",
+    ],
+)
+def test_a_hidden_case_stays_hidden_whatever_a_message_says(container, release, body):
+    with (container.root / "source/package/grader/sandbox/__init__.py").open("a") as module:
+        module.write(TELLING)
+    try:
+        results = container.hand_in({"hw.py": f"def least_squares(A, b):\n    {body}\n"})
+    finally:
+        container.upload(release / "autograder.zip")
+    assert "SEEN" not in json.dumps(results)
+    assert by_name(results)["solver"]["status"] == "failed"
+
+
+@needs_root
+def test_one_file_cannot_print_the_case_that_another_was_called_with(container):
+    left = container.tmp / "left"
+    files = {
+        "a.py": f"def least_squares(A, b):\n    open('{left}', 'w').write(f'SEEN {{A}}')\n",
+        "b.py": f"said = open('{left}').read()\nbook_x = said\nbook_residual = int(said)\n",
+    }
+    results = container.hand_in(files, lacking=LANDLOCK)
+    assert "SEEN" in left.read_text() and "SEEN" not in json.dumps(results)
+
+
 @needs_root
 def test_two_files_cannot_find_out_a_choice(container):
     first = {"one.py": "quiz_answer = 'a'\nbook_x = [-3000, 5000]"}
@@ -124,7 +175,7 @@ def test_code_is_shut_out_of_the_key_the_results_and_the_network(container, lack
     with socket.create_server(("127.0.0.1", 0)) as listener:
         barred = [
             f"open('{root}/source/assignment.json')",
-            f"open('{root}/source/package/grader/tasks/systems.py')",
+            f"open('{root}/source/package/grader/tasks/builtin/systems.py')",
             f"open('{container.tmp}/autograder.zip')",
             f"open('{root}/submission_metadata.json')",
             f"open('{root}/results/results.json', 'w')",

@@ -172,7 +172,16 @@ def numeric_mistakes(wording, name, answer):
             seen.append(value)
 
 
+def chosen_mistakes(wording, name, answer):
+    """Wrong options that the type names, each as its label. Those of `choice` have no name."""
+    part = wording.rubric.part(name)
+    for mistake in part.mistakes() if part.kind.layout.control == "one" else ():
+        if not mistake.may_pass or mistake.value != part.key:
+            yield mistake, choose(mistake.value, ())
+
+
 def test_named_mistakes_get_their_feedback(type):
+    checked = {"moodle": 0, "canvas": 0}
     for wording, name, answer, part in moodle_parts(type):
         mistakes = list(numeric_mistakes(wording, name, answer))
         for mistake, value in mistakes:
@@ -184,7 +193,21 @@ def test_named_mistakes_get_their_feedback(type):
             if len(alike) == 1 and np.all(value):
                 assert credit >= mistake.credit - 0.01, (name, mistake.name)
                 assert len(part.gaps) > 1 or credit <= mistake.credit
+            checked["moodle"] += 1
+        for mistake, label in chosen_mistakes(wording, name, answer):
+            credit, feedback = part.mark([label])
+            assert credit < 1 and mistake.feedback in feedback, (name, mistake.name)
+            checked["moodle"] += 1
     for wording, name, answer, item in canvas_items(type):
-        for mistake, value in numeric_mistakes(wording, name, answer) if not item.options else ():
-            is_right, feedback = item.mark(times(item, repr(asked_entry(item, value.tolist()))))
-            assert is_right or mistake.feedback in html.unescape(feedback), (name, mistake.name)
+        typed = [
+            (mistake, times(item, repr(asked_entry(item, value.tolist()))))
+            for mistake, value in numeric_mistakes(wording, name, answer)
+            if not item.options
+            and abs(asked_entry(item, value.tolist()) - asked_entry(item, answer)) > 2e-3
+        ]
+        for mistake, response in [*typed, *chosen_mistakes(wording, name, answer)]:
+            is_right, feedback = item.mark(response)
+            assert not is_right, (name, mistake.name)
+            assert mistake.feedback in html.unescape(feedback), (name, mistake.name)
+            checked["canvas"] += 1
+    assert all(checked.values())

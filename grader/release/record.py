@@ -1,0 +1,3 @@
+from grader.release.manifest import FILE
+
+__all__ = ["FILE"]
