@@ -173,10 +173,11 @@ def numeric_mistakes(wording, name, answer):
 
 
 def chosen_mistakes(wording, name, answer):
-    """Wrong options that the type names, each as its label. Those of `choice` have no name."""
+    """The wrong options that one mistake alone explains, each as its label."""
     part = wording.rubric.part(name)
-    for mistake in part.mistakes() if part.kind.layout.control == "one" else ():
-        if not mistake.may_pass or mistake.value != part.key:
+    mistakes = list(part.mistakes()) if part.kind.layout.control == "one" else []
+    for mistake in mistakes:
+        if mistake.value != part.key and [m.value for m in mistakes].count(mistake.value) == 1:
             yield mistake, choose(mistake.value, ())
 
 
@@ -210,4 +211,4 @@ def test_named_mistakes_get_their_feedback(type):
             assert not is_right, (name, mistake.name)
             assert mistake.feedback in html.unescape(feedback), (name, mistake.name)
             checked["canvas"] += 1
-    assert all(checked.values())
+    assert all(checked.values()) != (type in ("choice", "membership"))  # which export none
