@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from grader.batch.folder import is_empty_folder
 from grader.batch.planning import make_job
-from grader.batch.run import Options, make_setup, open_term
+from grader.batch.run import BatchOptions, make_setup, open_decisions
 from grader.batch.state import State
 from grader.batch.store import has_store, open_store
 from grader.batch.work import Work
-from grader.batch.worker import Marker
+from grader.batch.worker import JobRunner
 from grader.gradebook.records import StudentRecord
 from grader.model.problems import ProblemSet
 from grader.platforms.roster import IDENTIFYING, cells_of, folder_name
@@ -37,16 +37,16 @@ def replay(student: str, release_folder: Path, out: Path, *, trust: bool = False
         raise UserError(f"{out} is not the --out folder of a `grade batch`.")
     with open_store(out) as store:
         state = State(store)
-        term = open_term(out, release, state)
-        ledger, recorded = state.ledgers.get(student), state.records.get(student)
-        if not (ledger and ledger.standing and recorded):
+        decisions = open_decisions(out, release, state)
+        history, recorded = state.histories.get(student), state.records.get(student)
+        if not (history and history.standing and recorded):
             raise UserError(f"{out} holds no work by `{student}`.")
-        job = make_job(student, release.students[student], ledger, term, state, None)
-    setup = make_setup(release, Options(trust=trust), private=(release_folder, out))
-    with closing(Marker(setup)) as marker:
-        done = marker.run(job)
-    works = [each.work for each in job.tries if each.work]
-    sources = list(dict.fromkeys(each.source for each in ledger.history))
+        job = make_job(student, release.students[student], history, decisions, state, None)
+    setup = make_setup(release, BatchOptions(trust=trust), private=(release_folder, out))
+    with closing(JobRunner(setup)) as runner:
+        done = runner.run(job)
+    works = [each.work for each in job.attempts if each.work]
+    sources = list(dict.fromkeys(each.source for each in history.seen))
     return Replay(done.record, recorded, job.problem_set, works, sources, done.unconfined)
 
 

@@ -2,23 +2,23 @@
 
 from collections.abc import Sequence
 
+from grader.batch.decisions import Decisions
 from grader.batch.intake import Intake
-from grader.batch.layouts import Attempt
 from grader.batch.state import State
-from grader.batch.term import Term
 from grader.batch.work import gather
+from grader.platforms.uploads import Upload
 from grader.support.errors import UserError, did_you_mean, nearest
 
 
-def check_assignments(intake: Intake, term: Term, state: State) -> None:
+def check_placements(intake: Intake, decisions: Decisions, state: State) -> None:
     """Refuse a row of assign.csv that names no file, unless it did in an earlier download."""
-    known = {attempt.source for attempt in intake.everything}
-    for attempt in intake.everything if term.assignments else ():
-        for _, entry in attempt.files:
-            steps = entry.path.split("/")
+    known = {upload.source for upload in intake.everything}
+    for upload in intake.everything if decisions.placements else ():
+        for _, file in upload.files:
+            steps = file.path.split("/")
             known.update("/".join(steps[:end]) for end in range(1, len(steps) + 1))
     accepted = set(state.facts.get("assignments") or ())
-    for path, row in term.assignments.items():
+    for path, row in decisions.placements.items():
         statement = repr((path, row.students))
         if path not in known and statement not in accepted:
             holders = [
@@ -26,7 +26,7 @@ def check_assignments(intake: Intake, term: Term, state: State) -> None:
                 for each in intake.everything
                 if any(path.startswith(f"{e.path}/") for _, e in each.files)
             ]
-            inside = [inner for attempt in holders for inner in gather(attempt)[1]]
+            inside = [inner for upload in holders for inner in gather(upload)[1]]
             if any(f"{inner}/".startswith(f"{path}/") for inner in inside):
                 if not row.ignore:
                     raise UserError(
@@ -36,21 +36,21 @@ def check_assignments(intake: Intake, term: Term, state: State) -> None:
                 advice = did_you_mean(nearest(path, inside or known))
                 raise UserError(f"{row.where}: the download has no `{path}`.{advice}")
         accepted.add(statement)
-    _query_changed_files(intake, term, state)
+    _query_changed_files(intake, decisions, state)
     state.facts["assignments"] = sorted(accepted)
 
 
-def _query_changed_files(intake: Intake, term: Term, state: State) -> None:
+def _query_changed_files(intake: Intake, decisions: Decisions, state: State) -> None:
     """A row about one homework.py must not pass unasked to the next file of that name."""
     changed = []
-    for attempt in intake.everything if term.assignments else ():
-        named = {file[1].path: [file] for file in attempt.files} | {attempt.source: attempt.files}
-        for path in named.keys() & term.assignments.keys():
-            row = term.assignments[path]
-            if attempt.origin and not (row.ignore or row.handed_in):
+    for upload in intake.everything if decisions.placements else ():
+        named = {file[1].path: [file] for file in upload.files} | {upload.source: upload.files}
+        for path in named.keys() & decisions.placements.keys():
+            row = decisions.placements[path]
+            if upload.origin and not (row.ignore or row.handed_in):
                 continue  # the platform's name says whose account it is
             fact = f"assigned {(path, row.students, row.ignore, str(row.handed_in))}"
-            content = [gather(Attempt(path, None, path, files=named[path]))[0].content_digest()]
+            content = [gather(Upload(path, None, path, files=named[path]))[0].content_digest()]
             if state.facts.get(fact) not in (None, content):
                 changed.append(f"{row.where} (`{path}`)")
             state.facts[fact] = content
@@ -66,9 +66,9 @@ def _query_changed_files(intake: Intake, term: Term, state: State) -> None:
 def _was_taken_in(source: str, students: Sequence[str], state: State) -> bool:
     owners = {
         student
-        for student in state.ledgers
-        for ledger in [state.ledgers[student]]
-        if any(each.source == source for each in ledger.standing)
-        or (source in ledger.strays and not students)
+        for student in state.histories
+        for history in [state.histories[student]]
+        if any(each.source == source for each in history.standing)
+        or (source in history.strays and not students)
     }
     return bool(owners) and owners >= set(students)

@@ -5,11 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from grader.batch.layouts import REUSED
-from grader.batch.term import ASSIGN
 from grader.batch.work import Work
 from grader.gradebook.settling import Verdict, with_parts
 from grader.model.result import PartResult, Result
+from grader.platforms.canvas.platform import REUSED
 from grader.submission import SUFFIXES, Submission, read_submission
 from grader.support.errors import UserError
 
@@ -19,10 +18,6 @@ CODE = (".py", ".ipynb")
 DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".jpg", ".jpeg", ".png", ".heic")
 OTHER_WORK = (*DOCUMENTS, ".html", ".m", ".r", ".jl", ".rar", ".7z", ".xlsx")
 HANDED_OUT = ("sheet.pdf", "sheet.html")
-
-
-def grade_work(work: Work, names: Sequence[str], grade: Callable[[Submission], Result]) -> Verdict:
-    return grade_files(work, names, grade, f"Set all but one to `ignore` in {ASSIGN}.")
 
 
 def grade_files(

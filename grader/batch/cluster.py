@@ -14,7 +14,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from grader.batch.version import grader_version
-from grader.batch.worker import Done, Job, Marker, Setup, given_up
+from grader.batch.worker import Done, Job, JobRunner, Setup, given_up
 from grader.support.errors import UserError
 from grader.support.files import MEGABYTE
 
@@ -37,11 +37,11 @@ def run_on_cluster(setup: Setup, jobs: Iterable[Job], address: str) -> Generator
     except (OSError, ValueError) as error:
         raise UserError(f"Cannot reach a Dask scheduler at {address}: {error}.") from error
     setup = replace(setup, private=())
-    with client, closing(Marker(setup)) as here:
+    with client, closing(JobRunner(setup)) as here:
         flight = _Flight(client, setup, here, dask.KilledWorker)
         try:
             for job in jobs:
-                if not any(each.work for each in job.tries):
+                if not any(each.work for each in job.attempts):
                     yield here.run(job)
                     continue
                 while flight.is_full():
@@ -54,13 +54,13 @@ def run_on_cluster(setup: Setup, jobs: Iterable[Job], address: str) -> Generator
         finally:
             if client.status == "running":
                 with suppress(OSError):
-                    client.run(_close_markers, on_error="ignore")
+                    client.run(_close_runners, on_error="ignore")
 
 
 class _Flight:
     """The jobs under way: enough to keep every worker busy, and no more than memory holds."""
 
-    def __init__(self, client: Any, setup: Setup, here: Marker, killed: type[Exception]) -> None:
+    def __init__(self, client: Any, setup: Setup, here: JobRunner, killed: type[Exception]) -> None:
         self._client, self._here, self._killed = client, here, killed
         self._setup = msgpack.encode(setup)
         self.pending: dict[Any, tuple[Job, int]] = {}
@@ -113,8 +113,8 @@ class _Flight:
             return done
 
 
-# On a worker: the markers that no thread is using, each with its warm sandbox.
-_idle: list[Marker] = []
+# On a worker: the runners that no thread is using, each with its warm sandbox.
+_idle: list[JobRunner] = []
 _lock = threading.Lock()
 
 
@@ -126,19 +126,19 @@ def _run_job(packed_setup: bytes, packed_job: bytes) -> bytes:
             "might grade differently. Install the same on all, and restart the workers."
         )
     with _lock:
-        marker = _idle.pop() if _idle else None
-    if marker and marker.setup != setup:
-        marker.close()
-        marker = None
-    marker = marker or Marker(setup)
+        runner = _idle.pop() if _idle else None
+    if runner and runner.setup != setup:
+        runner.close()
+        runner = None
+    runner = runner or JobRunner(setup)
     try:
-        return msgpack.encode(marker.run(msgpack.decode(packed_job, type=Job)))
+        return msgpack.encode(runner.run(msgpack.decode(packed_job, type=Job)))
     finally:
         with _lock:
-            _idle.append(marker)
+            _idle.append(runner)
 
 
-def _close_markers() -> None:
+def _close_runners() -> None:
     with _lock:
         while _idle:
             _idle.pop().close()

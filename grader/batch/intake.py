@@ -6,13 +6,16 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.batch.entries import OUTSIDE, Entry, Unusable, open_download
-from grader.batch.identity import Directory, Match
-from grader.batch.layouts import Attempt, group_attempts, is_platform_name
-from grader.batch.term import ASSIGN, Term
-from grader.batch.worksheet import Worksheet, read_worksheet
-from grader.gradebook.records import Concern, Origin
+from grader.batch.decisions import ASSIGN, Decisions
+from grader.batch.sorting import match_uploads, sort_files
+from grader.gradebook.records import Concern
 from grader.model.problems import ProblemSet
+from grader.platforms.directory import Directory, Match
+from grader.platforms.downloads import OUTSIDE, DownloadedFile, Unusable, open_download
+from grader.platforms.moodle.platform import Moodle
+from grader.platforms.moodle.worksheet import read_worksheet, students_by_row
+from grader.platforms.registry import PLATFORMS, claimant_of
+from grader.platforms.uploads import Upload, Worksheet
 from grader.support import tables
 from grader.support.errors import UserError
 from grader.support.files import read_bytes
@@ -23,13 +26,13 @@ MAX_WRAPPERS = 5
 
 @dataclass
 class Intake:
-    everything: list[Attempt] = field(default_factory=list)  # matched or not
-    attempts: dict[str, list[Attempt]] = field(default_factory=dict)  # by student
+    everything: list[Upload] = field(default_factory=list)  # matched or not
+    uploads: dict[str, list[Upload]] = field(default_factory=dict)  # by student
     placed: set[str] = field(default_factory=set)  # the sources of those, and of the ignored
     accounts: dict[str, str] = field(default_factory=dict)  # students' ids on the platform
-    doubtful: dict[str, list[Attempt]] = field(default_factory=dict)  # unmatched, by suspect
+    doubtful: dict[str, list[Upload]] = field(default_factory=dict)  # unmatched, by suspect
     concerns: list[Concern] = field(default_factory=list)
-    origin: Origin | None = None
+    origin: str | None = None
     worksheet: Worksheet | None = None
     worksheet_students: dict[str, str] = field(default_factory=dict)  # by the Identifier cell
 
@@ -39,86 +42,86 @@ def take_in(
     download: Path,
     directory: Directory,
     problem_sets: Mapping[str, ProblemSet],
-    term: Term,
+    decisions: Decisions,
     worksheet: Path | None = None,
 ) -> Iterator[Intake]:
     """The files can be read until the block ends."""
     with ExitStack() as stack:
         intake = Intake()
-        entries = stack.enter_context(open_download(download))
-        others = [entry for entry in entries if not entry.path.lower().endswith(TABLES)]
-        if download.is_dir() and _is_lone_zip(others, directory, term):
-            beside = [entry for entry in entries if entry is not others[0]]
-            entries = stack.enter_context(open_download(download / others[0].path))
+        files = stack.enter_context(open_download(download))
+        others = [file for file in files if not file.path.lower().endswith(TABLES)]
+        if download.is_dir() and _is_lone_zip(others, directory, decisions):
+            beside = [file for file in files if file is not others[0]]
+            files = stack.enter_context(open_download(download / others[0].path))
         else:
             beside = []
-        for entry in entries:
-            if OUTSIDE.search(entry.path):
-                intake.concerns.append(Concern(entry.path, f"It {entry.fault}, and was not read."))
-        entries = [entry for entry in entries if not OUTSIDE.search(entry.path)]
-        entries = _unwrapped(entries, directory, term) + beside
+        for file in files:
+            if OUTSIDE.search(file.path):
+                intake.concerns.append(Concern(file.path, f"It {file.fault}, and was not read."))
+        files = [file for file in files if not OUTSIDE.search(file.path)]
+        files = _unwrapped(files, directory, decisions) + beside
 
         if worksheet:
             intake.worksheet = read_worksheet(
                 read_bytes(worksheet, tables.MAX_BYTES), str(worksheet)
             )
-        if any("_assignsubmission_" in entry.path for entry in entries):
-            entries = _without_worksheets(entries, intake)
-        intake.everything = _attempts(entries, directory, term)
-        for attempt in intake.everything:
-            if attempt.origin == "moodle" and intake.worksheet:
-                row = intake.worksheet.participants.get(attempt.key)
-                attempt.time = row.time if row else ""
-        _place(intake, directory, problem_sets, term)
+        if any(map(Moodle().claims, (file.path for file in files))):
+            files = _without_worksheets(files, intake)
+        intake.everything = sort_files(files, directory, decisions, intake.worksheet)
+        _place(intake, directory, problem_sets, decisions)
         yield intake
 
 
-def _assigned_to(attempt: Attempt, term: Term) -> tuple[str, ...]:
-    """Whose the attempt is by assign.csv, which must name it as the report does."""
-    for _, entry in attempt.files:
-        row = term.assignments.get(entry.path)
-        if row and not row.ignore and entry.path != attempt.source:
-            raise UserError(f"{row.where}: name the whole attempt, which is `{attempt.source}`.")
-    row = term.assignments.get(attempt.source)
+def _assigned_to(upload: Upload, decisions: Decisions) -> tuple[str, ...]:
+    """Whose the upload is by assign.csv, which must name it as the report does."""
+    for _, file in upload.files:
+        row = decisions.placements.get(file.path)
+        if row and not row.ignore and file.path != upload.source:
+            raise UserError(f"{row.where}: name the whole attempt, which is `{upload.source}`.")
+    row = decisions.placements.get(upload.source)
     return row.students if row else ()
 
 
-def _is_someones(top: str, path: str, directory: Directory, term: Term) -> bool:
-    return bool(directory.named_by_hand(top) or is_platform_name(path) or top in term.assignments)
+def _is_someones(top: str, path: str, directory: Directory, decisions: Decisions) -> bool:
+    return bool(directory.named_by_hand(top) or claimant_of(path) or top in decisions.placements)
 
 
-def _is_lone_zip(entries: Sequence[Entry], directory: Directory, term: Term) -> bool:
+def _is_lone_zip(
+    files: Sequence[DownloadedFile], directory: Directory, decisions: Decisions
+) -> bool:
     """Whether a folder holds just the download itself, perhaps beside its worksheet."""
-    if len(entries) != 1 or entries[0].fault:
+    if len(files) != 1 or files[0].fault:
         return False
-    path = entries[0].path
+    path = files[0].path
     zipped = path.lower().endswith(".zip") and "/" not in path
-    return zipped and not _is_someones(path, path, directory, term)
+    return zipped and not _is_someones(path, path, directory, decisions)
 
 
-def _unwrapped(entries: list[Entry], directory: Directory, term: Term) -> list[Entry]:
+def _unwrapped(
+    files: list[DownloadedFile], directory: Directory, decisions: Decisions
+) -> list[DownloadedFile]:
     """Zipping a folder, and Gradescope, put everything inside one more folder."""
-    inner = entries
+    inner = files
     for _ in range(MAX_WRAPPERS):
         inside = [e for e in inner if "/" in e.path or not e.path.lower().endswith(TABLES)]
         top = inside[0].path.partition("/")[0] if inside else ""
-        if not top or not all(entry.path.startswith(f"{top}/") for entry in inside):
+        if not top or not all(file.path.startswith(f"{top}/") for file in inside):
             break
-        if _is_someones(top, inside[0].path, directory, term):
+        if _is_someones(top, inside[0].path, directory, decisions):
             break
-        inner = [entry._replace(path=entry.path.removeprefix(f"{top}/")) for entry in inner]
-        if any(_is_someones(e.path.partition("/")[0], e.path, directory, term) for e in inner):
+        inner = [file._replace(path=file.path.removeprefix(f"{top}/")) for file in inner]
+        if any(_is_someones(e.path.partition("/")[0], e.path, directory, decisions) for e in inner):
             return inner
-    return entries
+    return files
 
 
-def _without_worksheets(entries: list[Entry], intake: Intake) -> list[Entry]:
+def _without_worksheets(files: list[DownloadedFile], intake: Intake) -> list[DownloadedFile]:
     """Take a grading worksheet that lies among Moodle's files as the one to use."""
     found: dict[str, Worksheet] = {}
-    for entry in entries:
-        if entry.path.lower().endswith(TABLES) and not is_platform_name(entry.path):
+    for file in files:
+        if file.path.lower().endswith(TABLES) and not claimant_of(file.path):
             try:
-                found[entry.path] = read_worksheet(entry.read(tables.MAX_BYTES), entry.path)
+                found[file.path] = read_worksheet(file.read(tables.MAX_BYTES), file.path)
             except (UserError, Unusable):
                 continue  # it is listed with the other files that belong to nobody
     if len(found) > 1 and not intake.worksheet:
@@ -126,42 +129,29 @@ def _without_worksheets(entries: list[Entry], intake: Intake) -> list[Entry]:
             f"Which is the grading worksheet: {' or '.join(found)}? Say with --worksheet."
         )
     intake.worksheet = intake.worksheet or next(iter(found.values()), None)
-    return [entry for entry in entries if entry.path not in found]
-
-
-def _attempts(entries: list[Entry], directory: Directory, term: Term) -> list[Attempt]:
-    """A file or folder that assign.csv gives to a student leaves the folder that it lies in."""
-    given = {path for path, row in term.assignments.items() if row.students and "/" in path}
-    picked: dict[str, Attempt] = {}
-    rest = []
-    for entry in entries:
-        path = entry.path if given and not is_platform_name(entry.path) else ""
-        while path and path not in given:
-            path = path.rpartition("/")[0]
-        if path:
-            name = entry.path[len(path) + 1 :] or path.rpartition("/")[2]
-            picked.setdefault(path, Attempt(path, None, path)).files.append((name, entry))
-        else:
-            rest.append(entry)
-    grouped = group_attempts(rest, lambda name: directory.named_by_hand(name) is not None)
-    return [*grouped, *picked.values()]
+    return [file for file in files if file.path not in found]
 
 
 def _place(
-    intake: Intake, directory: Directory, problem_sets: Mapping[str, ProblemSet], term: Term
+    intake: Intake,
+    directory: Directory,
+    problem_sets: Mapping[str, ProblemSet],
+    decisions: Decisions,
 ) -> None:
     wanted = [
-        attempt
-        for attempt in intake.everything
-        if not term.ignores(attempt.source)
-        and not all(term.ignores(entry.path) for _, entry in attempt.files)
+        upload
+        for upload in intake.everything
+        if not decisions.ignores(upload.source)
+        and not all(decisions.ignores(file.path) for _, file in upload.files)
     ]
     intake.placed = {each.source for each in intake.everything} - {each.source for each in wanted}
-    attempts = defaultdict(list)
+    uploads = defaultdict(list)
     by_name: set[str] = set()
-    for attempt, match in zip(wanted, directory.match(wanted, intake.worksheet), strict=True):
+    for upload, match in zip(
+        wanted, match_uploads(wanted, directory, intake.worksheet), strict=True
+    ):
         plausible = {*match.students, *match.suspects}
-        if students := _assigned_to(attempt, term):
+        if students := _assigned_to(upload, decisions):
             match = Match(students)
         elif any(
             problem_sets[s].problems != problem_sets[match.students[0]].problems
@@ -170,20 +160,24 @@ def _place(
             doubt = "It is the work of a group whose members have different problems."
             match = Match((), doubt, frozenset(match.students))
         for student in match.students:
-            attempts[student].append(attempt)
+            uploads[student].append(upload)
         # Work given to a student by hand may have come through someone else's account.
         own = len(match.students) == 1 and match.students[0] in plausible
-        if own and (account := _account(attempt, directory)):
+        if (
+            own
+            and upload.origin
+            and (account := PLATFORMS[upload.origin].account(upload, directory))
+        ):
             intake.accounts[match.students[0]] = account
         if match.by_name:
             by_name.update(match.students)
         if not match.students:
             for suspect in match.suspects:
-                intake.doubtful.setdefault(suspect, []).append(attempt)
-            intake.concerns.append(_unmatched(attempt, match))
+                intake.doubtful.setdefault(suspect, []).append(upload)
+            intake.concerns.append(_unmatched(upload, match))
         else:
-            intake.placed.add(attempt.source)
-    intake.attempts = dict(attempts)
+            intake.placed.add(upload.source)
+    intake.uploads = dict(uploads)
     if by_name:
         message = (
             f"{len(by_name)} matched by full name, as the download and the roster share no id. "
@@ -191,47 +185,17 @@ def _place(
         )
         intake.concerns.append(Concern("Matched by name", message))
 
-    origins = Counter(attempt.origin for attempt in wanted if attempt.origin and attempt.people)
+    origins = Counter(upload.origin for upload in wanted if upload.origin and upload.people)
     intake.origin = origins.most_common(1)[0][0] if origins else None
     if intake.worksheet:
-        intake.worksheet_students = _worksheet_students(intake, intake.worksheet, directory)
+        intake.worksheet_students = students_by_row(intake.worksheet, intake.uploads, directory)
 
 
-def _account(attempt: Attempt, directory: Directory) -> str:
-    """The id that the platform's own import of grades goes by, if the download gives it."""
-    if attempt.origin == "blackboard":
-        return next(filter(directory.known_as, attempt.people[0].ids), "")
-    return attempt.key if attempt.origin == "canvas" and attempt.key.isdigit() else ""
-
-
-def _worksheet_students(
-    intake: Intake, worksheet: Worksheet, directory: Directory
-) -> dict[str, str]:
-    """Whose row each one is: by the work handed in under it, else by what the row says."""
-    owners = defaultdict(list)
-    for student, attempts in intake.attempts.items():
-        for number in {attempt.key for attempt in attempts if attempt.origin == "moodle"}:
-            owners[number].append(student)
-    stated = {
-        number: directory.match_person(row.person).students
-        for number, row in worksheet.participants.items()
-    }
-    claims = Counter(student for found in stated.values() for student in found)
-    placed = {student for students in owners.values() for student in students}
-    students = {}
-    for number, row in worksheet.participants.items():
-        said = [student for student in stated[number] if claims[student] == 1]
-        sure = [s for s in said if s in owners[number] or not (owners[number] or s in placed)]
-        if sure or (len(owners[number]) == 1 and not said):
-            students[row.identifier] = (sure or owners[number])[0]
-    return students
-
-
-def _unmatched(attempt: Attempt, match: Match) -> Concern:
+def _unmatched(upload: Upload, match: Match) -> Concern:
     suspects = sorted(match.suspects)[:5]
     guess = f" It may belong to {' or '.join(suspects)}." if suspects else ""
     return Concern(
-        attempt.source,
+        upload.source,
         f"Not graded. {match.doubt}{guess} Add a row to {ASSIGN} with this name under `file`, "
         "and a student's id or `ignore` under `student`.",
     )

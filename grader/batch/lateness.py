@@ -7,37 +7,38 @@ unzipping and the student's own clock all change it.
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from grader.batch.ledger import Handed, Ledger, in_order
+from grader.batch.decisions import ASSIGN, EXTENSIONS, POLICY, WAIVED, Decisions
+from grader.batch.history import History, Receipt, in_order
 from grader.batch.policy import Policy
-from grader.batch.term import ASSIGN, EXTENSIONS, POLICY, WAIVED, Term
 from grader.gradebook.settling import Amount, Lateness
+from grader.platforms.registry import PLATFORMS
 from grader.support.dates import parse_time, say_duration
 from grader.support.errors import UserError
 
 
-def counting(ledger: Ledger, term: Term) -> Sequence[Handed]:
+def counting(history: History, decisions: Decisions) -> Sequence[Receipt]:
     """The attempt that counts or, where the best one does, all that compete."""
-    attempts = ledger.standing
-    if len(attempts) < 2 or term.policy.attempt == "best":
+    attempts = history.standing
+    if len(attempts) < 2 or decisions.policy.attempt == "best":
         return attempts
     ranks: list[float] = [each.order or 0 for each in attempts]
     if not in_order(attempts):
-        times = [_time_of(each, term) for each in attempts]
+        times = [_time_of(each, decisions) for each in attempts]
         if not all(times):
             return attempts
         ranks = [time.timestamp() for time in times if time]
-    chosen = max(ranks) if term.policy.attempt == "last" else min(ranks)
+    chosen = max(ranks) if decisions.policy.attempt == "last" else min(ranks)
     return [each for each, rank in zip(attempts, ranks, strict=True) if rank == chosen]
 
 
-def lateness(attempt: Handed, ledger: Ledger, student: str, term: Term) -> Lateness:
-    policy, extension = term.policy, term.extensions.get(student, timedelta())
+def lateness(attempt: Receipt, history: History, student: str, decisions: Decisions) -> Lateness:
+    policy, extension = decisions.policy, decisions.extensions.get(student, timedelta())
     # The same bytes, sent again, are as early as their first copy.
     copies = [
         each
-        for each in ledger.history
+        for each in history.seen
         if each.content == attempt.content
-        and (each == attempt or not attempt.time or not ledger.has_old_time(each))
+        and (each == attempt or not attempt.time or not history.has_old_time(each))
     ]
     flagged = attempt.late and not any(each.late is False for each in copies)
     if extension == WAIVED:
@@ -45,8 +46,8 @@ def lateness(attempt: Handed, ledger: Ledger, student: str, term: Term) -> Laten
     if policy.deadline is None:
         return Lateness("Canvas marks this as late" if flagged else "")
 
-    stated = _stated_time(attempt, term)
-    times = [time for each in copies if (time := _time_of(each, term))]
+    stated = _stated_time(attempt, decisions)
+    times = [time for each in copies if (time := _time_of(each, decisions))]
     if attempt.late is not None and not flagged and not stated:
         return Lateness()
     if times:
@@ -65,7 +66,7 @@ def lateness(attempt: Handed, ledger: Ledger, student: str, term: Term) -> Laten
 
 
 def _charged(delay: timedelta, policy: Policy) -> Lateness:
-    description = f"Handed in {say_duration(delay)} late"
+    description = f"Receipt in {say_duration(delay)} late"
     if policy.cutoff is not None and delay > policy.cutoff:
         return Lateness(f"{description}, which is past the cut-off", Amount(share=1))
     return _penalised(description, -(-delay // policy.period) if policy.period else 1, policy)
@@ -77,20 +78,21 @@ def _penalised(description: str, periods: int, policy: Policy) -> Lateness:
     return Lateness(description, penalty, policy.max_penalty, policy.penalty_of == "score")
 
 
-def _stated_time(attempt: Handed, term: Term) -> datetime | None:
-    row = term.assignments.get(attempt.source)
+def _stated_time(attempt: Receipt, decisions: Decisions) -> datetime | None:
+    row = decisions.placements.get(attempt.source)
     return row.handed_in if row else None
 
 
-def _time_of(attempt: Handed, term: Term) -> datetime | None:
-    if stated := _stated_time(attempt, term):
+def _time_of(attempt: Receipt, decisions: Decisions) -> datetime | None:
+    if stated := _stated_time(attempt, decisions):
         return stated
     if not attempt.time:
         return None
-    if term.policy.deadline and not term.policy.zone and attempt.origin != "gradescope":
+    is_zoned = attempt.origin and PLATFORMS[attempt.origin].has_zoned_times
+    if decisions.policy.deadline and not (decisions.policy.zone or is_zoned):
         raise UserError(f"The download's times have no time zone. Set `time_zone` in {POLICY}.")
     try:
         # Deadlines are set in whole seconds, so a fraction of one is not late.
-        return parse_time(attempt.time, term.policy.zone).replace(microsecond=0)
+        return parse_time(attempt.time, decisions.policy.zone).replace(microsecond=0)
     except UserError:
         return None

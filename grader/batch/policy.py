@@ -7,9 +7,8 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-import yaml
-
 from grader.gradebook.settling import Amount
+from grader.model.document import Document
 from grader.support.dates import parse_duration, parse_time, parse_zone
 from grader.support.errors import UserError, suggest
 from grader.support.files import MEGABYTE, read_text
@@ -27,7 +26,17 @@ TEMPLATE = """\
 # cutoff: 5 days                 # work that is later than this scores 0
 # attempt: last                  # or: first, best
 """
-KEYS = re.findall(r"^# (\w+):", TEMPLATE, re.MULTILINE)
+# Each key, and the one that it cannot do without.
+KEYS = {
+    "time_zone": None,
+    "deadline": None,
+    "grace": "deadline",
+    "late_penalty": "deadline",
+    "penalty_of": "late_penalty",
+    "max_penalty": "late_penalty",
+    "cutoff": "deadline",
+    "attempt": None,
+}
 AMOUNT = re.compile(
     r"(?P<number>\d{1,6}(?:\.\d+|,\d\d?)?) ?(?:(?P<percent>%|percent)|points?|pts?|marks?)"
     r"(?: ?(?:/|per |an? |each |every ) ?(?P<period>.+))?"
@@ -48,23 +57,19 @@ class Policy:
 
 
 def read_policy(path: Path) -> Policy:
-    settings = _settings(path) if path.exists() else {}
+    if not path.exists():
+        return Policy()
+    document = Document(read_text(path, MEGABYTE // 16).replace("\xa0", " "), str(path))
+    written = _keys_as_written(document)
 
     def setting(key: str, parse: Callable[[str], T]) -> T | None:
-        if key not in settings:
+        if key not in written:
             return None
-        line, text = settings[key]
         try:
-            return parse(text)
+            return parse(document.data[written[key]].strip())
         except UserError as error:
-            raise UserError(f"{path}, line {line}: {error}") from error
+            raise document.error((written[key],), str(error)) from error
 
-    for key, needed in [
-        *((key, "deadline") for key in ("grace", "late_penalty", "cutoff")),
-        *((key, "late_penalty") for key in ("penalty_of", "max_penalty")),
-    ]:
-        if key in settings and needed not in settings:
-            raise UserError(f"{path}, line {settings[key][0]}: `{key}` needs a `{needed}`.")
     zone = setting("time_zone", parse_zone)
     deadline = setting("deadline", lambda text: parse_time(text, zone, deadline=True))
     penalty, period = setting("late_penalty", _rate) or (None, None)
@@ -99,34 +104,22 @@ def parse_extension(text: str, deadline: datetime | None, zone: tzinfo | None) -
     return length
 
 
-def _settings(path: Path) -> dict[str, tuple[int, str]]:
-    """Each key's line and its value as typed, which YAML's own types would misread."""
-    try:
-        root = yaml.compose(read_text(path, MEGABYTE // 16).replace("\xa0", " "), yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f"{path}, line {mark.line + 1}" if mark else path
-        raise UserError(f"{where}: write each setting as `key: value`.") from error
-    if root is not None and not isinstance(root, yaml.MappingNode):
-        raise UserError(f"{path}: write each setting as `key: value`.")
-    settings: dict[str, tuple[int, str]] = {}
-    for name, value in root.value if root else ():
-        line = name.start_mark.line + 1
-        if not (isinstance(name, yaml.ScalarNode) and isinstance(value, yaml.ScalarNode)):
-            raise UserError(f"{path}, line {line}: write each setting as `key: value`.")
-        key = re.sub("[ -]", "_", name.value.lower()).replace("timezone", "time_zone")
+def _keys_as_written(document: Document) -> dict[str, str]:
+    if not isinstance(document.data or {}, dict):
+        raise document.error((), "write each setting as `key: value`.")
+    written: dict[str, str] = {}
+    for name, value in (document.data or {}).items():
+        key = re.sub("[ -]", "_", name.lower()).replace("timezone", "time_zone")
         if key not in KEYS:
-            raise UserError(
-                f"{path}, line {line}: unknown key `{name.value}`. {suggest(key, KEYS)}"
-            )
-        if key in settings:
-            raise UserError(
-                f"{path}, line {line}: `{key}` is already set on line {settings[key][0]}."
-            )
-        if not value.value.strip():
-            raise UserError(f"{path}, line {line}: `{key}` has no value. Give one, or remove it.")
-        settings[key] = line, value.value.strip()
-    return settings
+            raise document.error((name,), f"unknown key `{name}`. {suggest(key, KEYS)}")
+        if written.setdefault(key, name) != name:
+            raise document.error((name,), f"`{key}` is already set, as `{written[key]}`.")
+        if not isinstance(value, str) or not value.strip():
+            raise document.error((name,), f"`{key}` has no value, or several. Give it one.")
+    for key, name in written.items():
+        if (needed := KEYS[key]) and needed not in written:
+            raise document.error((name,), f"`{key}` needs a `{needed}`.")
+    return written
 
 
 def _rate(text: str) -> tuple[Amount, timedelta | None]:

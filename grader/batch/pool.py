@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import msgpack
 
-from grader.batch.worker import Done, Job, Marker, Setup, given_up
+from grader.batch.worker import Done, Job, JobRunner, Setup, given_up
 from grader.support.errors import UserError
 
 TRIES = 3
@@ -17,12 +17,12 @@ TRIES = 3
 
 def run_locally(setup: Setup, jobs: Iterable[Job], processes: int) -> Generator[Done, None, None]:
     """Yields each job's outcome as it ends. Jobs are drawn only as workers become free."""
-    with closing(Marker(setup)) as here:
+    with closing(JobRunner(setup)) as here:
         workers: list[_Worker] = []
         try:
             for job in jobs:
                 # A page for a known verdict is quicker made than sent, unless it holds solutions.
-                if processes == 1 or not (setup.solutions or any(t.work for t in job.tries)):
+                if processes == 1 or not (setup.solutions or any(t.work for t in job.attempts)):
                     yield here.run(job)
                     continue
                 if len(workers) < processes:
@@ -39,7 +39,7 @@ def run_locally(setup: Setup, jobs: Iterable[Job], processes: int) -> Generator[
                 worker.stop()
 
 
-def _next_done(workers: list["_Worker"], here: Marker) -> tuple["_Worker", Done]:
+def _next_done(workers: list["_Worker"], here: JobRunner) -> tuple["_Worker", Done]:
     while True:
         busy: dict[Any, _Worker] = {worker.line: worker for worker in workers if worker.job}
         for line in wait(busy):
@@ -67,7 +67,7 @@ class _Worker:
         with suppress(OSError):  # `finish` notices a dead worker
             self.line.send_bytes(msgpack.encode(job))
 
-    def finish(self, here: Marker) -> Done | None:
+    def finish(self, here: JobRunner) -> Done | None:
         """The outcome, or None if the job had to be started again."""
         job, self.job = self.job, None
         assert job
@@ -98,10 +98,10 @@ def _serve(setup: Setup, line: Connection) -> None:
     """Ends when the line does, as it will if the run is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     decode = msgpack.Decoder(Job).decode
-    with closing(Marker(setup)) as marker, suppress(EOFError, ConnectionError):
+    with closing(JobRunner(setup)) as runner, suppress(EOFError, ConnectionError):
         while True:
             job = decode(line.recv_bytes())
             try:
-                line.send_bytes(msgpack.encode(marker.run(job)))
+                line.send_bytes(msgpack.encode(runner.run(job)))
             except UserError as error:
                 line.send_bytes(msgpack.encode(str(error)))

@@ -10,18 +10,18 @@ from msgspec.structs import replace
 
 from grader import gradebook
 from grader.batch import folder
-from grader.batch.assigning import check_assignments
+from grader.batch.assigning import check_placements
 from grader.batch.changes import Change, Published, change, change_rows
-from grader.batch.identity import Directory
+from grader.batch.decisions import ASSIGN, Decisions, read_decisions, write_blanks
 from grader.batch.intake import Intake, take_in
 from grader.batch.planning import Planner
 from grader.batch.pool import run_locally
 from grader.batch.state import Cached, Destination, State, verdict_name
 from grader.batch.store import open_store
-from grader.batch.term import ASSIGN, Term, read_term, write_blanks
 from grader.batch.version import grader_version
 from grader.batch.worker import Done, Job, Setup
 from grader.gradebook.records import Concern, Standing, StudentRecord
+from grader.platforms.registry import directory_of
 from grader.release import Release
 from grader.support.errors import UserError
 from grader.support.files import write_atomic
@@ -30,7 +30,7 @@ from grader.support.phrases import some
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class BatchOptions:
     jobs: int | None = None  # None: one for each core
     scheduler: str | None = None
     worksheet: Path | None = None
@@ -42,7 +42,7 @@ class Options:
 
 
 @dataclass
-class Summary:
+class BatchSummary:
     standings: Counter[Standing] = field(default_factory=Counter)
     newly_graded: int = 0
     concerns: list[Concern] = field(default_factory=list)
@@ -57,25 +57,27 @@ def grade_class(
     submissions: Path,
     release_folder: Path,
     out: Path,
-    options: Options,
+    options: BatchOptions,
     progress: Progress = lambda label, total: nullcontext(lambda: None),
-) -> Summary:
+) -> BatchSummary:
     release = Release.load(release_folder)
     folder.check_out(out, submissions, release_folder)
     with open_store(out) as store:
         state = State(store)
-        term = open_term(out, release, state)
+        decisions = open_decisions(out, release, state)
         setup = make_setup(release, options, private=(submissions, release_folder, out))
-        directory = Directory(release.roster())
+        directory = directory_of(release.roster())
         run = _Run(out, release, state, setup)
-        with take_in(submissions, directory, release.students, term, options.worksheet) as intake:
+        with take_in(
+            submissions, directory, release.students, decisions, options.worksheet
+        ) as intake:
             write_blanks(out)
             destination = _destination(state, intake, options)
-            check_assignments(intake, term, state)
+            check_placements(intake, decisions, state)
             state.destination[""] = destination
             folder.prepare(out)
             state.remember(release)
-            planner = Planner(intake, term, state, reuse=None if options.regrade else setup)
+            planner = Planner(intake, decisions, state, reuse=None if options.regrade else setup)
             outcomes = _outcomes(setup, run.jobs(planner), options)
             with progress("Grading", len(release.students)) as advance, closing(outcomes):
                 for done in outcomes:
@@ -84,7 +86,7 @@ def grade_class(
         return run.publish(intake, planner, destination)
 
 
-def _destination(state: State, intake: Intake, options: Options) -> Destination:
+def _destination(state: State, intake: Intake, options: BatchOptions) -> Destination:
     last = state.destination.get("") or Destination()
     # The worksheet itself is not kept: an old one would give new work an old time.
     if last.had_worksheet and intake.origin == "moodle" and not intake.worksheet:
@@ -100,15 +102,16 @@ def _destination(state: State, intake: Intake, options: Options) -> Destination:
     )
 
 
-def open_term(out: Path, release: Release, state: State) -> Term:
+def open_decisions(out: Path, release: Release, state: State) -> Decisions:
     if not state.is_for(release):
         raise UserError(f"{out} holds the grades of another release. Each needs its own --out.")
-    return read_term(out, release)
+    return read_decisions(out, release)
 
 
-def make_setup(release: Release, options: Options, private: Iterable[Path]) -> Setup:
+def make_setup(release: Release, options: BatchOptions, private: Iterable[Path]) -> Setup:
     return Setup(
         plugins=release.catalog.plugins,
+        assets=release.catalog.assets,
         cases_seed=release.cases_seed,
         trust=options.trust,
         solutions=options.solutions,
@@ -117,7 +120,9 @@ def make_setup(release: Release, options: Options, private: Iterable[Path]) -> S
     )
 
 
-def _outcomes(setup: Setup, jobs: Iterable[Job], options: Options) -> Generator[Done, None, None]:
+def _outcomes(
+    setup: Setup, jobs: Iterable[Job], options: BatchOptions
+) -> Generator[Done, None, None]:
     if options.scheduler:
         from grader.batch.cluster import run_on_cluster
 
@@ -140,7 +145,7 @@ class _Records:
 class _Run:
     def __init__(self, out: Path, release: Release, state: State, setup: Setup) -> None:
         self._out, self._release, self._state, self._setup = out, release, state, setup
-        self._summary = Summary()
+        self._summary = BatchSummary()
         self._under_way: dict[str, tuple[Job, str]] = {}
         self._to_publish: dict[str, Published] = {}
         self._blank: list[str] = []
@@ -179,7 +184,7 @@ class _Run:
         if before and (found := change(record, before, after)):
             summary.changes.append(found)
 
-    def publish(self, intake: Intake, planner: Planner, destination: Destination) -> Summary:
+    def publish(self, intake: Intake, planner: Planner, destination: Destination) -> BatchSummary:
         out, state, summary = self._out, self._state, self._summary
         summary.destination = destination
         for student in state.records:

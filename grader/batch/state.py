@@ -5,10 +5,10 @@ import hashlib
 from msgspec import Struct, msgpack
 
 from grader.batch.changes import Change, Published
-from grader.batch.ledger import Ledger
+from grader.batch.history import History
 from grader.batch.store import Store
 from grader.batch.work import Work
-from grader.gradebook.records import Origin, StudentRecord
+from grader.gradebook.records import StudentRecord
 from grader.gradebook.settling import Verdict
 from grader.release import Release
 
@@ -23,7 +23,7 @@ class Destination(Struct, frozen=True):
 
     column: str | None = None
     out_of: float | None = None
-    platform: Origin | None = None
+    platform: str | None = None
     had_worksheet: bool = False
 
 
@@ -31,7 +31,7 @@ class State:
     def __init__(self, store: Store) -> None:
         self.commit = store.commit
         self.works = store.table("works", Work)  # by digest
-        self.ledgers = store.table("ledgers", Ledger)  # by student, as are the next two
+        self.histories = store.table("ledgers", History)  # by student, as are the next two
         self.records = store.table("records", StudentRecord)
         self.published = store.table("published", Published)
         self.verdicts = store.table("verdicts", Cached)  # by `verdict_name`
@@ -55,6 +55,6 @@ def _identity(release: Release) -> str:
     """Of the secret and of the problems as first issued, which no correction changes."""
     issued = {
         id: (recipe.problem.type, recipe.problem.given, recipe.options)
-        for id, recipe in release.record.recipes.items()
+        for id, recipe in release.recipes.items()
     }
     return hashlib.sha256(msgpack.encode((release.cases_seed, issued), order="sorted")).hexdigest()

@@ -9,9 +9,16 @@ from pathlib import Path
 
 from msgspec import Struct, msgpack
 
-from grader.batch import entries as limits
-from grader.batch.entries import ARCHIVE, Entry, Unusable, archive_entries, open_download
-from grader.batch.layouts import TYPED_PAGES, Attempt
+from grader.platforms import downloads as limits
+from grader.platforms.downloads import (
+    ARCHIVE,
+    DownloadedFile,
+    Unusable,
+    archive_files,
+    open_download,
+)
+from grader.platforms.registry import PLATFORMS
+from grader.platforms.uploads import Upload
 
 HIDDEN_SUFFIX = re.compile(r"(\.py|\.ipynb)\.(txt|json)$", re.IGNORECASE)
 LINE_BREAK = re.compile(r"<(?:br|/?p|/?div|/?li|/?pre|/tr|/h\d)\b[^<>]*>", re.IGNORECASE)
@@ -31,43 +38,41 @@ class Work(Struct, frozen=True):
         return hashlib.sha256(b"".join(digests)).hexdigest()
 
 
-def gather(
-    attempt: Attempt, ignores: Callable[[str], bool] | None = None
-) -> tuple[Work, list[str]]:
+def gather(upload: Upload, ignores: Callable[[str], bool] | None = None) -> tuple[Work, list[str]]:
     """The attempt's work but for what is ignored, and the path in the download of every file."""
     files: dict[str, bytes] = {}
     faults: list[str] = []
     paths: list[str] = []
     room = limits.MAX_ATTEMPT_BYTES
 
-    def add(named: Iterable[tuple[str, Entry]], depth: int) -> None:
+    def add(named: Iterable[tuple[str, DownloadedFile]], depth: int) -> None:
         nonlocal room
-        for name, entry in named:
-            paths.append(entry.path)
-            if ignores and ignores(entry.path):
+        for name, file in named:
+            paths.append(file.path)
+            if ignores and ignores(file.path):
                 continue
             if len(paths) > limits.MAX_ATTEMPT_FILES:
                 raise Unusable(f"holds more than the limit of {limits.MAX_ATTEMPT_FILES:,} files")
             try:
-                data = entry.read(room)
+                data = file.read(room)
                 room -= len(data)
                 if not ARCHIVE.search(name):
-                    name, data = _as_written(name, data, attempt)
+                    name, data = _as_written(name, data, upload)
                     files[_unused(name, files)] = data
                     continue
                 if depth == limits.MAX_NESTING:
                     raise Unusable(f"is past the limit of {depth} archives inside one another")
-                members = archive_entries(name, data)
+                members = archive_files(name, data)
             except Unusable as fault:
                 faults.append(f"{name} {fault}.")
                 continue
             for member in members:
-                inner = member._replace(path=f"{entry.path}/{member.path}")
+                inner = member._replace(path=f"{file.path}/{member.path}")
                 add([(f"{name}/{member.path}", inner)], depth + 1)
 
     try:
         # Small files first, so that one huge data file does not use up the room for the answers.
-        add(sorted(attempt.files, key=lambda file: (file[1].size, file[0])), 0)
+        add(sorted(upload.files, key=lambda file: (file[1].size, file[0])), 0)
     except Unusable as fault:
         return Work({}, (f"The attempt {fault}.",)), paths
     return Work(dict(sorted(files.items())), tuple(sorted(faults))), paths
@@ -75,13 +80,13 @@ def gather(
 
 def read_folder(folder: Path) -> Work:
     """The work of one attempt, whose files are all in `folder`."""
-    with open_download(folder) as entries:
-        return gather(Attempt("", None, "", files=[(each.path, each) for each in entries]))[0]
+    with open_download(folder) as files:
+        return gather(Upload("", None, "", files=[(each.path, each) for each in files]))[0]
 
 
-def _as_written(name: str, data: bytes, attempt: Attempt) -> tuple[str, bytes]:
+def _as_written(name: str, data: bytes, upload: Upload) -> tuple[str, bytes]:
     """Undo what a platform's text box or a browser's download did to a file."""
-    if attempt.origin in ("canvas", "moodle") and name in TYPED_PAGES:
+    if upload.origin and name in PLATFORMS[upload.origin].typed_pages:
         page = data.decode(errors="replace")
         body = LINE_BREAK.sub("\n", page.rpartition("</head>")[2])
         return f"{name}.txt", html.unescape(TAG.sub("", body)).replace("\xa0", " ").encode()

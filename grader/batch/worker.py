@@ -5,8 +5,7 @@ import hashlib
 from msgspec import Struct, msgpack
 
 from grader.batch.confined import ConfinedJudge, failed
-from grader.batch.term import ASSIGN
-from grader.batch.version import grader_version as grader_version
+from grader.batch.decisions import ASSIGN
 from grader.batch.work import Work
 from grader.catalog import Catalog
 from grader.gradebook import feedback_page
@@ -14,6 +13,7 @@ from grader.gradebook.overrides import Override
 from grader.gradebook.records import StudentRecord
 from grader.gradebook.settling import Graded, Lateness, Verdict, settle
 from grader.model.problems import ProblemSet
+from grader.support.assets import NO_ASSETS, Assets
 
 _REMEDY = f"Set the files that should not count to `ignore` in {ASSIGN}."
 
@@ -22,6 +22,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     """What is the same for every job of a run."""
 
     plugins: dict[str, str]
+    assets: Assets = NO_ASSETS
     cases_seed: str
     trust: bool = False
     solutions: bool = False
@@ -30,11 +31,12 @@ class Setup(Struct, frozen=True, kw_only=True):
 
     def key(self, problem_set: ProblemSet, digest: str) -> str:
         """Changes with anything that could change the verdict on this work."""
-        causes = self.plugins, self.cases_seed, self.trust, self.version, problem_set, digest
+        supplied = self.plugins, self.assets.digest
+        causes = supplied, self.cases_seed, self.trust, self.version, problem_set, digest
         return hashlib.sha256(msgpack.encode(causes, order="deterministic")).hexdigest()
 
 
-class Try(Struct, frozen=True):
+class JobAttempt(Struct, frozen=True):
     """An attempt that counts: its verdict if that is known, or else its work."""
 
     source: str
@@ -47,7 +49,7 @@ class Try(Struct, frozen=True):
 class Job(Struct, frozen=True):
     student: str
     problem_set: ProblemSet
-    tries: tuple[Try, ...] = ()
+    attempts: tuple[JobAttempt, ...] = ()
     overrides: tuple[Override, ...] = ()
     hold: str = ""
 
@@ -59,12 +61,12 @@ class Done(Struct, frozen=True):
     unconfined: str | None = None  # why, if code was not confined where they were made
 
 
-class Marker:
+class JobRunner:
     """Does jobs one at a time, with a sandbox of its own."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self._catalog = Catalog(setup.plugins)
+        self._catalog = Catalog(setup.plugins, setup.assets)
         self._judge = ConfinedJudge(
             self._catalog, setup.cases_seed, setup.private, trust=setup.trust
         )
@@ -75,7 +77,7 @@ class Marker:
     def run(self, job: Job) -> Done:
         problem_set, fresh = job.problem_set, {}
         graded = []
-        for each in job.tries:
+        for each in job.attempts:
             if each.work is not None and each.digest not in fresh:
                 fresh[each.digest] = self._judge.grade_work(each.work, problem_set, _REMEDY)
             graded.append(Graded(each.source, each.verdict or fresh[each.digest], each.lateness))
@@ -87,5 +89,7 @@ class Marker:
 def given_up(job: Job, cause: str) -> Job:
     """The same job with nothing left to grade, for work that brings its worker down."""
     verdict = failed(cause)
-    tries = tuple(Try(t.source, t.digest, t.lateness, t.verdict or verdict) for t in job.tries)
-    return Job(job.student, job.problem_set, tries, job.overrides, job.hold)
+    attempts = tuple(
+        JobAttempt(t.source, t.digest, t.lateness, t.verdict or verdict) for t in job.attempts
+    )
+    return Job(job.student, job.problem_set, attempts, job.overrides, job.hold)

@@ -12,7 +12,7 @@ from grader.cli.progress import progress
 from grader.support.phrases import counted
 
 if TYPE_CHECKING:
-    from grader.batch.run import Summary
+    from grader.batch.run import BatchSummary
 
 _MOST_SHOWN = 10
 
@@ -77,9 +77,9 @@ def command(
         raise click.BadParameter("give a number of points.", param_hint="--out-of")
     # The matrices are small and every core has a process, so BLAS's own threads only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from grader.batch.run import Options, grade_class
+    from grader.batch.run import BatchOptions, grade_class
 
-    options = Options(
+    options = BatchOptions(
         jobs=jobs,
         scheduler=scheduler,
         worksheet=worksheet,
@@ -95,7 +95,7 @@ def command(
     click.echo("\n".join(_outcome(summary, out)))
 
 
-def _warnings(summary: "Summary", out: Path) -> Iterator[str]:
+def _warnings(summary: "BatchSummary", out: Path) -> Iterator[str]:
     for concern in summary.concerns[:_MOST_SHOWN]:
         yield f"{concern.subject}: {concern.message}"
     if len(summary.concerns) > _MOST_SHOWN:
@@ -107,7 +107,7 @@ def _warnings(summary: "Summary", out: Path) -> Iterator[str]:
         )
 
 
-def _outcome(summary: "Summary", out: Path) -> Iterator[str]:
+def _outcome(summary: "BatchSummary", out: Path) -> Iterator[str]:
     order = ("graded", "missing", "excused", "unreadable", "review")
     counts: dict[str, int] = {str(status): n for status, n in summary.standings.items()}
     listed = ", ".join(f"{counts[status]:,} {status}" for status in order if status in counts)
@@ -126,7 +126,7 @@ def _outcome(summary: "Summary", out: Path) -> Iterator[str]:
     yield f"Gradebook: {out / 'grades.csv'}"
     yield from (f"To upload: {path}" for path in summary.written if path.stem.startswith("import"))
     column, out_of = summary.destination.column, summary.destination.out_of
-    given = [f"--column {column!r}"] * bool(column) + ([f"--out-of {out_of:g}"] if out_of else [])
-    if given:
-        yield f"Made with: {' '.join(given)} (remembered for later runs)"
+    given = [f"--column {column!r}" if column else "", f"--out-of {out_of:g}" if out_of else ""]
+    if any(given):
+        yield f"Made with: {' '.join(given).strip()} (remembered for later runs)"
     yield f"Report:    {out / 'report.html'}"

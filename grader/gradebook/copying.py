@@ -1,15 +1,15 @@
 """Finds wrong answers that are right for another student's variant, and unlikely by chance."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from grader.gradebook.records import StudentRecord
+from grader.marking.marks import as_answer
 from grader.marking.tolerance import Floats, allowance
 from grader.model.problems import Problem
 from grader.release import Release
@@ -21,9 +21,25 @@ _RARE, _RARE_FOR_ONE_ANSWER = 1e-4, 1e-6
 # An answer that more variants share supports a lead but starts none, which keeps the work linear.
 _MOST_OWNERS = 30
 _LARGEST_DENOMINATOR = 30
+_DECIMALS = 6  # to which two right answers agree, if they are the same one
 
-_NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
-_NUMERIC = re.compile(r"\[*-?\d[-+\d.e\[\], …]*")
+
+class Numbers(NamedTuple):
+    """An answer's value, small and fit to be a key."""
+
+    shape: tuple[int, ...]
+    entries: bytes
+
+    @classmethod
+    def of(cls, value: Any) -> "Numbers | None":
+        array = np.asarray(value)
+        if array.dtype.kind != "f" or not array.size or not np.isfinite(array).all():
+            return None
+        return cls(array.shape, (array.round(_DECIMALS) + 0.0).tobytes())
+
+    @property
+    def flat(self) -> Floats:
+        return np.frombuffer(self.entries)
 
 
 class Evidence(NamedTuple):
@@ -44,11 +60,6 @@ class _Fit(NamedTuple):
     chance: float  # that an honest wrong answer fits one given variant like this
 
 
-def _read(answer: str) -> tuple[str, list[float]]:
-    """The brackets and commas of an answer as it is shown, and its numbers."""
-    return _NUMBER.sub("", answer), list(map(float, _NUMBER.findall(answer)))
-
-
 @lru_cache(maxsize=4096)
 def _ways(number: float) -> float:
     """About how many numbers are as simple as this one."""
@@ -57,10 +68,10 @@ def _ways(number: float) -> float:
     return min(2 * abs(number) + 2, 1000) * next(near, _LARGEST_DENOMINATOR)
 
 
-class _Shelf:
+class _SortedKeys:
     """The right answers of one shape, sorted along one direction for a search by bisection."""
 
-    def __init__(self, answers: Sequence[tuple[list[float], frozenset[int]]]) -> None:
+    def __init__(self, answers: Sequence[tuple[Floats, frozenset[int]]]) -> None:
         values = np.array([numbers for numbers, _ in answers])
         self._direction = np.sqrt(np.arange(values.shape[1]) * math.pi + 1)
         places = values @ self._direction
@@ -78,38 +89,36 @@ class _Shelf:
         return tuple(self._owners[low + index] for index in np.flatnonzero(close))
 
 
-class _Index:
-    """Whose right answer, to one part, a given answer is."""
+class KeyIndex:
+    """Whose right answer, to one part, a given answer is. None stands for one with no numbers."""
 
-    def __init__(self, right: Mapping[int, str]) -> None:
+    def __init__(self, right: Mapping[int, Numbers | None]) -> None:
         owners = defaultdict(list)
-        for student, answer in right.items():
-            owners[answer].append(student)
+        for student, numbers in right.items():
+            owners[numbers].append(student)
         shapes = defaultdict(list)
-        for answer, students in owners.items():
-            if _NUMERIC.fullmatch(answer):
-                shape, numbers = _read(answer)
-                shapes[shape].append((numbers, frozenset(students)))
-        self._shelves = {shape: _Shelf(answers) for shape, answers in shapes.items()}
+        for numbers, students in owners.items():
+            if numbers:
+                shapes[numbers.shape].append((numbers.flat, frozenset(students)))
+        self._by_shape = {shape: _SortedKeys(answers) for shape, answers in shapes.items()}
         self._unions: dict[tuple[frozenset[int], ...], frozenset[int]] = {}
         self._variants = count = max(len(right), 2)
         pairs = sum(len(students) * (len(students) - 1) for students in owners.values())
         self._coincidence = pairs / (count * (count - 1))
 
-    def fit(self, evidence: Evidence) -> _Fit | None:
-        shape, numbers = _read(evidence.answer)
-        shelf = self._shelves.get(shape)
-        if shelf is None or not (groups := shelf.near(np.array(numbers))):
+    def fit(self, evidence: Evidence, numbers: Numbers) -> _Fit | None:
+        keys = self._by_shape.get(numbers.shape)
+        if keys is None or not (groups := keys.near(numbers.flat)):
             return None
         if groups not in self._unions:
             self._unions[groups] = frozenset().union(*groups)
         owners = self._unions[groups]
-        by_simplicity = 1 / math.prod(map(_ways, set(numbers)))
+        by_simplicity = 1 / math.prod(map(_ways, set(numbers.flat.tolist())))
         by_sharing = (len(owners) - 1) / self._variants
         return _Fit(evidence, owners, max(by_simplicity, by_sharing, self._coincidence))
 
 
-class Answers:
+class ClassAnswers:
     """The class's answers to the problems that differ between students."""
 
     def __init__(self, release: Release, varied: Sequence[Problem]) -> None:
@@ -117,8 +126,8 @@ class Answers:
         self._students: list[str] = []
         self._parts = {problem.id: list(release.catalog.points(problem)) for problem in varied}
         parts = [part for parts in self._parts.values() for part in parts]
-        self._right: dict[str, dict[int, str]] = {part: {} for part in parts}
-        self._wrong: dict[str, dict[int, str]] = {part: {} for part in parts}
+        self._right: dict[str, dict[int, Numbers | None]] = {part: {} for part in parts}
+        self._wrong: dict[str, dict[int, tuple[str, Numbers]]] = {part: {} for part in parts}
 
     def add(self, record: StudentRecord) -> None:
         student = len(self._students)
@@ -130,10 +139,10 @@ class Answers:
             if part.status == "correct":
                 # An accepted answer saves working out the key, and is what a friend would copy.
                 if not overridden:
-                    self._right[part.id][student] = part.answer
-            elif not part.mistake and _NUMERIC.fullmatch(part.answer):
+                    self._right[part.id][student] = Numbers.of(part.value)
+            elif not part.mistake and (numbers := Numbers.of(part.value)):
                 # A named mistake explains the answer from the student's own variant.
-                self._wrong[part.id][student] = part.answer
+                self._wrong[part.id][student] = part.answer, numbers
 
     def leads(self) -> list[Lead]:
         """The strongest first."""
@@ -143,9 +152,9 @@ class Answers:
         self._work_out_keys()
         fits = defaultdict(list)
         for part, wrong in self._wrong.items():
-            index = _Index(self._right[part]) if wrong else None
-            for student, answer in wrong.items():
-                fit = index.fit(Evidence(part, answer)) if index else None
+            index = KeyIndex(self._right[part]) if wrong else None
+            for student, (answer, numbers) in wrong.items():
+                fit = index.fit(Evidence(part, answer), numbers) if index else None
                 if fit and student not in fit.owners:
                     fits[student].append(fit)
         comparisons = sum(map(len, self._wrong.values())) * len(self._students)
@@ -164,19 +173,16 @@ class Answers:
                 for part, key in self._keys(student, needed):
                     self._right[part][number] = key
 
-    def _keys(self, student: str, needed: set[str]) -> Iterator[tuple[str, str]]:
-        from grader.marking.marks import as_answer
-
+    def _keys(self, student: str, needed: set[str]) -> Iterator[tuple[str, Numbers | None]]:
         problem_set = self._release.students[student]
         for problem in problem_set.problems:
             if needed.isdisjoint(self._parts.get(problem.id, ())):
                 continue
             try:
                 rubric = self._release.catalog.rubric(problem, problem_set)
-                for name in rubric.ask:
-                    if problem.part_id(name) in needed:
-                        part = rubric.part(name)
-                        yield problem.part_id(name), part.kind.show(as_answer(part.key))
+                for part in self._release.catalog.outline(problem):
+                    if part.id in needed:
+                        yield part.id, Numbers.of(as_answer(rubric.part(part.name).key))
             except Exception:  # a faulty rubric has left its parts ungraded, which is reported
                 continue
 

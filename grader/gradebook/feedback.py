@@ -12,7 +12,7 @@ from grader.model.problems import Problem, ProblemSet
 from grader.model.result import PartResult
 
 
-class _Question(NamedTuple):
+class _PartView(NamedTuple):
     id: str
     result: PartResult | None
     letter: str = ""
@@ -21,11 +21,11 @@ class _Question(NamedTuple):
     has_many_answers: bool = False
 
 
-class _Text(NamedTuple):
+class _ProblemView(NamedTuple):
     """A problem as the page words it."""
 
     title: str
-    questions: list[_Question]
+    parts_shown: list[_PartView]
     statement: str = ""
     solution: str = ""
     figures: Sequence[tuple[Markup, str]] = ()
@@ -50,7 +50,7 @@ def feedback_page(
             try:
                 text = _worded(problem, problem_set, catalog, parts, solutions)
             except Exception:  # faulty wording must not cost a student their marks
-                text = text._replace(solution="This solution cannot be shown." * solutions)
+                text = text._replace(solution="This solution cannot be shown." if solutions else "")
         scores = [part.score for part in parts if part.score is not None]
         score = sum(scores) if parts and len(scores) == len(parts) else None
         sections.append((number, text, score, sum(part.max_score for part in parts)))
@@ -59,11 +59,11 @@ def feedback_page(
     )
 
 
-def _bare(problem: Problem, parts: Sequence[PartResult], catalog: Catalog) -> _Text:
+def _bare(problem: Problem, parts: Sequence[PartResult], catalog: Catalog) -> _ProblemView:
     outline = {part.id: part.answer for part in catalog.outline(problem)}
     name = outline.get(problem.id, problem.id)
     title = problem.title or Markup("<code>{}</code>").format(name)
-    return _Text(title, [_Question("" if p.id == problem.id else p.id, p) for p in parts])
+    return _ProblemView(title, [_PartView("" if p.id == problem.id else p.id, p) for p in parts])
 
 
 def _worded(
@@ -72,15 +72,15 @@ def _worded(
     catalog: Catalog,
     parts: Sequence[PartResult],
     solutions: bool,
-) -> _Text:
+) -> _ProblemView:
     from grader.release.sheets.handout import Section
     from grader.typeset import to_html
     from grader.wording import word
 
     wording = word(problem, problem_set, catalog)
     section, results = Section(0, wording), {part.id: part for part in parts}
-    questions = [
-        _Question(
+    parts_shown = [
+        _PartView(
             question.wording.id,
             results.get(question.wording.id),
             question.letter,
@@ -89,12 +89,12 @@ def _worded(
             solutions and question.has_many_answers,
         )
         for question in section.questions
-    ] or _bare(problem, parts, catalog).questions
+    ] or _bare(problem, parts, catalog).parts_shown
     if not solutions:
-        return _Text(wording.title, questions)
-    return _Text(
+        return _ProblemView(wording.title, parts_shown)
+    return _ProblemView(
         wording.title,
-        questions,
+        parts_shown,
         Markup(to_html(wording.statement)),
         Markup(to_html(wording.solution)),
         [(Markup(figure.svg), figure.description) for figure in section.pictures(solution=True)],

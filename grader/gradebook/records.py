@@ -7,10 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from grader.model.result import Result
-from grader.platforms.roster import Platform
 
 Standing = Literal["graded", "missing", "excused", "unreadable", "review"]
-Origin = Platform | Literal["gradescope"]
 
 
 class Adjustment(Struct, frozen=True):
@@ -38,16 +36,6 @@ class Concern(Struct, frozen=True):
 
     subject: str
     message: str
-
-
-class GradebookOptions(Struct, frozen=True, kw_only=True):
-    column: str | None = None  # the platform's column for this assignment: its header or title
-    out_of: float | None = None  # its maximum there, which comes before what the roster says
-    from_form: bool = False  # those two are fields of the instructor's page, and not options
-    platform: Origin | None = None  # where the download came from
-    platform_ids: Mapping[str, str] = {}  # by student: the account named in the download
-    worksheet: list[list[str]] = []  # Moodle's grading worksheet, header first
-    worksheet_students: Mapping[str, str] = {}  # by the worksheet's identifier
 
 
 def result_json(record: StudentRecord) -> bytes:

@@ -10,9 +10,9 @@ import numpy as np
 from grader.gradebook import statistics
 from grader.gradebook.pages import render
 from grader.gradebook.records import Concern
-from grader.gradebook.tally import Line, PartTally, Tally
-from grader.gradebook.uploads import Upload
+from grader.gradebook.tally import PartTally, Tally
 from grader.model.result import FOLLOW_THROUGH
+from grader.platforms.importing import ImportFile, ScoreLine
 from grader.platforms.roster import folder_name
 from grader.release import Release
 
@@ -57,7 +57,7 @@ class PartRow(NamedTuple):
     is_failed: bool
 
 
-def _spread(lines: Sequence[Line]) -> Spread | None:
+def _spread(lines: Sequence[ScoreLine]) -> Spread | None:
     graded = [line for line in lines if line.score is not None and line.max_score]
     if not graded:
         return None
@@ -147,7 +147,7 @@ def report_page(
     release: Release,
     concerns: Sequence[Concern],
     leads: Sequence["Lead"] | None,
-    uploads: Sequence[Upload],
+    uploads: Sequence[ImportFile],
 ) -> str:
     """`leads` is None where all students have the same data."""
     points = np.array([part.points for part in tally.parts])

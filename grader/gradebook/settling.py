@@ -23,10 +23,6 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
     failure: str = ""  # the same, when it is the grader's doing
 
     @property
-    def file(self) -> str:
-        return ", ".join(self.files)
-
-    @property
     def lasting(self) -> bool:
         """Whether grading the same work again would be a waste."""
         return not self.failure and (self.result is None or self.result.complete)

@@ -3,15 +3,14 @@
 import math
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from msgspec import Struct
-
-from grader.gradebook.cells import Cell
-from grader.gradebook.records import Standing, StudentRecord
+from grader.gradebook.records import StudentRecord
 from grader.model.problems import Problem
 from grader.model.result import FOLLOW_THROUGH, PartResult, Status
+from grader.platforms.cells import Cell
+from grader.platforms.importing import ScoreLine
 from grader.release import Release
 
 HEADER = ("id", "name", "score", "max_score", "status")
@@ -19,29 +18,10 @@ HEADER = ("id", "name", "score", "max_score", "status")
 _MOST_TEXTS = 200
 
 
-class Line(Struct, frozen=True, gc=False):
-    id: str
-    name: str
-    status: Standing
-    score: float | None
-    max_score: float
-    note: str  # why there is no score, or how it was adjusted
-    columns: Mapping[str, str]
-
-    def scaled(self, out_of: float) -> float:
-        """The score on another scale. Work that is worth no points keeps what it was given."""
-        score = self.score or 0.0
-        return score * out_of / self.max_score if out_of and self.max_score else score
-
-
 def _count_text(texts: Counter[str], text: str) -> None:
     """A text that is common turns up early, so later rarities need not be remembered."""
     if len(texts) < _MOST_TEXTS or text in texts:
         texts[text] += 1
-
-
-def lesson(part: PartResult) -> str:
-    return part.lesson
 
 
 @dataclass
@@ -81,7 +61,7 @@ class MistakeTally:
 
 class Tally:
     def __init__(self, release: Release) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[ScoreLine] = []
         self.parts = [
             PartTally(part, problem, points)
             for problem in release.problems
@@ -93,7 +73,7 @@ class Tally:
     def add(self, record: StudentRecord) -> None:
         note = record.reason or " ".join(each.description for each in record.adjustments)
         self.lines.append(
-            Line(
+            ScoreLine(
                 record.id,
                 record.name,
                 record.status,

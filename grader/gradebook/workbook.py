@@ -6,9 +6,9 @@ from datetime import datetime
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from grader.gradebook.cells import Cell
 from grader.gradebook.records import Concern
 from grader.gradebook.tally import HEADER, Tally
+from grader.platforms.cells import Cell
 
 _CREATED = datetime(2000, 1, 1)  # so that the same grades give the same bytes
 

@@ -4,16 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from grader.gradebook import uploads
-from grader.gradebook.cells import csv_bytes
-from grader.gradebook.records import Concern, GradebookOptions, StudentRecord
+from grader.gradebook.records import Concern, StudentRecord
+from grader.gradebook.report import report_page, waiting
 from grader.gradebook.tally import Tally
 from grader.gradebook.workbook import workbook
+from grader.platforms.cells import csv_bytes
+from grader.platforms.importing import GradebookOptions
+from grader.platforms.registry import IMPORT_NAMES, import_files
 from grader.release import Release
 from grader.support.files import write_atomic
 
 GRADES, WORKBOOK, REPORT = "grades.csv", "grades.xlsx", "report.html"
-FILES = (GRADES, WORKBOOK, REPORT, *uploads.FILES.values())
+FILES = (GRADES, WORKBOOK, REPORT, *IMPORT_NAMES)
 
 
 def write_gradebook(
@@ -25,15 +27,12 @@ def write_gradebook(
     warn: Callable[[Concern], object] = lambda concern: None,
 ) -> list[Path]:
     """Returns the files written. `warn` is told of any trouble with an import file."""
-    from grader.gradebook.report import report_page, waiting
-
     tally, answers = Tally(release), None
-    recipes = release.record.recipes
-    varied = [p for p in release.problems if recipes[p.id].options is not None]
+    varied = [p for p in release.problems if release.recipes[p.id].options is not None]
     if varied:
-        from grader.gradebook.copying import Answers
+        from grader.gradebook.copying import ClassAnswers
 
-        answers = Answers(release, varied)
+        answers = ClassAnswers(release, varied)
     for record in records:
         tally.add(record)
         if answers:
@@ -46,11 +45,11 @@ def write_gradebook(
         written.append(out / name)
 
     write(GRADES, csv_bytes(chain([tally.header()], tally.rows())))
-    files = list(uploads.Uploads(tally.lines, release.conventions.title, options))
-    for upload in files:
-        if upload.rows:
-            write(upload.file, upload.content())
-    trouble = [concern for upload in files for concern in upload.concerns()]
+    files = list(import_files(tally.lines, release.conventions.title, options))
+    for file in files:
+        if file.rows:
+            write(file.name, file.content())
+    trouble = [Concern(file.name, text) for file in files for text in file.trouble]
     to_check = [*waiting(tally), *trouble, *concerns]
     write(WORKBOOK, workbook(tally, to_check))
     leads = answers.leads() if answers else None

@@ -9,13 +9,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.batch import entries
-from grader.batch.identity import Directory
+from grader.batch.decisions import read_decisions
 from grader.batch.intake import take_in
-from grader.batch.term import read_term
 from grader.batch.work import gather
 from grader.model.problems import Problem, ProblemSet
-from grader.platforms.roster import read_roster
+from grader.platforms import downloads
+from grader.platforms.registry import directory_of
+from grader.platforms.roster_file import read_roster
 from grader.support.errors import UserError
 from tests.batch.downloads import write_files, zipped
 
@@ -66,11 +66,11 @@ def take(tmp_path):
             )
             for s in students
         }
-        term = read_term(home / "out", SimpleNamespace(students=sets))
-        with take_in(download, Directory(students), sets, term, worksheet) as intake:
+        decisions = read_decisions(home / "out", SimpleNamespace(students=sets))
+        with take_in(download, directory_of(students), sets, decisions, worksheet) as intake:
             works = {
-                student: [gather(attempt, term.ignores)[0] for attempt in attempts]
-                for student, attempts in intake.attempts.items()
+                student: [gather(attempt, decisions.ignores)[0] for attempt in attempts]
+                for student, attempts in intake.uploads.items()
             }
         return SimpleNamespace(
             **vars(intake),
@@ -134,7 +134,7 @@ def test_canvas_is_matched_on_its_own_user_id(take, form):
         "43": [["text.html.txt"]],
     }
     assert got.works["43"][0].files["text.html.txt"].strip() == b"x = <1, 2>"
-    assert [got.attempts[student][0].late for student in ("41", "42")] == [False, True]
+    assert [got.uploads[student][0].late for student in ("41", "42")] == [False, True]
     assert set(got.listed) == {"libo_555_910_hw.py", "LATE_anon_aB3xZ_911_hw.py"}
     assert (got.origin, got.accounts) == ("canvas", {"41": "41", "42": "42", "43": "43"})
 
@@ -160,7 +160,7 @@ def test_moodle_numbers_are_participants_and_not_ids(take, form):
     }
     got = take(TWINS, files | {"Grades-HW3.csv": WORKSHEET}, form)
     assert got.files == {"1": [["sub/hw.py"]], "2": [["hw.py", "onlinetext.html.txt"]]}
-    assert got.attempts["1"][0].time == "Monday, 1 March 2027, 2:05 PM"
+    assert got.uploads["1"][0].time == "Monday, 1 March 2027, 2:05 PM"
     assert got.worksheet_students == {
         "Participant 2": "1",
         "Participant 1": "2",
@@ -200,7 +200,7 @@ def test_blackboard_usernames_and_titles_may_hold_underscores(take, form):
         form,
     )
     assert got.files == {"a_roe": [["hw.py"], ["new_hw.py"]], "bo": [[]]}
-    assert got.attempts["a_roe"][1].time == "2027-03-02 14:05:09"
+    assert got.uploads["a_roe"][1].time == "2027-03-02 14:05:09"
     assert set(got.listed) == {stem("x_roe", 1)}
 
 
@@ -217,7 +217,7 @@ def test_brightspace(take, form):
         form,
     )
     assert got.files == {"2": [["hw.py"]], "3": [["hw - final.py"], ["hw.py"]]}
-    morning, afternoon = got.attempts["3"]
+    morning, afternoon = got.uploads["3"]
     assert afternoon.order - morning.order == 3 * 3600
     assert set(got.listed) == {"Matched by name", "1-72 - Ann Roe - Mar 1, 2027 205 PM"}
 
@@ -242,7 +242,7 @@ submission_3:
 
 def test_gradescope(take, form):
     got = take(PLAIN, GRADESCOPE, form)
-    sources = {student: attempts[0].source for student, attempts in got.attempts.items()}
+    sources = {student: attempts[0].source for student, attempts in got.uploads.items()}
     assert sources == {"0123": "submission_1", "ada": "submission_2", "bo": "submission_2"}
     assert set(got.listed) == {"submission_3"}
 
@@ -291,7 +291,7 @@ def test_a_link_in_a_folder_is_not_followed(tmp_path):
     write_files(tmp_path, {"key.py": "secret", "in/bo/hw.py": ""})
     (tmp_path / "in/ada.py").symlink_to(tmp_path / "key.py")
     (tmp_path / "in/bo/up").symlink_to(tmp_path)
-    with entries.open_download(tmp_path / "in") as found:
+    with downloads.open_download(tmp_path / "in") as found:
         assert [(entry.path, bool(entry.fault)) for entry in found] == [
             ("ada.py", True),
             ("bo/hw.py", False),
@@ -336,7 +336,7 @@ def test_a_tar_is_opened_and_a_repeated_name_is_kept(take):
     ],
 )
 def test_a_bad_archive_costs_only_its_owner(take, monkeypatch, name, make, cause):
-    monkeypatch.setattr(entries, "MAX_ATTEMPT_BYTES", 2**20)
+    monkeypatch.setattr(downloads, "MAX_ATTEMPT_BYTES", 2**20)
     got = take(PLAIN, {name: make(), "bo.py": "1"})
     assert got.files == {"ada": [[]], "bo": [["bo.py"]]}
     assert cause in got.works["ada"][0].faults[0]
@@ -346,6 +346,6 @@ def test_a_download_that_was_cut_off_is_refused(tmp_path):
     (tmp_path / "in.zip").write_bytes(zipped({"ada.py": "x = 1"})[:-10])
     with (
         pytest.raises(UserError, match="download it again"),
-        entries.open_download(tmp_path / "in.zip"),
+        downloads.open_download(tmp_path / "in.zip"),
     ):
         pass

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -7,7 +8,8 @@ from msgspec.structs import replace
 from grader.gradebook import feedback_page
 from grader.gradebook.records import Adjustment
 from grader.model.result import PartResult
-from tests.batch.course import Course
+from tests.batch.course import ROSTER, Course
+from tests.batch.downloads import write_files
 from tests.gradebook.books import Book, Page
 
 # The mean of 4021, 4022 and 4026 is 4023, and their sum 12069.
@@ -111,3 +113,14 @@ def test_a_class_of_code_tasks_loads_neither_typesetter_nor_key_index(tmp_path):
     loaded = set(ran.stdout.decode().split())
     assert "grader.gradebook.report" in loaded
     assert not loaded & {"grader.wording", "grader.gradebook.copying", "openpyxl"}
+
+
+def test_a_page_is_worded_by_the_templates_that_the_release_froze(tmp_path):
+    template = "{% block title %}Our own title{% endblock %}"
+    write_files(tmp_path, {"own/problems/least_squares.md.j2": template})
+    course = Course(tmp_path / "course")
+    course.release = tmp_path / "worded"
+    course.generate(ROSTER, SPEC, "--templates", tmp_path / "own")
+    shutil.rmtree(tmp_path / "own")
+    course.grade({"ada.txt": "mean_x = 1"})
+    assert "Our own title" in (course.out / "feedback/ada.html").read_text(encoding="utf-8")

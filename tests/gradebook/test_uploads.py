@@ -2,7 +2,10 @@ import csv
 
 import pytest
 
-from grader.gradebook.columns import find_column
+from grader.gradebook import GradebookOptions
+from grader.platforms import blackboard, brightspace
+from grader.platforms.canvas import grades as canvas
+from grader.platforms.importing import Scores
 from tests.batch.course import LINE, RIGHT, Course
 from tests.gradebook.books import Book
 
@@ -99,18 +102,18 @@ def test_no_file_is_written_for_a_doubtful_column(tmp_path, roster, column, caus
 @pytest.mark.parametrize(
     ("platform", "header", "cell", "points"),
     [
-        ("canvas", "HW 1.1 (5)", "1.250,50", 1250.5),
-        ("canvas", "hw1.1 (5)", "1,000.00", 1000),
-        ("canvas", "HW 1.1 (5)", "0.00", 0),
-        ("blackboard", "HW 1.1 [Total Pts: 12.5] |4", "", 12.5),
-        ("blackboard", "HW 1.1 [Gesamtpunktzahl: 12,5 Punkte] |4", "", 12.5),
-        ("blackboard", "HW 1.1 [Total Pts: 1,000 Score] |4", "", None),
-        ("brightspace", "HW 1.1 Points Grade", "", None),
+        (canvas, "HW 1.1 (5)", "1.250,50", 1250.5),
+        (canvas, "hw1.1 (5)", "1,000.00", 1000),
+        (canvas, "HW 1.1 (5)", "0.00", 0),
+        (blackboard, "HW 1.1 [Total Pts: 12.5] |4", "", 12.5),
+        (blackboard, "HW 1.1 [Gesamtpunktzahl: 12,5 Punkte] |4", "", 12.5),
+        (blackboard, "HW 1.1 [Total Pts: 1,000 Score] |4", "", None),
+        (brightspace, "HW 1.1 Points Grade", "", None),
     ],
 )
 def test_a_column_and_its_maximum_are_read(platform, header, cell, points):
     row = {header.replace("1.1", "11"): "3", header: cell}
-    column = find_column(platform, row, None, "HW 1.1")
+    column = Scores([], "HW 1.1", GradebookOptions(), row, None).column(platform.COLUMN)
     assert (column.header, column.points, column.exists) == (header, points, True)
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from grader.platforms.roster import folder_name, read_roster
+from grader.platforms.roster import folder_name
+from grader.platforms.roster_file import read_roster
 from grader.support.errors import UserError
 
 CANVAS = """\

@@ -39,7 +39,7 @@ class Unusable(Exception):
     """A file cannot be used. The message ends a sentence that starts with the file's name."""
 
 
-class Entry(NamedTuple):
+class DownloadedFile(NamedTuple):
     path: str  # relative, with forward slashes
     size: int
     opener: Callable[[], IO[bytes]] = io.BytesIO
@@ -63,10 +63,10 @@ class Entry(NamedTuple):
 
 
 @contextmanager
-def open_download(path: Path) -> Iterator[list[Entry]]:
+def open_download(path: Path) -> Iterator[list[DownloadedFile]]:
     """The files of a folder or a zip, by name. They can be read until the block ends."""
     if path.is_dir():
-        yield _bounded(_folder_entries(path, ""), path)
+        yield _bounded(_folder_files(path, ""), path)
         return
     try:
         archive = zipfile.ZipFile(path)
@@ -77,61 +77,61 @@ def open_download(path: Path) -> Iterator[list[Entry]]:
             f"{path} is neither a folder nor a whole zip file. If cut off, download it again."
         ) from error
     with archive:
-        yield _bounded(_zip_entries(archive), path)
+        yield _bounded(_zip_files(archive), path)
 
 
-def archive_entries(name: str, data: bytes) -> list[Entry]:
+def archive_files(name: str, data: bytes) -> list[DownloadedFile]:
     """The files of an archive that a student handed in."""
     too_many = Unusable(f"holds more than the limit of {MAX_ATTEMPT_FILES:,} files")
     try:
         if not name.lower().endswith(".zip"):
-            entries = list(islice(_tar_entries(data), MAX_ATTEMPT_FILES + 1))
+            files = list(islice(_tar_files(data), MAX_ATTEMPT_FILES + 1))
         elif data.count(b"PK\x01\x02") > 25 * MAX_ATTEMPT_FILES:  # before its index is built
             raise too_many
         else:
-            entries = list(_zip_entries(zipfile.ZipFile(io.BytesIO(data))))
+            files = list(_zip_files(zipfile.ZipFile(io.BytesIO(data))))
     except (*DAMAGED, OSError) as error:
         raise Unusable("is cut off or is not an archive") from error
-    if len(entries) > MAX_ATTEMPT_FILES:
+    if len(files) > MAX_ATTEMPT_FILES:
         raise too_many
-    return entries
+    return files
 
 
-def _bounded(entries: Iterator[Entry], path: Path) -> list[Entry]:
-    listed = list(islice(entries, MAX_DOWNLOAD_FILES + 1))
+def _bounded(files: Iterator[DownloadedFile], path: Path) -> list[DownloadedFile]:
+    listed = list(islice(files, MAX_DOWNLOAD_FILES + 1))
     if len(listed) > MAX_DOWNLOAD_FILES:
         raise UserError(f"{path} holds more than the limit of {MAX_DOWNLOAD_FILES:,} files.")
-    return sorted(listed, key=lambda entry: entry.path)
+    return sorted(listed, key=lambda file: file.path)
 
 
-def _folder_entries(folder: Path | str, prefix: str) -> Iterator[Entry]:
+def _folder_files(folder: Path | str, prefix: str) -> Iterator[DownloadedFile]:
     try:
         with os.scandir(folder) as listing:
             items = list(listing)
     except OSError as error:
         if not prefix:
             raise UserError(f"Cannot read {folder}: {error.strerror}.") from error
-        yield Entry(prefix[:-1], 0, fault=f"cannot be read ({error.strerror})")
+        yield DownloadedFile(prefix[:-1], 0, fault=f"cannot be read ({error.strerror})")
         return
     for item in items:
         path = prefix + _plain_name(item.name)
         if JUNK.search(path):
             continue
         if OUTSIDE.search(path):  # by way of backslashes in its name
-            yield Entry(path, 0, fault="leads outside its folder")
+            yield DownloadedFile(path, 0, fault="leads outside its folder")
         elif item.is_dir(follow_symlinks=False) and path.count("/") < 50:
-            yield from _folder_entries(item.path, path + "/")
+            yield from _folder_files(item.path, path + "/")
         elif item.is_file(follow_symlinks=False):
-            yield Entry(path, item.stat().st_size, partial(_open_file, item.path))
+            yield DownloadedFile(path, item.stat().st_size, partial(_open_file, item.path))
         else:
-            yield Entry(path, 0, fault=LINK)
+            yield DownloadedFile(path, 0, fault=LINK)
 
 
 def _open_file(path: str) -> IO[bytes]:
     return Path(path).open("rb")
 
 
-def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+def _zip_files(archive: zipfile.ZipFile) -> Iterator[DownloadedFile]:
     for info in archive.infolist():
         path = _plain_name(_zip_name(info))
         if not path or path.endswith("/") or JUNK.search(path):
@@ -146,7 +146,7 @@ def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
         elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # The other methods cannot be unpacked in bounded memory.
             fault = "is compressed by a method other than Deflate"
-        yield Entry(path, info.file_size, partial(archive.open, info), fault)
+        yield DownloadedFile(path, info.file_size, partial(archive.open, info), fault)
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:
@@ -159,7 +159,7 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
         return info.filename
 
 
-def _tar_entries(data: bytes) -> Iterator[Entry]:
+def _tar_files(data: bytes) -> Iterator[DownloadedFile]:
     if data.startswith(b"\x1f\x8b"):
         data = zlib.decompressobj(wbits=31).decompress(data, MAX_ATTEMPT_BYTES + 1)
         if len(data) > MAX_ATTEMPT_BYTES:
@@ -170,13 +170,13 @@ def _tar_entries(data: bytes) -> Iterator[Entry]:
             if member.isdir() or JUNK.search(path):
                 continue
             if OUTSIDE.search(path):
-                yield Entry(path, 0, fault="leads outside its archive")
+                yield DownloadedFile(path, 0, fault="leads outside its archive")
             elif not member.isfile() or member.issparse():
-                yield Entry(path, 0, fault=LINK)
+                yield DownloadedFile(path, 0, fault=LINK)
             else:
                 content = data[member.offset_data : member.offset_data + member.size]
                 fault = "is cut off" if len(content) < member.size else ""
-                yield Entry(path, member.size, partial(io.BytesIO, content), fault)
+                yield DownloadedFile(path, member.size, partial(io.BytesIO, content), fault)
 
 
 def _plain_name(name: str) -> str:

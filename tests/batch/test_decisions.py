@@ -162,16 +162,17 @@ def test_moodle_times_come_from_the_worksheet(course):
         ),
         ({"policy": "deadline: 2027-03-01"}, "no time zone"),
         ({"policy": "deadline: 2027-03-01 12:00 UTC"}, "Set `time_zone`"),
-        ({"policy": DEADLINE + "deadline: 2027-03-02"}, "already set on line 2"),
+        ({"policy": DEADLINE + "deadline: 2027-03-02"}, "also on line 2"),
         ({"policy": DEADLINE + "late_penalty: 0.1"}, "line 3: `0.1` is not a penalty"),
         ({"policy": "late_penalty: 10%"}, "needs a `deadline`"),
         ({"policy": "attempt: latest"}, "Did you mean `last`?"),
         ({"policy": DEADLINE + "grace:\xa0"}, "line 3: `grace` has no value"),
-        ({"policy": "deadline: [1"}, "key: value"),
+        ({"policy": "deadline: [1"}, "not valid YAML"),
+        ({"policy": "- 1 March"}, "key: value"),
         ({"override": "student,score"}, "would not be read. Save it as overrides.csv"),
     ],
 )
-def test_a_slip_in_the_terms_files_stops_the_run(course, texts, cause):
+def test_a_slip_in_the_decisions_stops_the_run(course, texts, cause):
     course.hand_in({blackboard("cy", "01-09-00-00"): RIGHT, "stray.py": RIGHT})
     course.decide(**texts)
     assert cause in course.refusal()

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
 Cell = str | int | float | None
@@ -16,6 +17,12 @@ def is_formula(text: str) -> bool:
 def number_text(number: float, decimals: int = 6) -> str:
     """A score without an exponent, a negative zero or the noise of floating point."""
     return f"{round(number, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def read_points(text: str) -> float | None:
+    """A number in any locale, whose last point or comma is the decimal mark."""
+    found = re.fullmatch(r"(\d[\d.,\s']*?)(?:[.,](\d+))?", text.strip())
+    return float(f"{re.sub(r'[^0-9]', '', found[1])}.{found[2] or 0}") if found else None
 
 
 def cell_text(cell: Cell) -> str:

@@ -26,7 +26,7 @@ SAVED_AS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".yaml", ".yml")
 WAIVED = timedelta(days=36500)
 
 
-class Assignment(NamedTuple):
+class Placement(NamedTuple):
     where: str  # the file and row that say so
     students: tuple[str, ...] = ()  # none: whoever the platform says
     ignore: bool = False
@@ -34,16 +34,16 @@ class Assignment(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Term:
+class Decisions:
     policy: Policy
     overrides: Mapping[str, Sequence[Override]]  # by student
     extensions: Mapping[str, timedelta]  # by student
-    assignments: Mapping[str, Assignment]  # by path in the download
+    placements: Mapping[str, Placement]  # by path in the download
 
     def ignores(self, path: str) -> bool:
         """Whether assign.csv sets aside this file, or a folder or an archive that holds it."""
-        while path and self.assignments:
-            if path in self.assignments and self.assignments[path].ignore:
+        while path and self.placements:
+            if path in self.placements and self.placements[path].ignore:
                 return True
             path = path.rpartition("/")[0]
         return False
@@ -58,7 +58,7 @@ def write_blanks(folder: Path) -> None:
     _ASSIGN.start(folder)
 
 
-def read_term(folder: Path, release: Release) -> Term:
+def read_decisions(folder: Path, release: Release) -> Decisions:
     _refuse_misnamed(folder)
     student_called = StudentIds(release.students).find
     policy, overrides = read_policy(folder / POLICY), read_overrides(folder, release)
@@ -73,7 +73,7 @@ def read_term(folder: Path, release: Release) -> Term:
                 WAIVED if waived else parse_extension(until, policy.deadline, policy.zone)
             )
 
-    assignments: dict[str, Assignment] = {}
+    placements: dict[str, Placement] = {}
     for where, row in _ASSIGN.rows(folder):
         with located(where):
             path = row["file"].replace("\\", "/").rstrip("/")
@@ -83,14 +83,14 @@ def read_term(folder: Path, release: Release) -> Term:
                     "give a student's id, the word `ignore`, or a time under `handed_in`."
                 )
             ignore = who.lower() == "ignore"
-            earlier = assignments.get(path, Assignment(where))
-            if path in assignments and (ignore or not who or not earlier.students):
+            earlier = placements.get(path, Placement(where))
+            if path in placements and (ignore or not who or not earlier.students):
                 raise UserError(f"an earlier row already deals with `{path}`.")
             added = [student_called(who)] if who and not ignore else []
             time = parse_time(when, policy.zone) if when else earlier.handed_in
             owners = tuple(dict.fromkeys([*earlier.students, *added]))
-            assignments[path] = Assignment(where, owners, ignore, time)
-    return Term(policy, overrides, extensions, assignments)
+            placements[path] = Placement(where, owners, ignore, time)
+    return Decisions(policy, overrides, extensions, placements)
 
 
 def _refuse_misnamed(folder: Path) -> None:

@@ -1,1 +1,0 @@
-from grader.gradebook.settling import Verdict as Verdict
