@@ -120,7 +120,7 @@ def test_a_page_is_worded_by_the_templates_that_the_release_froze(tmp_path):
     write_files(tmp_path, {"own/problems/least_squares.md.j2": template})
     course = Course(tmp_path / "course")
     course.release = tmp_path / "worded"
-    course.generate(ROSTER, SPEC, "--templates", tmp_path / "own")
+    course.generate(ROSTER, f"{SPEC}templates: ../own\n")
     shutil.rmtree(tmp_path / "own")
     course.grade({"ada.txt": "mean_x = 1"})
     assert "Our own title" in (course.out / "feedback/ada.html").read_text(encoding="utf-8")
