@@ -52,6 +52,8 @@ class PartOutline(NamedTuple):
     name: str  # in the rubric
     summary: str
     points: float
+    written: bool
+    rubric_items: tuple[tuple[str, float], ...]  # each with its points
 
 
 def family(name: str) -> Family | None:
@@ -150,7 +152,14 @@ class Catalog:
         asked = [rubric_type.declared[name] for name in self.asked(problem)]
         scale = 1.0 if problem.points is None else problem.points / sum(p.weight for p in asked)
         return [
-            PartOutline(*rubric_type.names_of(problem, p.name), p.name, p.summary, p.weight * scale)
+            PartOutline(
+                *rubric_type.names_of(problem, p.name),
+                p.name,
+                p.summary,
+                p.weight * scale,
+                p.written,
+                tuple((text, worth * scale) for text, worth in p.rubric_items),
+            )
             for p in asked
         ]
 

@@ -210,7 +210,11 @@ def _without_quotes(mark: Mark) -> Mark:
     is_fixed_text = mark.mistake or mark.status in ("correct", "ungraded")
     feedback = "This is not right." if mark.status in ("wrong", "partial") else _UNUSABLE
     return replace(
-        mark, answer=None, value=None, feedback=mark.feedback if is_fixed_text else feedback
+        mark,
+        answer=None,
+        value=None,
+        tex=None,
+        feedback=mark.feedback if is_fixed_text else feedback,
     )
 
 

@@ -2,29 +2,30 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
 
-import numpy as np
-
-from grader.answers import is_numeric
 from grader.model.problems import Problem, ProblemSet
-from grader.model.result import Mark, PartResult, Result
+from grader.model.result import UNSCORED, Mark, PartResult, Result
 from grader.support.errors import UserError
 
-_MOST_ENTRIES = 400
 _PART_DECIMALS, _TOTAL_DECIMALS = 9, 6  # so that thirds of a point add up to a whole one
 
 
 def failure(error: Exception) -> Mark:
     known = isinstance(error, UserError)
     cause = str(error) if known else f"The grader failed ({type(error).__name__}: {error})."
-    return Mark("ungraded", feedback=f"Not marked, through no fault of yours. {cause}")
+    return Mark("ungraded", feedback=f"Not marked, through no fault of yours. {cause}", cause=cause)
+
+
+def picture_key(picture: bytes) -> str:
+    from hashlib import sha256
+
+    return sha256(picture).hexdigest()
 
 
 def part_result(part_id: str, problem: Problem, points: float, mark: Mark) -> PartResult:
     return PartResult(
         id=part_id,
-        score=None if mark.status == "ungraded" else round(points * mark.share, _PART_DECIMALS),
+        score=None if mark.status in UNSCORED else round(points * mark.share, _PART_DECIMALS),
         max_score=round(points, _PART_DECIMALS),
         status=mark.status,
         mistake=mark.mistake,
@@ -32,17 +33,12 @@ def part_result(part_id: str, problem: Problem, points: float, mark: Mark) -> Pa
         lesson=mark.feedback,
         problem=problem.id,
         answer=mark.answer,
-        value=_plain(mark.value),
+        value=mark.value,
+        typed=mark.typed,
+        tex=mark.tex,
         details=mark.details,
-    )
-
-
-def _plain(value: Any) -> Any:
-    if not is_numeric(value):
-        return None
-    numbers = np.asarray(value, dtype=float)
-    return (
-        numbers.tolist() if numbers.size <= _MOST_ENTRIES and np.isfinite(numbers).all() else None
+        cause=mark.cause,
+        pictures=tuple(map(picture_key, mark.pictures)),
     )
 
 

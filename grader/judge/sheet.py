@@ -1,17 +1,23 @@
 """Marks the problems whose answers are values, not code."""
 
+import dataclasses
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
+from grader.answers import Typed, is_numeric
 from grader.catalog import Catalog
 from grader.judge.scores import failure, part_result
-from grader.marking.marks import mark_answers, read_answers
-from grader.marking.rubric import Rubric
+from grader.marking.marks import mark_answers
+from grader.marking.rubric import Part, Rubric, check_form
 from grader.model import datafiles
 from grader.model.problems import Conventions, Problem
 from grader.model.result import Mark, PartResult
+
+_MOST_ENTRIES, _MOST_TYPED = 400, 4000
 
 
 class SheetProblem:
@@ -27,21 +33,39 @@ class SheetProblem:
     def marks(self, answers: Mapping[str, object], form_only: bool = False) -> dict[str, Mark]:
         """From raw answers. Both go by the part's name."""
         try:
-            if form_only or self.rubric.withheld:
-                return self._check_form(answers)
-            return mark_answers(self.rubric, answers)
+            marks = mark_answers(self._as_marked(form_only), answers)
+            return {n: _with_answer(marks[n], self.rubric.part(n), answers.get(n)) for n in marks}
         except Exception as error:  # a faulty rubric must not become a student's zero
             return dict.fromkeys(self.rubric.ask, failure(error))
 
-    def _check_form(self, answers: Mapping[str, object]) -> dict[str, Mark]:
-        values, marks = read_answers(self.rubric, answers)
-        for name, value in values.items():
-            part = self.rubric.part(name)
-            mark = Mark("ungraded", feedback="It can be read, and is marked at hand-in.")
-            if not part.kind.fits(value):
-                mark = Mark("unreadable", feedback=f"Write {part.kind.form}.")
-            marks[name] = replace(mark, answer=part.kind.show(value))
-        return marks
+    def _as_marked(self, form_only: bool) -> Rubric[Any]:
+        """The rubric, in which any part that cannot be judged here only says so."""
+        rubric, waiting = self.rubric, {}
+        for outline in self.outline:
+            if outline.written or form_only or rubric.withheld:
+                part = rubric.part(outline.name)
+                mark = _for_a_person if outline.written else partial(check_form, part.kind)
+                waiting[outline.name] = dataclasses.replace(part, mark=mark)
+        return rubric.with_parts(waiting) if waiting else rubric
+
+
+def _for_a_person(writing: Any, *_: object) -> Mark:
+    return Mark("unmarked", feedback="Found. A person marks it.", pictures=writing.pictures)
+
+
+def _with_answer(mark: Mark, part: Part, raw: object) -> Mark:
+    """With the answer as plain data, for reports and pages."""
+    value, plain = mark.value, None
+    if is_numeric(value):
+        numbers = np.asarray(value, dtype=float)
+        if numbers.size <= _MOST_ENTRIES and np.isfinite(numbers).all():
+            plain = numbers.tolist()
+    elif part.labels and value is not None:
+        picked = value if isinstance(value, frozenset) else [value]
+        plain = [label for option, label in part.labels.items() if option in picked]
+    typed = raw.text[:_MOST_TYPED] if isinstance(raw, Typed) else None
+    tex = part.kind.value_tex(value) if value is not None and not part.kind.numeric else None
+    return replace(mark, value=plain, typed=typed, tex=tex)
 
 
 def mark_problem(

@@ -61,6 +61,8 @@ def _mark_part(
     rubric: Rubric[Any], name: str, value: Any, usable: Mapping[str, Any], marks: Mapping[str, Mark]
 ) -> Mark:
     part = rubric.part(name)
+    if part.mark:
+        return part.mark(value, usable, marks)
     flaw = None
     if part.verify is None:
         if _is_truth(rubric, part, value, part.key):

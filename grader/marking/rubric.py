@@ -1,15 +1,17 @@
 """What a problem type declares: its parts, their keys, mistakes and follow-through."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from grader.answers import Kind, is_numeric
 from grader.generators import base, exact
 from grader.model.notation import Notation
 from grader.model.pictures import Picture
 from grader.model.problems import Conventions, Problem, Tolerance
+from grader.model.result import Mark
 
 VERDICT_WEIGHT = 0.5
 
@@ -95,6 +97,10 @@ class Part:
     explain: Callable[[Any], str | None] | None = None
     unique: bool = False  # `verify` accepts only the key on this variant
     one_answer: "Callable[[], OneAnswer | None] | None" = None  # for a part with many
+    up_to: str = ""  # how its right answers differ, where that has a name
+    labels: Mapping[str, str] = field(default_factory=dict)  # each option's own words
+    # In place of all the above: it takes the answer, the other answers and their marks so far.
+    mark: Callable[[Any, Mapping[str, Any], Mapping[str, Mark]], Mark] | None = None
 
     @cached_property
     def answer(self) -> Any:
@@ -104,6 +110,13 @@ class Part:
     def slips(self) -> tuple[Mistake, ...]:
         """The `mistakes`, worked out once."""
         return tuple(self.mistakes())
+
+
+def check_form(kind: Kind, value: Any, *_: object) -> Mark:
+    """The `mark` of a part whose key is not here."""
+    if not kind.fits(value):
+        return Mark("unreadable", feedback=f"Write {kind.form}.")
+    return Mark("ungraded", feedback="It can be read, and is marked at hand-in.")
 
 
 @dataclass(frozen=True)
@@ -121,6 +134,8 @@ class PartInfo:
     weight: float
     together: tuple[str, ...]  # parts that must be asked, and are judged, with this one
     build: Callable[[Any], Part]
+    written: bool = False  # a person marks it
+    rubric_items: tuple[tuple[str, float], ...] = ()  # for that person, on the scale of `weight`
 
 
 def part(
@@ -197,6 +212,12 @@ class Rubric(Generic[GivenT]):
         if name not in self._built:
             self._built[name] = self.declared[name].build(self)
         return self._built[name]
+
+    def with_parts(self, parts: Mapping[str, Part]) -> Self:
+        changed = copy(self)
+        changed._built = self._built | dict(parts)
+        changed.parts = {name: changed.part(name) for name in self.ask}
+        return changed
 
     @cached_property
     def parts(self) -> dict[str, Part]:

@@ -36,6 +36,10 @@ class Conventions(Struct, frozen=True, kw_only=True):
         float,
         Meta(ge=0, le=0.9, description="Share earned by right work on a wrong earlier answer."),
     ] = 0.5
+    libraries: Annotated[
+        tuple[Annotated[str, Meta(pattern=r"^\w{1,99}$")], ...] | None,
+        Meta(description="All that code may import beside NumPy and the standard library."),
+    ] = None
     self_check: Annotated[
         Literal["full", "format"],
         Meta(description="`format`: a student's own run only checks that answers can be read."),

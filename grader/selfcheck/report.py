@@ -17,6 +17,7 @@ _LOOKS: dict[Status, tuple[str, str]] = {
     "error": ("!", "red"),
     "timeout": ("!", "red"),
     "ungraded": ("–", "cyan"),
+    "unmarked": ("–", "cyan"),
 }
 _INDENT = " " * 6
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
