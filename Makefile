@@ -30,5 +30,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.development: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable ".[dev,cluster]"
+	$(INSTALL) --editable ".[dev,cluster,wasm]"
 	touch $@ .venv/.product
