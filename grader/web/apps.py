@@ -14,7 +14,7 @@ from grader.web.site import Site
 
 
 def quiz_app(quiz: Quiz, workers: Workers, address: Address) -> Flask:
-    site = Site(quiz.database, address)
+    site = Site(quiz.database.get("id"), address)
     site.app.register_blueprint(joining.routes(site, quiz))
     site.app.register_blueprint(StudentPages(site, quiz).routes())
     site.app.register_blueprint(InstructorPages(site, quiz, workers).routes())
@@ -22,6 +22,6 @@ def quiz_app(quiz: Quiz, workers: Workers, address: Address) -> Flask:
 
 
 def practice_app(practice: Practice, address: Address) -> Flask:
-    site = Site(practice.database, address)
+    site = Site(practice.database.get("id"), address)
     site.app.register_blueprint(PracticePages(site, practice).routes())
     return site.app

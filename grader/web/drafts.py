@@ -22,6 +22,7 @@ class Edit(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     tab: Annotated[str, Meta(max_length=64)] = ""
     edit: _Count = 0  # rises within a tab, whose requests may overtake one another or get no reply
     attempt: _Count = 0  # which one this is meant to be, when it is handed in
+    anyway: bool = False  # though a part was left untouched
 
 
 class Draft(Struct, frozen=True):

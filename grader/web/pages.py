@@ -28,10 +28,12 @@ _pages.globals = {
     **_pages.globals,
     "url": url_for,
     "root": lambda: f"{request.script_root}/",
-    "query": lambda name: request.args.get(name),
+    "query": lambda name: request.args.get(name, ""),
     "csrf": lambda: g.get("csrf", ""),
 }
 
 
 def page(name: str, /, **context: Any) -> Response:
-    return Response(_pages.get_template(f"web/{name}.html.j2").render(context))
+    """`name` is in templates/web/, unless it names its folder."""
+    path = name if "/" in name else f"web/{name}"
+    return Response(_pages.get_template(f"{path}.html.j2").render(context))

@@ -21,7 +21,8 @@ from grader.web.address import Address
 from grader.web.limits import MOST_UPLOADED_BYTES
 
 _THREADS = 8
-_WANTED_FILES, _SPARE_FILES = 8192, 200
+_WANTED_FILES, _SPARE_FILES = 3 * 8192, 100
+_FILES_A_CONNECTION = 3  # its socket, and waitress may spill a request and a reply into files
 _WINDOWS_CONNECTIONS = 500  # `select` watches no more there
 _IDLE_SECONDS = 30
 
@@ -64,7 +65,7 @@ def _most_connections() -> int:
         with suppress(OSError, ValueError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
             soft = wanted
-    return max(min(soft, wanted) - _SPARE_FILES, 50)
+    return max((min(soft, wanted) - _SPARE_FILES) // _FILES_A_CONNECTION, 10)
 
 
 def run(app: Flask, listener: socket.socket, address: Address) -> None:

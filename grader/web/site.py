@@ -15,7 +15,6 @@ from werkzeug.exceptions import HTTPException
 from grader.support.errors import UserError
 from grader.support.files import MEGABYTE
 from grader.web.address import Address
-from grader.web.database import Database
 from grader.web.limits import MOST_BYTES, NEWCOMERS_BURST, NEWCOMERS_PER_SECOND, RateLimit
 from grader.web.pages import page
 from grader.web.refusal import Refusal
@@ -44,10 +43,11 @@ log = logging.getLogger(__name__)
 class Site:
     """A Flask application with its guards in place."""
 
-    def __init__(self, database: Database, address: Address) -> None:
+    def __init__(self, id: str, address: Address) -> None:
+        """`id` keeps this site's cookies apart from those of others on the same host."""
         self.address, self.rate = address, RateLimit()
         self._newcomers = RateLimit(NEWCOMERS_BURST, NEWCOMERS_PER_SECOND)
-        self._id = database.get("id")
+        self._id = id
         self.app = app = Flask(__name__, static_folder=None)
         # A redirect to the tidy form of an address would name the host behind the proxy.
         app.url_map.strict_slashes = app.url_map.merge_slashes = False
@@ -74,7 +74,6 @@ class Site:
         return response
 
     def _cookie_name(self, role: str) -> str:
-        # Browsers share cookies between ports, so each database names its own.
         prefix = "__Secure-" if self.address.is_secure else ""
         return f"{prefix}orthograde-{self._id}-{role}"
 
@@ -166,7 +165,9 @@ def _explain(error: Exception) -> Response:
 def _serve_assets(app: Flask) -> None:
     """Their address changes with their contents, so browsers may keep them."""
     templates = files("grader.templates")
-    found = [*(templates / "web" / "static").iterdir(), templates / "sheets" / "math.css"]
+    folders = (each / "static" for each in templates.iterdir() if (each / "static").is_dir())
+    found = [file for folder in folders for file in folder.iterdir()]
+    found.append(templates / "sheets" / "math.css")
     assets = {file.name: file.read_bytes() for file in found}
     version = hashlib.sha256(repr(sorted(assets.items())).encode()).hexdigest()[:10]
 

@@ -1,8 +1,9 @@
-import shutil
-
 import pytest
 
 from tests.web.course import BOOK, Hall, issue
+from tests.web.tabs import browser, driver, tabs
+
+__all__ = ["browser", "driver", "tabs"]
 
 
 @pytest.fixture
@@ -19,13 +20,3 @@ def open_hall(tmp_path):
     yield opened
     for hall in halls:
         hall.close()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("the browser tests need `chromium` on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])

@@ -24,8 +24,11 @@ def press(page, name, role="button", loads=True):
     if not loads:
         page.keyboard.press("Enter")
         return
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
+    # Playwright's own wait for a navigation is not reliable over BiDi.
+    page.evaluate("document.body.dataset.left = ''")
+    page.keyboard.press("Enter")
+    page.locator("body:not([data-left])").wait_for()
+    page.wait_for_load_state()
 
 
 def part(page, name):

@@ -1,8 +1,6 @@
-"""The pages in Chromium: by keyboard alone, at a phone's width, and under axe."""
+"""The pages in real browsers: by keyboard alone, at a phone's width, and under axe."""
 
-from contextlib import ExitStack
-
-import pytest
+from playwright.sync_api import expect
 
 from grader.catalog import built_in_types
 from grader.tutor.tutor import Tutor
@@ -11,75 +9,11 @@ from grader.web.apps import practice_app
 from grader.web.practice.rounds import Practice
 from grader.web.quiz.grades import candidate
 from grader.web.quiz.links import INSTRUCTOR
-from tests.web.course import BOOK, SIGN, SOLVER, TASK, on_loopback
+from tests.web.course import BOOK, SIGN, SOLVER, TASK
 from tests.web.keyboard import answer, fill_grid, hand_in, part, press, tab_to
+from tests.web.tabs import DESKTOP, audit, expect_cells, fits_the_screen, in_both_browsers, paste
 
-playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
-expect = playwright.expect
-expect.set_options(timeout=60_000)
-
-PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1400, "height": 900}
 CHOICE = "given: {question: 'Which are even?', options: [1, 2, 4], answer: [b, c]}"
-
-
-class Tabs:
-    """Opens pages on a served application, and notes what a page must never do."""
-
-    def __init__(self, browser, stack):
-        self.browser, self.stack, self.faults = browser, stack, []
-
-    def serve(self, app, viewport=PHONE, scheme="light"):
-        self.base = self.stack.enter_context(on_loopback(app))
-        self.context = self.browser.new_context(viewport=viewport, color_scheme=scheme)
-        self.stack.callback(self.context.close)
-        self.context.set_default_timeout(60_000)
-        self.context.on("weberror", lambda error: self.faults.append(error.error))
-        self.context.on("console", self._note_violation)
-        self.context.on("request", self._note_request)
-        return self
-
-    def _note_violation(self, message):
-        if "Content Security Policy" in message.text:
-            self.faults.append(message.text)
-
-    def _note_request(self, request):
-        if not request.url.startswith(self.base) or request.headers.get("referer"):
-            self.faults.append(request.url)
-
-    def open(self, path):
-        page = self.context.new_page()
-        page.goto(self.base + path)
-        return page
-
-    def join(self, hall, person):
-        page = self.open(f"/join#{hall.token(person)}")
-        page.wait_for_url(self.base + ("/instructor/" if person == INSTRUCTOR else "/"))
-        return page
-
-    def start(self, hall, person="ada"):
-        page = self.join(hall, person)
-        press(page, "Start the quiz")
-        return page
-
-
-@pytest.fixture
-def tabs(browser, open_hall):
-    with ExitStack() as stack:
-        opened = Tabs(browser, stack)
-        yield opened
-    assert opened.faults == []
-
-
-def fits_the_screen(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def audit(page):
-    from axe_playwright_python.sync_playwright import Axe
-
-    found = Axe().run(page).response["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []
-    assert fits_the_screen(page)
 
 
 def test_every_problem_type_earns_full_marks_by_keyboard_on_a_phone(tabs, open_hall):
@@ -100,6 +34,7 @@ def test_every_problem_type_earns_full_marks_by_keyboard_on_a_phone(tabs, open_h
     assert [(each.id, each.feedback) for each in parts if each.status != "correct"] == []
 
 
+@in_both_browsers
 def test_a_graded_quiz_from_link_to_solution(tabs, open_hall):
     keys = "time_limit: 30 min, attempts: 2, feedback: immediate, solutions: after_finish"
     hall = open_hall(keys, BOOK + TASK)
@@ -146,7 +81,7 @@ def test_the_instructors_page_is_live_and_works_by_keyboard(tabs, open_hall):
     expect(page.locator("[data-live=mistakes]")).to_contain_text("Residual sign")
     audit(page)
     tab_to(page, page.get_by_label("Find a student"))
-    page.keyboard.type("bob")
+    page.keyboard.type("BÖB")
     expect(page.locator("[data-row]:visible")).to_have_count(1)
     with page.expect_download() as download:
         press(page, "Download links.csv", "link", loads=False)
@@ -155,8 +90,12 @@ def test_the_instructors_page_is_live_and_works_by_keyboard(tabs, open_hall):
     press(page, "Add time")
     expect(page.locator("main")).to_contain_text("40 min left")
     audit(page)
+    press(page, "← All students", "link")
+    hall.quiz.links.revoke(INSTRUCTOR)
+    expect(page.locator("[data-stale]")).to_contain_text("your link was replaced")
 
 
+@in_both_browsers
 def test_practice_from_a_topic_to_the_progress_page(tabs, tmp_path):
     practice = Practice(Tutor(code=False), tmp_path / "practice.db")
     tabs.stack.callback(practice.database.close)
@@ -176,56 +115,94 @@ def test_practice_from_a_topic_to_the_progress_page(tabs, tmp_path):
     press(page, "Show the solution")
     expect(page.get_by_role("heading", name="Worked solution")).to_be_focused()
     page.set_viewport_size(DESKTOP)
-    page.emulate_media(color_scheme="dark")
     audit(page)
     press(page, "Progress", "link")
     expect(page.locator("main")).to_contain_text("Residual sign")
     audit(page)
 
 
-PASTE = """(box, text) => {
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  const options = { clipboardData, bubbles: true, cancelable: true };
-  box.dispatchEvent(new ClipboardEvent("paste", options));
-}"""
-
-
-def test_a_grid_takes_arrow_keys_and_pastes(tabs, open_hall):
+@in_both_browsers
+def test_a_grid_takes_arrow_keys_and_pastes_and_loses_no_entry(tabs, open_hall):
     problems = """
   - {id: p, type: low_rank}
   - {id: s, type: basis, ask: [basis], given: {A: [[1], [2]]}}
 """
     hall = open_hall("", problems)
     page = tabs.serve(hall.app, DESKTOP).start(hall)
-
-    def cells(name):
-        rows = "rows => rows.map(row => [...row.querySelectorAll('input')].map(box => box.value))"
-        return part(page, name).locator(".grid > div").evaluate_all(rows)
-
-    def paste(name, text):
-        with page.expect_response("**/paste"):
-            part(page, name).locator(".grid input").first.evaluate(PASTE, text)
-        expect(part(page, name).locator(".pasted")).to_be_visible()
-        page.wait_for_timeout(50)
-
-    tab_to(page, part(page, "T").locator(".grid input").first)
+    grid = part(page, "T")
+    tab_to(page, grid.locator(".grid input").first)
     keys = "1 ArrowRight 2 ArrowDown 4 ArrowLeft - Home ArrowLeft 3"
     for key in keys.split():
         page.keyboard.press(key)
-    assert cells("T") == [["1", "2"], ["3", "-4"]]
-    paste("T", "[-123/457, 0.33333333]")
-    assert cells("T") == [["-123/457", "0.33333333"], ["3", "-4"]]
-    expect(part(page, "T").locator(".reading")).to_contain_text("123/457")
+    expect_cells(grid, "1 2; 3 -4")
+    paste(page, grid.get_by_label("Row 2, column 1"), "-123/457\t0,5\t9\r\n")
+    expect_cells(grid, "1 2 _; -123/457 0.5 9")
     clipped = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1).length"
-    assert part(page, "T").locator(".grid input, .value").evaluate_all(clipped) == 0
+    assert grid.locator(".grid input").evaluate_all(clipped) == 0
+    page.keyboard.press("Control+z")
+    expect_cells(grid, "1 2; 3 -4")
+    grid.get_by_label("Row 1, column 2").fill("")
+    paste(page, grid.get_by_label("Row 1, column 2"), r"\frac{1}{3}")
+    expect(grid.locator(".reading math")).to_have_text("[11/33−4]")
+    paste(page, grid.get_by_label("Row 1, column 1"), "1\t\t3\n4\t5\t6")
+    expect(page.locator("[data-alert]")).to_contain_text("Nothing was pasted")
+    for name in ("Remove the last row", "Remove the last column", "Add one row", "Add one column"):
+        grid.get_by_label(name).click()
+    expect_cells(grid, r"1 \frac{1}{3}; 3 -4")
 
     page.locator(".submit").get_by_role("link").click()
     page.wait_for_url("**/problem/s")
-    paste("basis", "[[1, 2], [3, 4]]")
-    assert cells("basis") == [["1", "3"], ["2", "4"]]
+    grid = part(page, "basis")
+    paste(page, grid.locator(".grid input").first, "array([[1, 2],\n       [3, 4]])")
+    expect_cells(grid, "1 3; 2 4")
+    expect(grid).to_contain_text("The pasted rows were taken as the vectors")
+    press(page, "Take the columns", loads=False)
+    expect_cells(grid, "1 2; 3 4")
+    paste(page, grid.get_by_label("Vector 2, entry 1"), "ans =\n\n     7\n    -8\n")
+    expect_cells(grid, "1 7; 3 -8")
     press(page, "Type as text", loads=False)
-    expect(part(page, "basis").locator("textarea")).to_have_value("[[1, 2],\n [3, 4]]")
+    expect(grid.locator("textarea")).to_have_value("[[1, 3],\n [7, -8]]")
+    grid.locator("textarea").fill("(5, 1/3)")
+    press(page, "Use the grid", loads=False)
+    expect_cells(grid, "5; 1/3")
+
+
+def test_an_outage_neither_leaves_the_page_nor_loses_what_a_reload_would(tabs, open_hall):
+    hall = open_hall("", BOOK + TASK)
+    page = tabs.serve(hall.app).start(hall)
+    page.route("**/draft", lambda route: route.abort())
+    fill_grid(page, "x", [[-3], [5]])
+    press(page, "Next problem", "link", loads=False)
+    expect(page.locator("[data-alert]")).to_contain_text("kept on this page")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    expect_cells(part(page, "x"), "-3; 5")
+    page.unroute("**/draft")
+    expect(page.locator("[data-saved]")).to_have_text("Draft saved")
+    assert hall.quiz.drafts.get("ada", "book").answers["x"].cells == (("-3",), ("5",))
+
+
+def test_a_double_click_hands_nothing_in_and_the_closing_shows_itself(tabs, open_hall):
+    hall = open_hall("", f"  - {{id: c, type: choice, {CHOICE}}}")
+    page = tabs.serve(hall.app).start(hall)
+    page.get_by_label("(a)").check()
+    page.get_by_label("None of these").check()
+    expect(page.get_by_label("(a)")).not_to_be_checked()
+    click = {"detail": 1, "clientX": 100, "clientY": 500}
+    page.get_by_role("button", name="Hand in…").dispatch_event("click", click)
+    page.get_by_role("button", name="Hand in", exact=True).evaluate(
+        """(button, click) => button.dispatchEvent(Object.defineProperty(
+            new MouseEvent("click", click), "timeStamp", { value: 0 }))""",
+        click,
+    )
+    expect(page.locator("dialog")).to_contain_text("none of them")
+    press(page, "Keep working", loads=False)
+    assert not hall.attempts(problem="c")
+    press(page, "Review and finish", "link")
+    press(page, "Finish and hand in")
+    expect(page.locator(".total")).to_have_count(0)
+    hall.quiz.close()
+    expect(page.locator(".total")).to_contain_text("0 / ")
 
 
 def test_two_tabs_lost_replies_and_the_end_of_time_lose_nothing(tabs, open_hall):

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from grader.web import server
 from grader.web.address import Address
 from grader.web.limits import RateLimit
 from grader.web.quiz.links import INSTRUCTOR
@@ -169,3 +170,9 @@ def test_the_database_and_its_log_are_private(open_hall):
     hall.enter("ada")
     modes = {path.name: path.stat().st_mode & 0o777 for path in hall.folder.glob("quiz.db*")}
     assert modes == dict.fromkeys(("quiz.db", "quiz.db-wal", "quiz.db-shm"), 0o600)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
+def test_each_connection_is_allowed_three_descriptors(monkeypatch):
+    monkeypatch.setattr("resource.getrlimit", lambda _: (1024, 1024))
+    assert 300 <= server._most_connections() <= 1024 // 3

@@ -74,6 +74,7 @@ def test_a_mistake_is_named_kept_across_a_restart_and_comes_back(arrive):
     assert "Residual sign" not in arrive().text("/progress")
     learner = arrive(cookies_of=learner)
     assert "Residual sign" in learner.text("/progress")
+    learner.press("/problem/1/reveal")
     for _ in range(2):  # a double click
         learner.press("/problem/1/deal")
     page = learner.text("/problem")
@@ -102,3 +103,42 @@ def test_another_sites_form_neither_acts_nor_replaces_the_cookie(arrive):
     assert learner.client.post("/forget").status_code == 403
     reply = Visitor(learner.client.application).press("/forget")
     assert reply.status_code == 403 and "Set-Cookie" not in reply.headers
+
+
+PAIR = "  - {id: q, type: definiteness, given: {Q: [[1, 0], [0, -1]]}, ask: [class, witness]}\n"
+
+
+def test_an_untouched_part_is_pointed_out_before_it_costs_a_try(arrive):
+    learner, verdict = arrive(PAIR), {"class": {"picked": ["positive_definite"]}}
+    assert check(learner, verdict, 1).json["message"] == "Part (b) is not answered."
+    assert "Last try" not in learner.text("/problem")
+    assert learner.send("/problem/1/check", verdict, attempt=1, anyway=True).status_code == 200
+    second = check(learner, verdict | {"witness": column(0, 1)}, 2)
+    assert second.json["message"] == "Part (a) is as it was before."
+
+
+def test_the_same_answer_in_another_spelling_costs_no_try(arrive):
+    learner = arrive()
+    check(learner, WRONG, 1)
+    for spelling in (column("70 ", 80), column("140/2", "80.0"), {"text": "(70, 80)"}):
+        assert check(learner, {"x": spelling}, 2).json["reason"] == "same"
+
+
+def test_the_solution_shows_beside_an_answer_that_was_never_checked(arrive):
+    learner = arrive()
+    learner.send("/problem/1/draft", {"x": column(31415, 2)}, attempt=1)
+    learner.press("/problem/1/reveal")
+    assert "31415" in learner.text("/problem")
+
+
+def test_work_in_progress_is_there_when_its_exercise_is_chosen_again(arrive):
+    learner = arrive(BOOK + PAIR)
+    learner.press("/problem/1/deal", choice="set/book")
+    check(learner, WRONG, 1, number=2)
+    learner.send("/problem/2/draft", {"x": column(31415, 2)}, attempt=2)
+    for number, choice in enumerate(("book", "q", "book"), 2):
+        learner.press(f"/problem/{number}/deal", choice=f"set/{choice}")
+        page = learner.text("/problem")
+        assert ("31415" in page and "Last try" in page) == (choice == "book")
+    learner.press("/problem/5/deal", choice="set/book", skip="")
+    assert "31415" not in learner.text("/problem")

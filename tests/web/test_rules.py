@@ -190,7 +190,8 @@ def test_more_time_reopens_a_sitting_without_costing_its_attempt(open_hall):
     assert hall.grades()["ada"] == ("1", "graded")
     assert instructor.press("/instructor/extend", time="soon").status_code == 422
     added = instructor.press("/instructor/extend", time="5 minutes")
-    assert "The time was added" in instructor.text(added.location)
+    assert "added for 1 student." in (page := instructor.text(added.location))
+    assert "1 student who had finished" in page and "1 student who had not started" in page
     assert ada.get("/clock").json["left"] == 300
     assert bob.get("/clock").json["phase"] == "ended"
     assert ada.hand_in(RIGHT, attempt=2).status_code == 200
@@ -231,3 +232,43 @@ def test_after_an_outage_over_the_closing_solutions_wait_for_the_instructor(open
         assert ada.hand_in(RIGHT, attempt=2).status_code == 200
     hall.clock.now += 16 * 60
     assert (SOLUTION in ada.text("/problem/book")) != more_time
+
+
+def test_held_marks_are_said_to_be_held_and_the_instructor_can_release_them(open_hall):
+    open_hall(HOUR).enter("ada").draft(SIGN)
+    hall = open_hall(clock=Clock(NINE + 4000))
+    ada, instructor = hall.enter("ada"), hall.enter(INSTRUCTOR)
+    assert "wait for your instructor" in ada.text("/") and "held until" in instructor.text(
+        "/instructor/"
+    )
+    before = ada.get("/clock").json["showing"]
+    instructor.press("/instructor/release")
+    assert ada.get("/clock").json["showing"] != before
+    assert MARKS in ada.text("/problem/book") and "held until" not in instructor.text(
+        "/instructor/"
+    )
+
+
+def test_the_page_tells_a_closing_by_hand_from_the_end_of_time(open_hall):
+    hall = open_hall("time_limit: 10 min")
+    ada = hall.enter("ada")
+    hall.clock.now += 700
+    bob = hall.enter("bob")
+    hall.enter(INSTRUCTOR).press("/instructor/close")
+    assert "Time ran out" in ada.text("/") and "instructor closed the quiz" in bob.text("/")
+
+
+def test_a_worse_second_attempt_is_shown_with_the_one_that_counts(open_hall):
+    ada = open_hall("attempts: 2, feedback: immediate").enter("ada")
+    ada.hand_in(HALF)
+    assert ada.hand_in(HALF | {"x": column("-3 ", "5.0")}, attempt=2).json["reason"] == "same"
+    ada.hand_in(SIGN, attempt=2)
+    page = ada.text("/problem/book")
+    assert MARKS in page and "Attempt 1 counts" in page and "Correct" in page
+
+
+def test_the_dashboards_mean_leaves_out_one_who_answered_nothing_as_the_report_does(open_hall):
+    hall = open_hall("")
+    hall.enter("ada").hand_in(HALF)
+    hall.enter("bob").press("/finish")
+    assert "Mean grade</dt><dd>50%" in hall.enter(INSTRUCTOR).text("/instructor/")

@@ -28,7 +28,7 @@ def read_code(source: str, function: str) -> ReadAs:
             return fault(f"Line {statement.line}: {statement.broken.rstrip('.')}.", unfinished=True)
     if found.find(function) not in found.computed:
         return fault(f"This code does not define `{function}`.", unfinished=True)
-    return ReadAs("read", source)
+    return ReadAs("read", source.strip())
 
 
 def uploaded_code(name: str, data: bytes) -> str:

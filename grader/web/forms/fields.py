@@ -12,6 +12,7 @@ from grader.web.forms.inputs import MOST_IN_A_GRID, PartInput, ReadAs, read_inpu
 from grader.wording import PartWording
 
 _FIRST_SIZE = 2  # of a grid that the student sizes, whatever the answer
+_EMPTY = {"vectors": "No vectors: an empty list", "several": "None of these"}
 
 
 class AnswerField:
@@ -46,7 +47,7 @@ class AnswerField:
         layout = self.kind.layout
         if self.kind.optional:
             return "None" if layout.is_choice else "None: there is no such thing"
-        return "No vectors: an empty list" if layout.control == "vectors" else ""
+        return _EMPTY.get(layout.control, "")
 
     def cells(self, entered: PartInput) -> list[list[str]]:
         """The saved entries, in a grid of a size that this answer may have."""
@@ -66,6 +67,13 @@ class AnswerField:
         if self.control == "code":
             return code.read_code(entered.text, self.name)
         return read_input(self.kind, entered, self._decimal)
+
+    def same(self, one: ReadAs, other: ReadAs) -> bool:
+        if one.status != "read" or other.status != "read":
+            return one.status == other.status == "blank"
+        if is_numeric(one.value) or is_numeric(other.value):
+            return np.array_equal(one.value, other.value)
+        return bool(one.value == other.value)
 
     def shown(self, reading: ReadAs) -> Markup:
         """An answer as it was read."""

@@ -51,6 +51,18 @@ class ProblemForm:
             if field.name in answers and not field.is_untouched(answers[field.name])
         }
 
+    def unchanged(self, answers: Answers, earlier: Answers) -> list[str]:
+        """The parts that say what they said before, however it is spelt, or are blank in both."""
+        before, now = self.read(earlier), self.read(answers)
+        return [
+            name
+            for field, name in zip(self.fields, now, strict=True)
+            if answers.get(name) == earlier.get(name) or field.same(now[name], before[name])
+        ]
+
+    def repeats(self, answers: Answers, earlier: Answers) -> bool:
+        return len(self.unchanged(answers, earlier)) == len(self.fields)
+
     def values(self, answers: Answers) -> dict[str, object]:
         """What the judge is given. It is a copy, which an author's rubric may change."""
         return deepcopy(raw_answers(self.read(answers)))

@@ -73,6 +73,7 @@ class PracticePages:
         asking = [part.name for part in round.asking]
         draft = practice.drafts.get(g.person, str(state.number))
         answers = state.checked | {k: v for k, v in draft.answers.items() if k in asking}
+        typed = form.filled(draft.answers) if round.state.gave_up else {}
         topics = progress(practice.tutor, state.learner, state.choice).topics
         topic, row = next(
             (each.topic, row)
@@ -90,6 +91,11 @@ class PracticePages:
             tries_left=TRIES - round.state.tries,
             answers=answers,
             readings=form.read(answers),
+            unchecked={
+                name: typed[name]
+                for name in typed
+                if name not in form.unchanged(typed, state.checked)
+            },
             revision=draft.revision,
             topic=topic,
             row=row,

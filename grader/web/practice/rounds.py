@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Struct
 
 from grader.model.problems import Problem
 from grader.support.errors import UserError
@@ -26,16 +26,26 @@ MOST_LEARNERS = 100_000
 _LOCKS, _FORMS_KEPT = 64, 1024
 
 
+class SetAside(Struct):
+    """A round that was left with work in it. It resumes when its exercise is next dealt."""
+
+    round: RoundState
+    checks: int
+    checked: Answers
+    draft: Answers
+
+
 class PracticeState(Struct, kw_only=True):
     """A learner and the problem in front of them."""
 
-    learner: Learner = field(default_factory=Learner)
+    learner: Learner = msgspec.field(default_factory=Learner)
     choice: str | None = None  # the topic or exercise that they chose
     round: RoundState | None = None
     number: int = 0  # of the problem, so that a tab that shows an earlier one is noticed
     checks: int = 0  # on this problem
     checked: Answers = {}  # each part's latest answer that was marked
     latest: list[str] = []  # the parts that the last check marked
+    set_aside: dict[str, SetAside] = {}  # by exercise
 
 
 class Practice:
@@ -70,8 +80,11 @@ class Practice:
         with self._locks[hash(person) % _LOCKS]:
             state = self.state(person)
             yield state
-            row = person, time.time(), encode(state)
-            self.database.run("REPLACE INTO learners VALUES (?, ?, ?)", *row)
+            self._store(person, state)
+
+    def _store(self, person: str, state: PracticeState) -> None:
+        row = person, time.time(), encode(state)
+        self.database.run("REPLACE INTO learners VALUES (?, ?, ?)", *row)
 
     def current(self, state: PracticeState) -> tuple[Round, ProblemForm] | None:
         if state.round:
@@ -100,14 +113,29 @@ class Practice:
             raise Refusal(
                 503, "full", f"This server is at its limit of {MOST_LEARNERS:,} learners."
             )
-        with self._changing(person) as state:
+        with self._locks[hash(person) % _LOCKS]:
+            state = self.state(person)
             if state.number != after and state.choice == choice and self.current(state):
                 return
+            if not skipping:
+                self._set_aside(person, state)
             avoid = state.round.exercise if skipping and state.round else None
-            state.round = self.tutor.deal(state.learner, f"{person}/{after}", choice, avoid=avoid)
-            state.choice, state.number = choice, state.number + 1
-            state.checks, state.checked, state.latest = 0, {}, []
-            self.drafts.discard(person)
+            dealt = self.tutor.deal(state.learner, f"{person}/{after}", choice, avoid=avoid)
+            work = state.set_aside.pop(dealt.exercise, SetAside(dealt, 0, {}, {}))
+            state.round, state.checks, state.checked = work.round, work.checks, work.checked
+            state.choice, state.number, state.latest = choice, state.number + 1, []
+            with self.database.transaction():
+                self.drafts.discard(person)
+                self.drafts.save(person, str(state.number), Edit(answers=work.draft))
+                self._store(person, state)
+
+    def _set_aside(self, person: str, state: PracticeState) -> None:
+        if (current := self.current(state)) and not current[0].finished:
+            round, form = current
+            draft = form.filled(self.drafts.get(person, str(state.number)).answers)
+            if draft or state.checked:
+                work = SetAside(round.state, state.checks, state.checked, draft)
+                state.set_aside[round.state.exercise] = work
 
     def save(self, person: str, number: int, edit: Edit) -> tuple[int, ProblemForm]:
         state = self.state(person)
@@ -129,10 +157,13 @@ class Practice:
             answers = {name: answers[name] for name in asked if name in answers}
             if not answers:
                 raise Refusal(422, "blank", "Nothing is answered yet.")
-            if answers == {name: state.checked[name] for name in asked if name in state.checked}:
+            earlier = {name: state.checked[name] for name in asked if name in state.checked}
+            if form.repeats(answers, earlier):
                 raise Refusal(422, "same", "That is what you answered before. No try was used.")
             if faulty := [each for each in form.read(answers).values() if each.faulty]:
                 raise Refusal(422, "unreadable", f"{faulty[0].remark} No try was used.")
+            if not edit.anyway:
+                _require_attention(form, round, answers, earlier)
             kept = {name: each for name, each in state.checked.items() if name not in asked}
             record(state.learner, round.submit(form.values(kept | answers)))
             state.checks, state.checked, state.latest = state.checks + 1, kept | answers, asked
@@ -155,9 +186,22 @@ class Practice:
         if self.knows(person):
             with self._changing(person) as state:
                 state.learner, state.round, state.choice = Learner(), None, None
+                state.set_aside = {}
                 self.drafts.discard(person)
 
 
 def _require_turn(state: PracticeState, round: Round, edit: Edit) -> None:
     if round.finished or edit.attempt != state.checks + 1:
         raise Refusal(409, "handed_in", "This was checked in another tab. Reload this page.")
+
+
+def _require_attention(form: ProblemForm, round: Round, answers: Answers, earlier: Answers) -> None:
+    """A part that is blank, or as wrong as before, is a slip more often than it is meant."""
+    untouched, results = form.unchanged(answers, earlier), round.state.results
+    asked = {part.name for part in round.asking}
+    for field in form.fields:
+        name = field.name
+        was_right = name in results and results[name].status == "correct"
+        if name in asked and (name not in answers or (name in untouched and not was_right)):
+            state = "is as it was before" if name in answers else "is not answered"
+            raise Refusal(422, "untouched", f"Part ({field.letter}) {state}.")

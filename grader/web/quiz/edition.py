@@ -66,7 +66,7 @@ class Edition:
 
     def variants(self, student: str) -> dict[str, str]:
         """Digests of the student's random givens, which no amendment changes."""
-        recipes = self.release.record.recipes
+        recipes = self.release.recipes
         return {
             id: fingerprint(problem.given).hex()
             for id, problem in self.problems(student).items()

@@ -67,6 +67,12 @@ class Candidate:
     def handed_in(self) -> int:
         return sum(bool(self.attempts[id]) for id in self.edition.problems(self.id))
 
+    @property
+    def waiting(self) -> int:
+        """How many of their attempts hold code that is still to be run."""
+        attempts = (each for id in self.counted for each in self.attempts[id])
+        return sum(each.version is not None and not self.edition.marks(each) for each in attempts)
+
     @cached_property
     def record(self) -> StudentRecord:
         release, problem_set = self.edition.release, self.edition.problem_set(self.id)

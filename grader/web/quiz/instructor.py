@@ -55,7 +55,7 @@ class InstructorPages:
         routes.get("/gradebook.zip")(self.gradebook)
         routes.get("/files/<name>")(self.file)
         routes.get("/files/feedback/<name>.html")(self.feedback)
-        for action in (self.close, self.reopen, self.extend, self.revoke, self.leave):
+        for action in (self.close, self.reopen, self.release, self.extend, self.revoke, self.leave):
             routes.post(f"/{action.__name__}")(action)
         return routes
 
@@ -97,6 +97,8 @@ class InstructorPages:
             unconfined=self._workers.unconfined,
             waiting=quiz.store.waiting(),
             last_closing=quiz.last_closing(),
+            held_until=quiz.held_until(),
+            left_out=_left_out(everyone) if request.args.get("done") == "everyone" else {},
         )
 
     def student(self) -> Response:
@@ -152,6 +154,10 @@ class InstructorPages:
         self._quiz.reopen()
         return go_to(".home")
 
+    def release(self) -> Response:
+        self._quiz.release_marks()
+        return go_to(".home")
+
     def extend(self) -> Response:
         """For one student or, with no id, for everyone who has started and not chosen to finish."""
         quiz, typed = self._quiz, request.form.get("time", "").strip()
@@ -165,7 +171,7 @@ class InstructorPages:
         unfinished = (s for s in sittings if s.started is not None and s.finished is None)
         timed = [s.student for s in unfinished if math.isfinite(quiz.schedule.deadline(s))]
         quiz.extend(timed, seconds)
-        return go_to(".home", done="extended" if timed else "idle")
+        return go_to(".home", done="everyone", count=len(timed))
 
     def revoke(self) -> Response:
         self._quiz.links.revoke(self._student())
@@ -177,6 +183,19 @@ class InstructorPages:
 
 def _document(html: bytes | str) -> Response:
     return Response(html, headers={"Content-Security-Policy": _DOCUMENT_POLICY})
+
+
+def _left_out(everyone: Sequence[Candidate]) -> dict[str, list[Candidate]]:
+    """By reason, those whom more time for everyone passes over."""
+    return {
+        "had seen solutions": [each for each in everyone if each.sitting.saw_solutions],
+        "had finished": [
+            each
+            for each in everyone
+            if each.sitting.finished is not None and not each.sitting.saw_solutions
+        ],
+        "had not started": [each for each in everyone if each.sitting.started is None],
+    }
 
 
 def _progress(everyone: Sequence[Candidate]) -> list[ProblemProgress]:

@@ -9,8 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.gradebook.overrides import OVERRIDES
-from grader.release import Release
-from grader.release.record import FILE
+from grader.release import FILE, Release
 from grader.spec.quiz import Showing
 from grader.support.errors import UserError
 from grader.web.database import Database
@@ -102,6 +101,19 @@ class Quiz:
     def last_closing(self) -> float:
         return self.schedule.last_closing(self.store.latest_own_closing())
 
+    def held_until(self) -> float | None:
+        """When an outage stops holding back what the closing would show by now."""
+        rules, now = self.edition.rules, self.clock()
+        is_held = self.last_closing() < now <= self._hidden_until
+        return (
+            self._hidden_until
+            if is_held and "after_close" in (rules.feedback, rules.solutions)
+            else None
+        )
+
+    def release_marks(self) -> None:
+        self._hidden_until = -math.inf
+
     def shows(self, when: Showing, phase: Phase) -> bool:
         """Whether a student in this phase may see something that the spec shows `when`."""
         if when == "immediate":
@@ -132,7 +144,8 @@ class Quiz:
     def submit(self, student: str, form: ProblemForm, edit: Edit) -> None:
         """Returns once the attempt is on the disk. Sending the same one again changes nothing."""
         answers = form.filled(edit.answers)
-        faulty = any(reading.faulty for reading in form.read(answers).values())
+        readings = form.read(answers)  # before the transaction, which stops every other request
+        faulty = any(reading.faulty for reading in readings.values())
         with self.database.transaction():
             attempts = self.store.attempts(student)[form.id]
             if any(each.number == edit.attempt and each.answers == answers for each in attempts):
@@ -143,25 +156,25 @@ class Quiz:
                 raise Refusal(409, "handed_in", message)
             self.drafts.save(student, form.id, edit)
             # Refusing inside the transaction would undo the draft.
-            if not (refusal := self._objection(answers, faulty, attempts, form.runs_code)):
+            if not (refusal := self._objection(form, answers, faulty, attempts)):
                 attempt = self._add(student, form, answers, attempts, automatic=False)
         if refusal:
             raise refusal
         self.edition.marks(attempt)
 
     def _objection(
-        self, answers: Answers, faulty: bool, attempts: Sequence[StoredAttempt], runs_code: bool
+        self, form: ProblemForm, answers: Answers, faulty: bool, attempts: Sequence[StoredAttempt]
     ) -> Refusal | None:
         free = "No attempt was used."
         if faulty:
             return Refusal(422, "unreadable", f"An answer cannot be read. {free}")
         if not answers:
             return Refusal(422, "blank", f"Nothing is answered yet. {free}")
-        if attempts and attempts[-1].answers == answers:
+        if attempts and form.repeats(answers, attempts[-1].answers):
             return Refusal(422, "same", f"These answers are already handed in. {free}")
         if attempts and attempts[-1].version == "":
             return Refusal(429, "busy", f"Your last attempt has not been run yet. {free}")
-        if runs_code and self.store.waiting() >= MOST_WAITING:
+        if form.runs_code and self.store.waiting() >= MOST_WAITING:
             return Refusal(503, "busy", f"Too much code is waiting; try again shortly. {free}")
         return None
 
@@ -198,7 +211,7 @@ class Quiz:
             if before:  # an answer caught in the middle of an edit must not undo a finished one
                 readings = form.read(draft)
                 draft = {k: v for k, v in draft.items() if not (readings[k].faulty and k in before)}
-            if edition.attempts_left(earlier) and before | draft != before:
+            if edition.attempts_left(earlier) and not form.repeats(before | draft, before):
                 found[problem] = before | draft
         return found
 
@@ -251,7 +264,7 @@ class Quiz:
         with self.database.transaction():
             self.database.set("closed", self.clock() - 1e-3)
             self.store.forget_own_closings()
-        self._hidden_until = -math.inf
+        self.release_marks()
         self.settle_all()
 
     def reopen(self) -> None:

@@ -41,6 +41,9 @@ class Schedule:
             return self.closing(sitting)
         return min(sitting.started + self.allowed(sitting), self.closing(sitting))
 
+    def closed_by_hand(self, sitting: Sitting) -> bool:
+        return self.closed is not None and self.deadline(sitting) == self.closed - GRACE_SECONDS
+
     def phase(self, sitting: Sitting, now: float) -> Phase:
         if sitting.started is not None:
             over = sitting.finished is not None or now > self.deadline(sitting) + GRACE_SECONDS

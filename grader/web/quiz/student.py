@@ -1,10 +1,9 @@
 """A student's pages of a graded quiz. Whose work it is comes from the cookie alone."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
-from flask import Blueprint, Response, abort, g, request, url_for
+from flask import Blueprint, Response, abort, g, url_for
 
 from grader.web import answering
 from grader.web.drafts import Edit
@@ -13,7 +12,6 @@ from grader.web.forms.rendering import previews
 from grader.web.pages import page
 from grader.web.quiz.grades import Candidate, candidate
 from grader.web.quiz.rules import Quiz
-from grader.web.quiz.store import StoredAttempt
 from grader.web.refusal import Refusal
 from grader.web.site import Site, body, go_to, reply
 
@@ -63,6 +61,13 @@ class StudentPages:
         left = quiz.schedule.deadline(sitting) - quiz.clock()
         return left if math.isfinite(left) else None
 
+    def _showing(self, who: Candidate) -> str:
+        """It changes when a page should be loaded again, and tells nothing that is hidden."""
+        quiz, rules = self._quiz, who.edition.rules
+        marked, solved = (quiz.shows(when, who.phase) for when in (rules.feedback, rules.solutions))
+        is_held = bool(quiz.held_until())
+        return f"{who.phase} {marked} {solved} {is_held} {who.waiting if marked else 0}"
+
     def _page(self, name: str, who: Candidate, **context: Any) -> Response:
         quiz, edition = self._quiz, who.edition
         started = who.sitting.started is not None
@@ -76,6 +81,8 @@ class StudentPages:
             forms=[edition.form(g.student, id) for id in edition.problems(g.student) if started],
             marked=quiz.shows(edition.rules.feedback, who.phase),
             unsubmitted=quiz.unsubmitted(g.student) if who.phase == "working" else {},
+            showing=self._showing(who),
+            held_until=quiz.held_until(),
             **context,
         )
 
@@ -93,8 +100,7 @@ class StudentPages:
         edition, attempts = who.edition, who.attempts[id]
         left = edition.attempts_left(attempts) if who.phase == "working" else 0
         marked = quiz.shows(edition.rules.feedback, who.phase)
-        # Which attempt counts would itself tell which scored more.
-        shown = who.counted[id] if marked and not left else _latest(attempts)
+        shown = attempts[-1] if attempts else None
         draft = quiz.drafts.get(g.student, id)
         answers = draft.answers if left else shown.answers if shown else {}
         return self._page(
@@ -119,9 +125,7 @@ class StudentPages:
 
     def clock(self) -> Response:
         who = candidate(self._quiz, g.student)
-        latest = _latest(who.attempts[request.args.get("problem", "")])
-        waiting = bool(latest and latest.version is not None and not who.edition.marks(latest))
-        return reply(phase=who.phase, left=self._seconds_left(), waiting=waiting)
+        return reply(phase=who.phase, left=self._seconds_left(), showing=self._showing(who))
 
     def data(self, id: str, name: str) -> Response:
         return answering.data_file(self._form(id), name)
@@ -151,7 +155,3 @@ class StudentPages:
     def attempt(self, id: str) -> Response:
         self._quiz.submit(g.student, self._form(id), body(Edit))
         return reply(next=url_for(".problem", id=id))
-
-
-def _latest(attempts: Sequence[StoredAttempt]) -> StoredAttempt | None:
-    return attempts[-1] if attempts else None

@@ -1,20 +1,23 @@
 // Starts whatever the page has.
 
 import { startClock } from "./clock.js";
-import { AnswerForm } from "./form.js";
 import { keepLive } from "./live.js";
+import { ServedForm } from "./served.js";
 import { ask, pause } from "./server.js";
 
 const each = (selector, action) => document.querySelectorAll(selector).forEach(action);
 const answerForm = document.querySelector("form.answers");
-const answers = answerForm && new AnswerForm(answerForm);
+const answers = answerForm && new ServedForm(answerForm);
 
 const localTime = new Intl.DateTimeFormat(undefined, {
   weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit", timeZoneName: "short",
 });
-each("time", (time) => (time.textContent = localTime.format(new Date(time.dateTime))));
+const localise = (root) => {
+  for (const time of root.querySelectorAll("time")) time.textContent = localTime.format(new Date(time.dateTime));
+};
+localise(document);
 each("[data-clock]", (clock) => startClock(clock, answers));
-each("[data-filter]", keepLive);
+each("[data-filter]", (filter) => keepLive(filter, localise));
 each("input.secret", (input) => input.addEventListener("focus", () => input.select()));
 
 // A keyboard can scroll only what it can reach.
@@ -47,8 +50,7 @@ document.addEventListener("click", async (event) => {
     history.back();
   } else if (answers?.unsaved) {
     event.preventDefault();
-    await answers.flush();
-    location.assign(link.href);
+    if (await answers.mayLeave()) location.assign(link.href);
   }
 });
 
@@ -57,7 +59,7 @@ each("form[method=post]:not(.answers, [data-join])", (form) => {
   form.addEventListener("submit", async (event) => {
     if (answers?.unsaved) {
       event.preventDefault();
-      if (await answers.flush()) form.requestSubmit(event.submitter);
+      if ((await answers.mayLeave()) && !answers.unsaved) form.requestSubmit(event.submitter);
     } else if (performance.now() - sent < 3000) {
       event.preventDefault(); // a double click
     } else {
@@ -67,17 +69,12 @@ each("form[method=post]:not(.answers, [data-join])", (form) => {
   });
 });
 
-each("[data-reload-in]", ({ dataset }) => {
-  // Spread out, so that a whole class does not ask in the same instant.
-  const seconds = Math.min(Number(dataset.reloadIn), 600) + 2 * Math.random();
-  setTimeout(() => location.reload(), 1000 * seconds);
-});
-
-each("[data-await]", async ({ dataset }) => {
+// The quiz opens, marks arrive, solutions show, or the instructor gives more time.
+each("[data-watch]", async ({ dataset }) => {
   for (let wait = 300; ; wait = Math.min(1.5 * wait, 5000)) {
     await pause(wait);
-    const reply = await ask(dataset.await);
-    if (reply.ok && !reply.waiting && !answers?.unsaved) break;
+    const reply = document.hidden ? {} : await ask(dataset.watch);
+    if (reply.ok && reply.showing !== dataset.showing && !answers?.unsaved) break;
   }
   if (answers?.edit) return; // do not take the page from under someone who is typing
   sessionStorage.setItem("focus", "outcome");

@@ -11,6 +11,7 @@ export class Part {
     this.status = "blank";
     this.text = root.querySelector("[data-text]");
     this.none = root.querySelector("[data-none]");
+    this.options = [...root.querySelectorAll(".options input:not([data-none])")];
     this.reading = root.querySelector(".reading");
     this.switcher = root.querySelector("[data-switch]");
     const gridded = root.querySelector(".gridded");
@@ -21,7 +22,7 @@ export class Part {
     this.grid = gridded && new Grid(gridded, pasted, (...paste) => this.place(...paste));
     root.addEventListener("input", ({ target }) => {
       if (target.type === "file") this.upload(target);
-      else if (target === this.none || target.type === "radio") this.onChange();
+      else if (target === this.none || target.type === "radio") this.picked(target);
       else this.typed();
     });
     this.switcher?.addEventListener("click", () => (this.inGrid ? this.useText(this.grid.text) : this.useGrid()));
@@ -36,8 +37,16 @@ export class Part {
     const entry = this.none?.checked ? { none: true } : {};
     if (this.inGrid) return { ...entry, cells: this.grid.cells };
     if (this.text) return { ...entry, text: this.text.value };
-    const picked = this.root.querySelectorAll(".options input:checked:not([data-none])");
-    return { ...entry, picked: [...picked].map((input) => input.value) };
+    return { ...entry, picked: this.options.filter((option) => option.checked).map((option) => option.value) };
+  }
+
+  set entry({ none = false, cells, text = "", picked = [] }) {
+    if (this.none) this.none.checked = none;
+    for (const option of this.options) option.checked = picked.includes(option.value);
+    if (this.text) this.text.value = text;
+    if (!this.grid) return;
+    this.grid.cells = cells ?? this.grid.blank;
+    this.showGrid(!text);
   }
 
   onChange() {
@@ -47,6 +56,12 @@ export class Part {
 
   async place(text, row = 0, col = 0) {
     return (await this.form.place({ part: this.name, text, row, col })).block;
+  }
+
+  // "None of these" takes back the other ticks.
+  picked(target) {
+    if (target.checked) for (const option of this.options) option.checked = option === target;
+    this.onChange();
   }
 
   // Writing an answer takes back "there is no such thing".
@@ -59,12 +74,12 @@ export class Part {
     this.grid.root.hidden = !shown;
     this.text.parentElement.hidden = shown;
     this.switcher.textContent = shown ? "Type as text" : "Use the grid";
-    (shown ? this.grid.inputs[0][0] : this.text).focus();
   }
 
   useText(text) {
     this.text.value = text;
     this.showGrid(false);
+    this.focus();
     if (text) this.typed();
   }
 
@@ -80,6 +95,7 @@ export class Part {
       this.grid.fill(block, this.grid.blank);
     }
     this.showGrid(true);
+    this.focus();
     this.onChange();
   }
 
@@ -108,7 +124,7 @@ export class Part {
 
   focus() {
     const [row, col] = this.cell ?? [0, 0];
-    (this.inGrid ? this.grid.inputs[row][col] : (this.text ?? this.root.querySelector("input"))).focus();
+    (this.inGrid ? (this.grid.inputs[row]?.[col] ?? this.grid.inputs[0][0]) : (this.text ?? this.root.querySelector("input"))).focus();
   }
 }
 

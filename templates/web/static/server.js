@@ -1,7 +1,7 @@
 // Requests to the server, each ending in one shape whatever happens.
 
 const TIMEOUT = 15000;
-const csrf = document.querySelector("meta[name=csrf]").content;
+export const csrf = document.querySelector("meta[name=csrf]").content;
 
 // Resolves to the reply's fields with `ok` and `status`. Status 0: there was no reply.
 export async function ask(url, body, { keepalive = false } = {}) {
