@@ -6,6 +6,7 @@ from grader.answers.numeric import Matrix, Number, Numeric, Vector, VectorSet, i
 from grader.answers.readings import Decimal
 from grader.answers.typed import Typed, Unreadable
 from grader.answers.verbal import Choice, Choices, Truth
+from grader.answers.written import Writing, Written
 
 __all__ = [
     "Choice",
@@ -22,5 +23,7 @@ __all__ = [
     "Unreadable",
     "Vector",
     "VectorSet",
+    "Writing",
+    "Written",
     "is_numeric",
 ]

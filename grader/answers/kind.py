@@ -39,6 +39,7 @@ class Kind(ABC):
 
     numeric: ClassVar[bool] = False  # its values, but for None, are floats or arrays of them
     is_binary: ClassVar[bool] = False  # to know that an answer is wrong is to know the right one
+    by_hand: ClassVar[bool] = False  # a person marks it
     symbolic: ClassVar[bool] = False  # in Python its letters are symbols, not the file's variables
 
     def read(self, raw: Any, decimal: Decimal = None) -> Any:

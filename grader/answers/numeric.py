@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from grader.answers import plain, words
+from grader.answers import plain, sets, words
 from grader.answers.arithmetic import Array
 from grader.answers.kind import Close, Kind, Layout
 from grader.answers.readings import Decimal, choose, two_readings
@@ -277,9 +277,8 @@ class VectorSet(Numeric):
     def _example(self) -> str:
         return f"`[{_example_row(self.length)}, ...]`"
 
-    def _read(self, raw: Any, decimal: Decimal) -> float | Array:
-        is_empty = isinstance(raw, str) and (words.is_none(raw) or words.is_empty(raw))
-        return super()._read([] if is_empty else raw, decimal)
+    def _array(self, raw: Any, decimal: Decimal) -> Array:
+        return super()._array(sets.as_list(raw) if isinstance(raw, str) else raw, decimal)
 
     def _normalised(self, array: Array) -> Array:
         if array.size == 0:

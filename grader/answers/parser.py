@@ -13,7 +13,8 @@ from grader.answers.typed import MAX_DEPTH, MAX_ENTRIES, NoValue, Unreadable, qu
 CONSTANTS = {"pi": math.pi, "nan": math.nan} | dict.fromkeys(
     ("inf", "infinity", "infty", "oo"), math.inf
 )
-ARRAYS = frozenset({"array", "asarray", "matrix", "mat"})
+ARRAYS = frozenset({"array", "asarray", "matrix", "mat", "vector"})
+STACKS = frozenset({"c", "list", "rbind", "cbind"})  # as R spells lists, rows and columns
 FRACTIONS = frozenset({"fraction", "rational"})
 CASTS = frozenset({"float", "float32", "float64", "double", "decimal", "int32", "int64"})
 WORDS = frozenset({*CONSTANTS, *ARRAYS, *FRACTIONS, *CASTS, "sqrt", "frac", "span", "dtype"})
@@ -240,6 +241,10 @@ class Parser:
             return self._counted(arithmetic.divide(self._argument(), self._argument()))
         if word == "span":
             return self._argument(spaces_part=True)
+        if token.text in STACKS and self._next.kind == "(":
+            self.python_differs = True
+            stacked = self._argument()
+            return arithmetic.transpose(stacked, flat_is_row=False) if word == "cbind" else stacked
         if word in ARRAYS | FRACTIONS | CASTS:
             return self._call(word)
         if token.text in ("i", "j"):
@@ -267,6 +272,9 @@ class Parser:
             self._take()
             if function in FRACTIONS and self._next.kind != ")":
                 value = arithmetic.divide(value, self._sum())
+            elif function in ARRAYS and self._next.kind == "[":  # Maxima's rows
+                self.python_differs = True
+                value = [value, *self._row(")")]
             elif function in ARRAYS and self._next.kind != ")":
                 self._dtype(value)
         if self._next.kind == ",":

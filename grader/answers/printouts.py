@@ -5,7 +5,6 @@ import re
 _PLAIN = (
     (r"\A\d++(?:-element|\*\d++) \w++\{.*:$", ""),  # Julia's `2×2 Matrix{Int64}:`
     (r"(?<=\d)//(?=\d)", "/"),  # Julia's fractions
-    (r"\Ac\(", "("),  # R's vectors
     (r"\A(?>(?:\[,\d++\] *+)+)$|^ *+\[\d++,\] ++(?=[-\d])", ""),  # R's column and row numbers
     (r"\n *+\[ ++\] *+$", ""),  # SymPy's spacer rows
     (r"(?<=[];]) *+% *+[A-Za-z].*+", ""),  # MATLAB's comments
@@ -14,7 +13,7 @@ _PLAIN = (
     # MATLAB's common factor, on a line of its own, scales every entry below it.
     (r"\A([-+\d.e/]++ *+\*) *+\n(?![\s\S]*[-+] )([\s\S]++)", r"\1(\2)"),
 )
-_SIGNS = ("{", "//", "c(", ",]", "  ]", "%", "...", ".'", "*")  # most answers need no pass at all
+_SIGNS = ("{", "//", ",]", "  ]", "%", "...", ".'", "*")  # most answers need no pass at all
 
 
 def without_printout(text: str) -> str:

@@ -37,6 +37,10 @@ _SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?>(?: \d{3})+)(?:[.,]\d++)?")
 _LONGEST_ASIDE, _MOST_SIDES = 200, 10
 # NumPy breaks a printed row that would pass 75 columns.
 _WRAPPED_ROW = re.compile(r"(?<=[^\n]{55}[\d. ])\n(?= )")
+# A line that starts with a sign is one more term of a sum, or else the next row.
+_LEADING_SIGN = re.compile(r"\n *+([-+])")
+_NEGATIVE_ROW = re.compile(r"\n *+(?:[^-+ ]|-\S)")
+_SEMICOLON_AFTER_DECIMALS = re.compile(r",(?!000)\d++ *+(?:;|[])])")
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,12 @@ def readings(text: str, decimal: Decimal = None, *, lone_entry: bool = False) ->
         has_commas &= decimal == "comma" or lone_entry or bool(has_sign)
     for other, commas in _respellings(text, has_commas=has_commas):
         found += _parses(other, commas, errors)
+    if "\n" in text and _LEADING_SIGN.search(text):
+        sums = list(_parses(_LEADING_SIGN.sub(r" \1 ", text), "entries", errors))
+        if _NEGATIVE_ROW.search(text):
+            found += [each for each in sums if each.array.ndim == 0]
+        else:
+            found = sums + found
     if not found:
         raise next((error for error in errors if isinstance(error, NoValue)), errors[0])
     return found
@@ -131,6 +141,9 @@ def choose(
     elif decimal:
         wants_comma = decimal == "comma"
         fitting = [one for one in fitting if (one.commas == "decimals") == wants_comma] or fitting
+    elif ";" in text and _SEMICOLON_AFTER_DECIMALS.search(text):
+        # Semicolons part the entries where the comma is the decimal mark.
+        fitting = [one for one in fitting if one.commas != "thousands"] or fitting
     for other in fitting[1:]:
         if not np.array_equal(other.array, fitting[0].array, equal_nan=True):
             raise two_readings(fitting[0].array, other.array)

@@ -73,6 +73,7 @@ _LABELS = re.compile(
 _NAMED_ENTRY = re.compile(r"\b([A-Za-z])(?:_?\{?(\d)\}?)? ?= ?")
 _NO_ONE_VALUE = re.compile(r"[≤≥≠±]|[<>!]=|\A(?:[^\W\d] ?)?>|\A[^\W\d] ?<[^>]*+\Z|\+/-|\A\+-|\+- ")
 _TEX_MIXED_NUMBER = re.compile(r"(?<![\w.^])(\d++)( ?)frac\{(\d++)\}\{(\d++)\}")
+_SPACED_EXPONENT = re.compile(r"(?<=[\d.]) ?[eE] ?(?:([-+]) ?)?(\d)")
 _BULLET = re.compile(r"[ \t]*+-(?:[ \t]++|$)")
 
 
@@ -168,6 +169,8 @@ def notation(text: str) -> str:
         text = re.sub(r"(?i)(?<!\w)\.inf", "inf", text)  # as YAML spells it
     if "x" in text:
         text = re.sub(r"(?<=\d) ?x ?(?=10(?:\^|\*\*))", "*", text)
+    if " e" in text.lower() or "e " in text.lower():
+        text = _SPACED_EXPONENT.sub(r"e\1\2", text)
     if "..." in text:
         text = re.sub(r"(?<=\.\d{3})(\d*+)\.{3}", r"\1", text)  # `0.333...`
     if re.search(r"\.\d*+\(\d++\)", text):
