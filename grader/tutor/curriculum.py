@@ -31,6 +31,11 @@ class Exercise:
         return self.entry.problem.type
 
     @property
+    def subject(self) -> str:
+        """Within which a mistake's name means one thing: a type, or one question."""
+        return self.key if self.entry.problem.definition else self.type
+
+    @property
     def is_drawn(self) -> bool:
         return self.entry.options is not None
 
@@ -45,7 +50,10 @@ class Exercise:
         }
         if options is None:
             chosen = problem.given
-        return f"{problem.type}:{fingerprint({'data': chosen, 'text': problem.text}).hex()}"
+        named = {"data": chosen, "text": problem.text}
+        if problem.definition:
+            named["definition"] = problem.definition
+        return f"{problem.type}:{fingerprint(named).hex()}"
 
     @property
     def turn(self) -> str:
@@ -54,8 +62,9 @@ class Exercise:
 
     @cached_property
     def parts(self) -> dict[str, str]:
-        """A summary of each asked part, by its name."""
-        return {part.name: part.summary for part in self.spec.catalog.outline(self.entry.problem)}
+        """A summary of each part that the tutor can mark, by its name."""
+        outline = self.spec.catalog.outline(self.entry.problem)
+        return {part.name: part.summary for part in outline if not part.written}
 
     @cached_property
     def _heading(self) -> str:

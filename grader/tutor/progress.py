@@ -30,7 +30,8 @@ class TopicProgress:
 
     @property
     def mastery(self) -> float:
-        return sum(each.mastery for each in self.exercises) / len(self.exercises)
+        counted = [each for each in self.exercises if each.skills] or self.exercises
+        return sum(each.mastery for each in counted) / len(counted)
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,9 @@ def progress(tutor: Tutor, learner: Learner, choice: str | None = None) -> Progr
 
 
 def _of_exercise(learner: Learner, exercise: Exercise) -> ExerciseProgress:
+    if not exercise.parts:
+        is_seen = is_finished(learner, exercise)
+        return ExerciseProgress(exercise, [], "solved" if is_seen else "new", float(is_seen))
     skills = []
     for part, summary in exercise.parts.items():
         name = exercise.skill(part)

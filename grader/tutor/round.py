@@ -9,7 +9,6 @@ from msgspec import Struct
 
 from grader.answers import Kind, Typed, is_numeric
 from grader.judge.sheet import mark_problem
-from grader.marking.marks import as_answer
 from grader.marking.rubric import VERDICT_WEIGHT, Rubric
 from grader.model.problems import Problem
 from grader.model.result import FOLLOW_THROUGH, PartResult
@@ -30,7 +29,6 @@ class RoundState(Struct, kw_only=True):
     fresh: bool
     revisit: bool = False
     tests: dict[str, list[str]] = {}  # by part: the weaknesses that are due and exposed here
-    answers: dict[str, str] = {}
     results: dict[str, PartResult] = {}  # the latest, by part name
     hints: dict[str, int] = {}
     step: int = 0
@@ -46,7 +44,9 @@ class Round:
     def __init__(self, exercise: Exercise, state: RoundState) -> None:
         self.exercise, self.state = exercise, state
         self.wording = exercise.word(state.problem)
-        self.parts = {part.name: part for part in self.wording.parts}
+        self.parts = {part.name: part for part in self.wording.parts if part.name in exercise.parts}
+        # These are shown with their model answers, and count for nothing.
+        self.written = [part for part in self.wording.parts if part.name not in self.parts]
 
     @cached_property
     def steps(self) -> list[list[str]]:
@@ -92,17 +92,18 @@ class Round:
         return self.kind(name).read(Typed(text), self._rubric.conventions.decimal)
 
     def hint(self, name: str) -> LearnerUpdate:
-        """Count the part's next hint as shown, if it has one left."""
+        """Show the part's next hint, if it has one left. That ends the run, answered or not."""
         shown = self.state.hints.get(name, 0)
-        if shown < len(self.parts[name].hints):
-            self.state.hints[name], self.state.helped = shown + 1, True
-        return LearnerUpdate()
+        if shown == len(self.parts[name].hints):
+            return LearnerUpdate()
+        self.state.hints[name], self.state.helped = shown + 1, True
+        return self._update([] if shown or self.state.tries else [self._failure(name)])
 
     def submit(self, answers: Mapping[str, object]) -> LearnerUpdate:
         """Mark the parts being asked. `answers` are raw, and hold those of earlier steps too."""
         spec = self.exercise.spec
         marked = mark_problem(self.state.problem, spec.conventions, spec.catalog, answers)
-        results = dict(zip(self.parts, marked, strict=True))
+        results = dict(zip(self._rubric.ask, marked, strict=True))
         return self.accept({part.name: results[part.name] for part in self.asking}, answers)
 
     def accept(
@@ -134,9 +135,9 @@ class Round:
 
     def give_up(self) -> LearnerUpdate:
         """End the round so that its solution may be shown. The parts being asked count as wrong."""
-        untried = [] if self.state.tries else self.asking
+        untried = [] if self.state.tries else [part.name for part in self.asking]
         self.state.gave_up = True
-        return self._update([self._failure(part.name) for part in untried])
+        return self._update([self._failure(n) for n in untried if n not in self.state.hints])
 
     @property
     def _rubric(self) -> Rubric[Any]:
@@ -176,16 +177,17 @@ class Round:
 
     def _observation(self, name: str) -> Observation | None:
         state, rubric, skill = self.state, self.wording.rubric, self.exercise.skill(name)
-        if state.results[name].status == "ungraded" or self._followed_through(name):
+        is_counted = name in state.hints
+        if is_counted or state.results[name].status == "ungraded" or self._followed_through(name):
             return None
-        if name in state.hints or self._is_wrong(name):
+        if self._is_wrong(name):
             return self._failure(name)
         needs_the_rest = _may_be_lucky(rubric, name)
         judged_with = state.results if needs_the_rest else self._group(name)
         if state.helped or any(map(self._is_wrong, judged_with)):
             return Observation(skill=skill, right=True)
         evidence = WORKED_ANSWER
-        if all(_is_guessable(rubric, other) for other in rubric.ask):
+        if all(_is_guessable(rubric, other) for other in self.parts):
             # A variant picked to expose a mistake leans towards one verdict.
             evidence = 0 if state.revisit else BARE_VERDICT
         return Observation(
@@ -209,7 +211,7 @@ class Round:
             answer = self.kind(name).read(answers[name], self._rubric.conventions.decimal)
             weakness = Weakness(
                 exercise=self.exercise.key,
-                type=self.exercise.type,
+                type=self.exercise.subject,
                 part=name,
                 mistake=mistake,
                 feedback=result.feedback,
@@ -231,7 +233,7 @@ def _is_guessable(rubric: Rubric[Any], name: str) -> bool:
         return True
     if not is_numeric(key):
         return False
-    value = np.asarray(as_answer(key))
+    value = np.asarray(rubric.part(name).answer)
     return not value[np.isfinite(value)].any()
 
 

@@ -8,7 +8,6 @@ from grader.model.problems import Problem
 from grader.spec.issuer import fingerprint
 from grader.spec.model import Spec
 from grader.support.errors import UserError, nearest, suggest
-from grader.tutor.attempt import Attempt
 from grader.tutor.curriculum import Exercise, Topic, course, topic_of
 from grader.tutor.exposure import exposes
 from grader.tutor.learner import Learner, Weakness
@@ -92,6 +91,8 @@ class Tutor:
         if avoid in self.exercises:
             learner.last_turn[self.exercises[avoid].turn] = learner.deals
         learner.deals += 1
+        if not exercise.parts:  # there is nothing to answer, so to see it is its turn
+            learner.last_turn[exercise.turn] = learner.deals
         seen = learner.seen.setdefault(exercise.key, [])
         problem, fresh = _variant(plan, f"{seed}/{learner.deals}", seen)
         if fresh:
@@ -111,9 +112,6 @@ class Tutor:
             revisit=plan.weakness is not None,
             tests=tests,
         )
-
-    def open(self, state: RoundState) -> Attempt:
-        return Attempt(self.start(state).exercise, state)
 
     def start(self, state: RoundState) -> Round:
         if state.exercise not in self.exercises:
@@ -140,7 +138,7 @@ def _variant(plan: Recommendation, seed: str, seen: Sequence[str]) -> tuple[Prob
     if exercise.is_drawn:
         _, fresh, problem = _best_draw(exercise, weakness, seed, seen)
         return problem, fresh
-    if weakness:
+    if weakness and not exercise.entry.problem.definition:
         with suppress(UserError, ValueError, TypeError):  # a type that cannot draw these parts
             telling, fresh, problem = _best_draw(exercise.with_drawn_data(), weakness, seed, seen)
             if telling:
@@ -163,6 +161,8 @@ def _best_draw(
 
 
 def is_finished(learner: Learner, exercise: Exercise) -> bool:
+    if not exercise.parts:
+        return exercise.turn in learner.last_turn
     return all(
         learner.level(exercise.skill(part)) in ("solved", "mastered") for part in exercise.parts
     )
@@ -173,7 +173,7 @@ def _hashed(problem: Problem) -> str:
 
 
 def _exposes(exercise: Exercise, problem: Problem, weakness: Weakness) -> bool:
-    if weakness.type != exercise.type:
+    if weakness.type != exercise.subject:
         return False
     rubric = exercise.spec.catalog.rubric(problem, exercise.spec.conventions)
     return exposes(rubric, weakness.part, weakness.mistake, weakness.recipe)

@@ -163,3 +163,17 @@ def test_an_untouched_problem_keeps_its_turn_and_a_skipped_one_does_not():
 def test_code_tasks_can_be_left_out():
     tutor = Tutor(load_spec("coding-lab"), code=False)
     assert {each.type for each in tutor.exercises.values()} == {"regression"}
+
+
+def test_a_hint_ends_the_run_once_even_if_the_problem_is_then_skipped():
+    course = Course(tutor_for(NORMAL))
+    for _ in range(3):
+        course.play(expert)
+    current = course.deal()
+    name = current.asking[0].name
+    skill = current.exercise.skill(name)
+    for _ in range(2):
+        record(course.learner, current.hint(name))
+    assert (course.levels()[name], course.learner.skills[skill].tries) == ("learning", 4)
+    course.answer(current, expert)
+    assert course.learner.skills[skill].tries == 4
