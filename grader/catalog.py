@@ -1,8 +1,10 @@
 """Finds a problem's type: built in, in an author's files, installed, or defined by the problem."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 from pkgutil import iter_modules
 from types import ModuleType
@@ -25,7 +27,13 @@ if TYPE_CHECKING:
     from grader.model.document import Document, Place
 
 # The values of `type` whose parts the problem itself decides, each with its `Family` module.
-FAMILIES = {CODE: "grader.tasks.rubric"}
+FAMILIES = {
+    CODE: "grader.tasks.rubric",
+    "question": "grader.questions.question",
+    "written": "grader.questions.written",
+}
+
+_agreed = attrgetter(*Conventions.__struct_fields__)  # without whose set it is
 
 
 class Family(Protocol):
@@ -80,7 +88,7 @@ class Catalog:
     def __init__(self, plugins: Plugins | None = None, assets: Assets = NO_ASSETS) -> None:
         self.plugins, self.assets = dict(plugins or {}), assets
         self._defined: dict[bytes, type[Rubric[Any]]] = {}
-        self._recent: dict[str, tuple[Problem, Conventions, Rubric[Any]]] = {}
+        self._recent: dict[str, tuple[Problem, tuple[Any, ...], Rubric[Any]]] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Catalog, (self.plugins, self.assets)
@@ -125,18 +133,20 @@ class Catalog:
         return self._defined[key]
 
     def rubric(self, problem: Problem, conventions: Conventions) -> Rubric[Any]:
-        """The judge and then the wording ask for the same one, so the latest is kept."""
-        recent = self._recent.get(problem.id)
-        if recent and recent[0] is problem and recent[1] is conventions:
+        """The latest is kept, so that fixed data is worked out once for a whole class."""
+        recent, agreed = self._recent.get(problem.id), _agreed(conventions)
+        if recent and recent[:2] == (problem, agreed):
             return recent[2]
         rubric_type = self.type_of(problem)
         try:
             given = givens.decode(problem.given, rubric_type.Given)
             rubric = rubric_type(given, self.asked(problem), conventions, problem.tolerance)
+            if problem.text:
+                rubric.n = rubric.n.as_in(problem.text)
             rubric.validate()
         except (msgspec.ValidationError, ValueError) as error:
             raise UserError(f"Problem `{problem.id}` is not valid: {error}.") from error
-        self._recent[problem.id] = problem, conventions, rubric
+        self._recent[problem.id] = problem, agreed, rubric
         return rubric
 
     def asked(self, problem: Problem) -> tuple[str, ...]:
@@ -150,6 +160,9 @@ class Catalog:
     def outline(self, problem: Problem) -> list[PartOutline]:
         rubric_type = self.type_of(problem)
         asked = [rubric_type.declared[name] for name in self.asked(problem)]
+        if problem.parts:
+            own = {name: part.points for name, part in problem.parts.items()}
+            asked = [p if (w := own.get(p.name)) is None else replace(p, weight=w) for p in asked]
         scale = 1.0 if problem.points is None else problem.points / sum(p.weight for p in asked)
         return [
             PartOutline(

@@ -20,12 +20,13 @@ from grader.model import datafiles, numerals
 from grader.model.notation import Notation
 from grader.model.numerals import Numerals
 from grader.model.pictures import Picture
-from grader.model.problems import Conventions, Problem
+from grader.model.problems import Conventions, Problem, Rewording
 from grader.support import templating
 from grader.support.assets import NO_ASSETS, Assets
 from grader.typeset import escape_markdown
 
 _DIGITS_IN_A_SOLUTION, _DIGITS_UNDER_A_SET_TOLERANCE = 6, 14
+_STATEMENT = re.compile(r"\{\{-?\s*statement\b")
 
 
 @pass_context
@@ -58,7 +59,13 @@ class PartWording:
 
     @cached_property
     def prompt(self) -> str:
+        if self._own.ask:
+            return self.wording.authors(self._own.ask, f"`ask` of `{self.name}`")
         return self.wording.block(f"ask_{self.name}")
+
+    @property
+    def _own(self) -> Rewording:
+        return self.wording.problem.parts.get(self.name) or Rewording()
 
     @property
     def form(self) -> str:
@@ -66,6 +73,8 @@ class PartWording:
 
     @cached_property
     def hints(self) -> list[str]:
+        if self._own.hints is not None:
+            return [self.wording.authors(hint, "`hints`") for hint in self._own.hints]
         block = self.wording.rubric.hints_block(self.name)
         return [hint for hint in self.wording.block(block, rounding=True).split("\n\n") if hint]
 
@@ -87,6 +96,7 @@ class Wording:
         self.problem, self._assets = problem, catalog.assets
         self.rubric: Rubric[Any] = catalog.rubric(problem, conventions)
         self._context: dict[str, Any] = self.rubric.template_names() | {"n": self.rubric.n}
+        self._context["own_text"] = bool(problem.text) and not _STATEMENT.search(problem.text)
         self.signature: str = self._context.get("signature", "")
         self.model: str = self._context.get("model", "")
         outline = catalog.outline(problem)
@@ -127,7 +137,9 @@ class Wording:
 
     def stated(self, data_files: bool) -> str:
         """Without `data_files`, for a page that links them itself."""
-        paragraphs = [self._own_statement() if self.problem.text else self.block("statement")]
+        paragraphs = [self.block("statement")]
+        if self.problem.text:
+            paragraphs = [self.authors(self.problem.text, "`text`", statement=paragraphs[0])]
         if data_files and self.data:
             names = ", ".join(f"`{name}`" for name in self.data)
             paragraphs.append(f"The full data is in {names}.")
@@ -135,18 +147,25 @@ class Wording:
             paragraphs.append(f"*In this problem:* {tolerance.describe(self.problem.tolerance)}")
         return "\n\n".join(paragraphs)
 
-    def _own_statement(self) -> str:
+    def authors(self, text: str, key: str, **more: Any) -> str:
+        """A text of the spec, which sees the public givens by name."""
         given = self.rubric.given
         public = {k: v for k, v in asdict(given).items() if k not in given.private}
         context = public | {"n": self._context["n"], "f": self.numerals(rounding=False)}
-        context["statement"] = self.block("statement")
-        with templating.reporting(f"The `text` of problem `{self.problem.id}`"):
-            return _inline(self.problem.text, self._assets).render(context).strip()
+        with templating.reporting(f"The {key} of problem `{self.problem.id}`"):
+            return _inline(text, self._assets).render(context | more).strip()
 
     @cached_property
     def solution(self) -> str:
         f = Numerals(_DIGITS_IN_A_SOLUTION, self._is_measured)
         text = self._render("solution", f)
+        if own := self.problem.solution:
+            keys = {name: part.key for name, part in self.rubric.parts.items()}
+            f.has_rounded &= "steps" in own
+            unnamed = {
+                name: key for name, key in keys.items() if not hasattr(self.rubric.given, name)
+            }
+            text = self.authors(own, "`solution`", **unnamed | {"steps": text, "f": f})
         return f"{text}\n\nLong fractions are shown as rounded decimals." if f.has_rounded else text
 
     @cached_property

@@ -1,6 +1,6 @@
 """What a problem type declares: its parts, their keys, mistakes and follow-through."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -226,6 +226,10 @@ class Rubric(Generic[GivenT]):
     def refer_to(self, part: str) -> str:
         """An asked part, in words that suit a sheet, a terminal and a page alike."""
         return f"answer to ({chr(ord('a') + self.ask.index(part))})"
+
+    def mistakes_to_keep_apart(self) -> Iterator[tuple[str, Sequence[Mistake]]]:
+        """By part. A variant on which one would pass, or two would agree, is drawn again."""
+        return ((name, part.slips) for name, part in self.parts.items())
 
     @property
     def template(self) -> str:

@@ -1,10 +1,12 @@
 """The letters that a course writes: A, x, b or X, w, y."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from grader.model.problems import Conventions
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_NAMING = re.compile(r"(?:[$,&]|\\q?quad)\s*([A-Za-z])\s*&?=\s*\{\{\s*([Ab])\s*\}\}")
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,12 @@ class Notation:
         if conventions.notation == "xw":
             return cls("X", "w", "y", "ŵ", sign)
         return cls("A", "x", "b", "x̂", sign)
+
+    def as_in(self, text: str) -> "Notation":
+        """With the letters that an author's text gives the data, as in `$M = {{ A }}$`."""
+        letters = {given: letter for letter, given in _NAMING.findall(text)}
+        named = replace(self, **letters)
+        return named if len({named.A, named.x, named.b}) == 3 else self
 
     @property
     def a(self) -> str:

@@ -46,6 +46,14 @@ class Conventions(Struct, frozen=True, kw_only=True):
     ] = "full"
 
 
+class Rewording(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """An author's own words or weight for one part of a built-in type."""
+
+    ask: Annotated[str, Meta(description="Replaces the prompt.")] = ""
+    hints: Annotated[tuple[str, ...] | None, Meta(description="Replace the hints.")] = None
+    points: Annotated[Points | None, Meta(description="Replaces the weight.")] = None
+
+
 class Problem(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A variant is its givens: the sheet, the key and the feedback all derive from them."""
 
@@ -58,6 +66,8 @@ class Problem(Struct, frozen=True, kw_only=True, omit_defaults=True):
     tolerance: Tolerance | None = None
     title: str = ""
     text: str = ""  # the author's own wording, a Jinja template
+    parts: dict[str, Rewording] = {}
+    solution: str = ""  # the author's own, like `text`
 
     def part_id(self, part: str) -> str:
         return f"{self.id}_{part}"

@@ -1,13 +1,39 @@
 """The errors that a user can put right, and help with misspelt names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 PLUGIN_PREFIX = "orthograde_plugin_"  # of the module and the file name of an author's code
 
 
 class UserError(Exception):
     """The job cannot be done. The command prints the message alone and exits with status 2."""
+
+
+Place = tuple[str | int, ...]  # the keys and positions that lead to a value in a spec
+
+
+class Misplaced(ValueError):
+    """A fault at a place inside a problem's keys, for whoever has the spec to give its line."""
+
+    def __init__(self, place: Place, message: str) -> None:
+        super().__init__(place, message)
+        self.place, self._message = place, message
+
+    def __str__(self) -> str:
+        return self._message
+
+
+@contextmanager
+def placing(*place: str | int) -> Iterator[None]:
+    """Give a ValueError in the block this place, unless it has one."""
+    try:
+        yield
+    except Misplaced:
+        raise
+    except ValueError as error:
+        raise Misplaced(place, str(error)) from error
 
 
 def plugin_fault(error: Exception) -> str | None:
