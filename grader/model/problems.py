@@ -40,6 +40,13 @@ class Conventions(Struct, frozen=True, kw_only=True):
         tuple[Annotated[str, Meta(pattern=r"^\w{1,99}$")], ...] | None,
         Meta(description="All that code may import beside NumPy and the standard library."),
     ] = None
+    install: Annotated[
+        str,
+        Meta(
+            pattern=r"^(|(git\+)?https://[\w./:@%+~=#-]+|/[\w./+-]+)(?![\s\S])",
+            description="A wheel or repository from which a notebook may install Orthograde.",
+        ),
+    ] = ""
     self_check: Annotated[
         Literal["full", "format"],
         Meta(description="`format`: a student's own run only checks that answers can be read."),
@@ -61,6 +68,7 @@ class Problem(Struct, frozen=True, kw_only=True, omit_defaults=True):
     type: str
     given: dict[str, Any]  # for a code task, its options
     definition: dict[str, Any] = {}  # of a type that the spec itself spells out
+    sealed: dict[str, Any] = {}  # in a student's copy, in place of all that would give the key
     ask: tuple[str, ...] = ()  # empty: the type's default parts
     points: Points | None = None
     tolerance: Tolerance | None = None
@@ -74,7 +82,8 @@ class Problem(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class ProblemSet(Conventions, frozen=True, kw_only=True):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1  # 2 has sealed problems
     student: str | None = None
     name: str = ""
+    files: tuple[str, ...] = ()  # the data that lies beside a student's copy
     problems: tuple[Problem, ...]

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from grader.support.errors import UserError
 
@@ -28,7 +28,17 @@ def cores() -> int:
     return min(count or 1, MOST_PROCESSES)
 
 
-def _start_worker() -> None:
+_function: Callable[[Any], Any]  # in a worker, which is sent it once
+
+
+def _call(item: Any) -> Any:
+    return _function(item)
+
+
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
+
     def die_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -46,11 +56,13 @@ def parallel_map(
     if processes <= 1:
         yield from map(function, items)
         return
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(
+        processes, multiprocessing.get_context("spawn"), _start_worker, (function,)
+    )
     waiting: deque[Future[Output]] = deque()
     try:
         for item in items:
-            waiting.append(pool.submit(function, item))
+            waiting.append(pool.submit(_call, item))
             if len(waiting) > _QUEUED_PER_PROCESS * processes:
                 yield waiting.popleft().result()
         while waiting:
