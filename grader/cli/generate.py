@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from grader.platforms.roster import Student
     from grader.release.issuing import Issued
 
-_FORMATS = ("pdf", "html", "tex", "md", "ipynb", "none")
+_FORMATS = ("pdf", "html", "tex", "md", "ipynb", "txt", "none")
 
 
 def _formats(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str] | None:
@@ -81,7 +81,8 @@ def command(
         raise click.UsageError("Give either --roster FILE or --count N.")
     if seed is not None and not seed.strip():
         raise click.UsageError("--seed is empty. Leave it out to draw a secret.")
-    from grader.platforms.roster import Student, read_roster
+    from grader.platforms.roster import Student
+    from grader.platforms.roster_file import read_roster
     from grader.release.issuing import issue_release
     from grader.release.sheets import missing_glyphs
     from grader.spec.loader import load_spec

@@ -8,7 +8,6 @@ from pathlib import Path
 import msgspec
 
 from grader.batch.confined import ConfinedJudge
-from grader.batch.layouts import Person
 from grader.batch.work import read_folder
 from grader.catalog import Catalog
 from grader.export.cargo import FILE, Cargo
@@ -16,6 +15,7 @@ from grader.judge import Judge
 from grader.model.problems import ProblemSet
 from grader.model.result import Result
 from grader.platforms.gradescope.autograder import MEMORY_BYTES, Container, test_of
+from grader.platforms.uploads import Person
 from grader.sandbox import Limits, Sandbox
 from grader.submission import Submission, read_submission
 from grader.support.errors import UserError

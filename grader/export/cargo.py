@@ -2,13 +2,14 @@
 
 from msgspec import Struct
 
-from grader.batch.identity import Directory
-from grader.batch.layouts import Person
 from grader.catalog import Catalog
 from grader.model.problems import ProblemSet
+from grader.platforms.registry import directory_of
 from grader.platforms.roster import Student
+from grader.platforms.uploads import Person
 from grader.release import Release
 from grader.release.manifest import Manifest
+from grader.support.assets import Assets
 from grader.support.errors import UserError
 
 FILE = "assignment.json"
@@ -19,6 +20,7 @@ class Cargo(Struct, frozen=True, kw_only=True):
 
     format: int = 1
     plugins: dict[str, str]
+    files: dict[str, bytes]  # data that students' code reads
     cases_seed: str
     common: ProblemSet | None = None  # where everyone has the same, and nobody has to be matched
     release: Manifest | None = None
@@ -29,7 +31,7 @@ class Cargo(Struct, frozen=True, kw_only=True):
         return self.common or next(iter(self._release().students.values()))
 
     def catalog(self) -> Catalog:
-        return Catalog(self.plugins)
+        return Catalog(self.plugins, Assets(files=self.files))
 
     def roster(self) -> list[Student]:
         return self._release().roster() if self.release else []
@@ -39,7 +41,7 @@ class Cargo(Struct, frozen=True, kw_only=True):
         if not people:
             raise UserError("Gradescope does not say who handed this in.")
         release = self._release()
-        directory = Directory(release.roster())
+        directory = directory_of(release.roster())
         sets = []
         for person in people:
             match = directory.match_person(person, names=False)

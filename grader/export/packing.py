@@ -14,6 +14,7 @@ from grader.platforms.gradescope.autograder import scripts
 from grader.platforms.roster import cells_of
 from grader.release import Release
 from grader.support.archive import zipped
+from grader.support.assets import NO_ASSETS
 from grader.support.errors import PLUGIN_PREFIX, UserError
 
 # In a checkout the last three lie beside `grader`, and in an installation inside it.
@@ -22,13 +23,18 @@ _PACKAGES = ("grader", "grader.exercises", "grader.generators", "grader.template
 
 def from_release(release: Release) -> Cargo:
     _require_portable(release.catalog, release.problems)
-    blank = Cargo(plugins=release.catalog.plugins, cases_seed=release.cases_seed)
+    catalog = release.catalog
+    blank = Cargo(
+        plugins=catalog.plugins, files=catalog.assets.files, cases_seed=release.cases_seed
+    )
     first = next(iter(release.students.values()))
     if all(other.problems == first.problems for other in release.students.values()):
         return replace(blank, common=replace(first, student=None, name=""))
     # The secret would draw the variants of other releases that share its seed.
     students = [replace(student, inputs="", files={}) for student in release.manifest.students]
-    cargo = replace(blank, release=replace(release.manifest, secret="", students=students))
+    plan = replace(release.manifest.plan, assets=NO_ASSETS)
+    bare = replace(release.manifest, secret="", seed=None, plan=plan, students=students)
+    cargo = replace(blank, release=bare)
     if len(without_address(cargo)) == len(students):
         raise UserError(
             "Gradescope knows students by e-mail address, and this release has none. Add an "

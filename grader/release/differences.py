@@ -51,9 +51,9 @@ def differences(manifest: Manifest, spec: Spec) -> Iterator[Difference]:
         yield Difference(text, key != "residual")
     for _, text in _changed(asdict(old.quiz), asdict(new.quiz)):
         yield Difference(f"quiz: {text}", True)
-    for name in sorted(old.plugins | new.plugins):
-        if old.plugins.get(name) != new.plugins.get(name):
-            yield Difference(f"the plugin {name} changed", True)
+    yield from _changed_files("plugin", old.plugins, new.plugins)
+    yield from _changed_files("figure", old.assets.figures, new.assets.figures)
+    yield from _changed_files("file", old.assets.files, new.assets.files)
     current = {problem.id: problem for problem in old.problems}
     recipes = recipes_of(spec)
     yield from (Difference(f"`{id}` is dropped", True) for id in current if id not in recipes)
@@ -96,6 +96,13 @@ def _problem_differences(
     for key, text in _changed(asdict(old), asdict(new)):
         if key != "given":
             yield Difference(text, key != "ask" or set(new.ask) <= set(issued.problem.ask))
+
+
+def _changed_files(noun: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Difference]:
+    for name in sorted(old | new):
+        if old.get(name) != new.get(name):
+            happened = "is new" if name not in old else "changed" if name in new else "is dropped"
+            yield Difference(f"the {noun} {name} {happened}", True)
 
 
 def _changed(old: dict[str, Any], new: dict[str, Any]) -> Iterator[tuple[str, str]]:

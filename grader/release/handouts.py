@@ -1,50 +1,55 @@
 """Writes one student's files."""
 
 import hashlib
-from dataclasses import dataclass
+import os
+from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-from msgspec.structs import replace
-
 from grader.catalog import Catalog
-from grader.model.problems import Problem, ProblemSet
+from grader.model.problems import ProblemSet
+from grader.model.stamp import Stamp
 from grader.platforms.roster import folder_name
-from grader.release.sheets import Style, student_files
+from grader.release.sheets import Style, files, student_files
+from grader.support.files import MEGABYTE
+
+_WORTH_SHARING = MEGABYTE
+
+
+# For tests of the types.
+without_keys = files.without_keys
 
 
 def digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=8).hexdigest()
 
 
-def without_keys(problem_set: ProblemSet, catalog: Catalog) -> ProblemSet:
-    def public(problem: Problem) -> Problem:
-        private = catalog.type_of(problem).Given.private
-        given = {key: value for key, value in problem.given.items() if key not in private}
-        # An author's template may hold comments that were never meant to be seen.
-        return replace(problem, given=given, text="")
-
-    return replace(problem_set, problems=tuple(map(public, problem_set.problems)))
-
-
-@dataclass(frozen=True)
 class Handouts:
-    catalog: Catalog
-    style: Style
-    folder: Path
+    def __init__(self, catalog: Catalog, style: Style, folder: Path) -> None:
+        self.catalog, self.style, self.folder = catalog, style, folder
+        self._shared: dict[bytes, tuple[Path, str]] = {}  # the first copy, and its digest
 
-    def write(self, problem_set: ProblemSet) -> tuple[str, dict[str, str]]:
+    def write(self, job: tuple[ProblemSet, Stamp]) -> tuple[str, dict[str, str]]:
         """The student's id, and the digest of each file by its path in the release."""
+        problem_set, stamp = job
         assert problem_set.student is not None
-        files = student_files(problem_set, self.catalog, self.style) | {
-            "students/problems.json": msgspec.json.encode(without_keys(problem_set, self.catalog)),
-            "solutions/problems.json": msgspec.json.encode(replace(problem_set, self_check="full")),
-        }
+        own = folder_name(problem_set.student)
+        for side in ("students", "solutions"):
+            (self.folder / side / own).mkdir(parents=True, exist_ok=True)
         digests = {}
-        for name, data in files.items():
+        for name, data in student_files(problem_set, self.catalog, self.style, stamp).items():
             side, _, rest = name.partition("/")
-            path = f"{side}/{folder_name(problem_set.student)}/{rest}"
-            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / path).write_bytes(data)
-            digests[path] = digest(data)
+            path = f"{side}/{own}/{rest}"
+            digests[path] = self._store(self.folder / path, data)
         return problem_set.student, digests
+
+    def _store(self, path: Path, data: bytes) -> str:
+        """Large data that everyone gets takes room once, where the disk allows links."""
+        if first := self._shared.get(data) if len(data) > _WORTH_SHARING else None:
+            with suppress(OSError):
+                os.link(first[0], path)
+                return first[1]
+        path.write_bytes(data)
+        written = digest(data)
+        if data in self.catalog.assets.files.values():
+            self._shared[data] = path, written
+        return written

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.model.problems import ProblemSet
+from grader.model.stamp import Stamp
 from grader.platforms.roster import Student
 from grader.release.differences import differences, plan_of, recipes_of
 from grader.release.handouts import Handouts, digest
@@ -24,6 +25,7 @@ from grader.support.files import write_atomic
 from grader.support.parallel import Progress, parallel_map
 
 _STUDENTS_WORTH_A_PROCESS = 10
+_STARTERS = ("submission.py", "submission.ipynb", "submission.txt")
 
 
 @dataclass
@@ -103,7 +105,9 @@ class _Update:
         self.spec, self.manifest, self.staging, self.summary = spec, manifest, staging, summary
         self.students = {student.id: student for student in manifest.students}
         self.style = Style(formats=manifest.formats, paper=spec.paper, exam=spec.exam)
-        looks = list(map(digest, spec.catalog.assets.templates.values()))
+        assets = spec.catalog.assets
+        supplied = (*assets.templates.values(), *assets.figures.values(), *assets.files.values())
+        looks = [*map(digest, supplied), *assets.files]
         self.shared_inputs = msgspec.json.encode(
             [manifest.formats, spec.paper, spec.exam, looks, manifest.plan.plugins]
         )
@@ -158,7 +162,7 @@ class _Update:
                     "their variant. If they are two people, list both."
                 )
 
-    def _stale(self, advance: Callable[[], None]) -> Iterator[ProblemSet]:
+    def _stale(self, advance: Callable[[], None]) -> Iterator[tuple[ProblemSet, Stamp]]:
         """Draws what is missing, in an order that the roster's own does not affect."""
         for id in sorted(self.students):
             student = self._with_variants(self.students[id])
@@ -169,7 +173,7 @@ class _Update:
             if inputs == student.inputs and in_place:
                 advance()
             else:
-                yield problem_set
+                yield problem_set, self.manifest.stamp(id)
 
     def _with_variants(self, student: Enrolment) -> Enrolment:
         variants = student.variants
@@ -186,7 +190,7 @@ class _Update:
         obsolete = []
         for name in earlier | files:
             path = self.staging.release / name
-            is_starter = name.startswith("students/") and path.stem == "submission"
+            is_starter = name.startswith("students/") and path.name in _STARTERS
             if is_starter and path.is_file() and digest(path.read_bytes()) != earlier.get(name):
                 (self.staging.folder / name).unlink(missing_ok=True)
                 self.summary.edited.append(name)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from msgspec.structs import asdict, replace
 
 from grader.catalog import Catalog
 from grader.model.problems import Conventions, Problem, ProblemSet
+from grader.model.stamp import DIGITS, Stamp
 from grader.platforms.roster import Student
 from grader.spec.quiz import QuizRules
 from grader.support.assets import NO_ASSETS, Assets
@@ -77,12 +79,19 @@ class Plan(Struct, frozen=True, kw_only=True):
 class Manifest(Struct, frozen=True, kw_only=True):
     format: int = FORMAT
     secret: str
+    seed: str | None = None  # as it was given; the secret mixes the set into it
     plan: Plan
     recipes: dict[str, Recipe]
     formats: tuple[str, ...]
     class_files: tuple[str, ...] = ()
     amendments: tuple[Amendment, ...] = ()
     students: list[Enrolment]
+
+    def stamp(self, student: str) -> Stamp:
+        """Made of what no amendment changes."""
+        release = "\0".join(["stamp", self.secret, *sorted(self.recipes)])
+        digests = (hashlib.sha256(text.encode()) for text in (release, f"{student}\n{release}"))
+        return Stamp(*(each.hexdigest()[:DIGITS] for each in digests))
 
 
 class _Version(Struct):
@@ -121,7 +130,7 @@ class Release:
     """A release, for reading. `students` is in roster order, and its problems hold every key."""
 
     def __init__(self, manifest: Manifest) -> None:
-        self.manifest = self.record = manifest
+        self.manifest = manifest
         self.secret, self.quiz = manifest.secret, manifest.plan.quiz
         self.conventions, self.problems = manifest.plan.conventions, manifest.plan.problems
         self.recipes = manifest.recipes
@@ -130,6 +139,17 @@ class Release:
         self.names = {student.id: student.name for student in manifest.students}
         self.columns = {student.id: student.columns for student in manifest.students}
         self.cases_seed = hashlib.sha256(f"cases\0{manifest.secret}".encode()).hexdigest()
+
+    def stamp(self, student: str) -> Stamp:
+        return self.manifest.stamp(student)
+
+    def holder(self, stamp: Stamp) -> str | None:
+        """The student whose starter bears it."""
+        return self._holders.get(stamp)
+
+    @cached_property
+    def _holders(self) -> dict[Stamp, str]:
+        return {self.stamp(student): student for student in self.names}
 
     def roster(self) -> list[Student]:
         return [Student(id, name, self.columns[id]) for id, name in self.names.items()]

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from functools import cached_property
 from pathlib import Path
 
@@ -12,9 +13,16 @@ from grader.support.files import MEGABYTE, read_bytes
 
 MOST_TEMPLATE_BYTES = 64 * MEGABYTE
 
+_ISSUED = re.compile(
+    r"(submission|sheet|solution)\.(py|ipynb|txt|pdf|html|tex|md)|problems\.json|\w+_given_\w+\.csv",
+    re.IGNORECASE,
+)
+
 
 class Assets(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     templates: dict[str, bytes] = {}  # by path in their folder, with the fonts and logos they use
+    figures: dict[str, bytes] = {}  # by the path that the wording gives
+    files: dict[str, bytes] = {}  # data that every student gets, by name
 
     @cached_property
     def digest(self) -> str:
@@ -25,6 +33,11 @@ class Assets(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, dict
 
 
 NO_ASSETS = Assets()
+
+
+def is_reserved(name: str) -> bool:
+    """Whether a student's folder may hold another file of this name."""
+    return bool(_ISSUED.fullmatch(name))
 
 
 def read_templates(folder: Path) -> dict[str, bytes]:

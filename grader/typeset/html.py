@@ -4,6 +4,7 @@ from functools import lru_cache
 from html import escape
 
 from grader.typeset import measure, symbols
+from grader.typeset.figures import placed
 from grader.typeset.formula import (
     ALIGNMENTS,
     Atom,
@@ -29,9 +30,20 @@ _OVER = {"overline": "‾", "overbrace": "⏞"}
 _UNDER = {"underline": "_", "underbrace": "⏟"}
 
 
-@lru_cache(maxsize=512)
 def to_html(markdown: str, inline: bool = False) -> str:
-    """With `inline`, a text of one paragraph comes without its <p>."""
+    """With `inline`, a text of one paragraph comes without its <p>. It holds its own figures."""
+    return placed(_to_html(markdown, inline), lambda figure: figure.address)
+
+
+def formula_html(formula: Row, is_display: bool) -> str:
+    if not is_display:
+        return _math(formula, "")
+    formulas = (_math(row, ' displaystyle="true"') for row in _formulas(formula))
+    return f'<div class="display"><span>{"</span><span>".join(formulas)}</span></div>\n'
+
+
+@lru_cache(maxsize=512)
+def _to_html(markdown: str, inline: bool) -> str:
     blocks = parse(markdown)
     return _unwrapped(blocks) if inline else _elements(blocks)
 
@@ -56,11 +68,12 @@ def _element(element: Element) -> str:
     match element.kind:
         case "text":
             return escape(element.text, quote=False)
-        case "math":
-            return _math(element.formula, "")
-        case "display":
-            formulas = (_math(row, ' displaystyle="true"') for row in _formulas(element.formula))
-            return f'<div class="display"><span>{"</span><span>".join(formulas)}</span></div>\n'
+        case "math" | "display":
+            return formula_html(element.formula, element.kind == "display")
+        case "figure":
+            return (
+                f'<img class="figure" src="{escape(element.text)}" alt="{escape(element.words)}">'
+            )
         case "code_inline":
             return f"<code>{escape(element.text)}</code>"
         case "fence":

@@ -10,6 +10,10 @@ from grader.typeset.markdown import Element, parse
 from grader.typeset.tex_writer import TexWriter
 
 _READ_AS_AN_OPTION = re.compile(r"^(\\hline |)(?=[\[*]|$)")  # by the `\\` before it
+_FIGURE = (
+    r"\begin{center}\sbox0{\includegraphics{FILE}}"
+    r"\ifdim\ht0>8cm \sbox0{\resizebox{!}{8cm}{\usebox0}}\fi\fit{\usebox0}\end{center}"
+)
 _WRAPPERS = {"em": "emph", "strong": "textbf", "heading": "subsubsection*"}
 _SPACES = {-0.17: r"\!", 0.17: r"\,", 0.22: r"\:", 0.28: r"\;", 0.33: "\\ ", 0.5: r"\enspace "}
 _SPACES |= {1.0: r"\quad ", 2.0: r"\qquad "}
@@ -52,6 +56,8 @@ def _element(element: Element) -> str:
             return "\\(" + "\\allowbreak ".join(map(_row, pieces)) + "\\)"
         case "display":
             return "\n".join(map(_display, measure.lines(element.formula)))
+        case "figure":
+            return _FIGURE.replace("FILE", element.text)
         case "code_inline":
             return f"\\texttt{{{_code(element.text)}}}"
         case "fence":

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING
 
 from grader.support.errors import UserError
 from grader.typeset import tex
-from grader.typeset.formula import Row
+from grader.typeset.formula import Atom, Row
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+FIGURE = "figure:"  # how the address of an author's figure begins, once it is linked
+
 # Formulas are lifted out first, so that Markdown sees no `|`, `_` or `- ` inside one. What is
 # left is the same for most variants of a problem, so its parse can be reused.
-_CODE_OR_FORMULA = re.compile(
+CODE_OR_FORMULA = re.compile(
     r"""(?P<ticks>`+)(?!`)(?:.*?[^`])(?P=ticks)(?!`) | ^~~~.*?^~~~ | \\.
     | \$\$(?P<display>(?>(?:[^$\\]|\\.|\$(?!\$))+))\$\$
     | \$(?![0-9](?>(?:[^$\\]|\\.)*)(?<=[\s(])\$[^\s.,;:)])  # not a price, as in "$5 for $x$"
@@ -26,8 +28,8 @@ _CODE_OR_FORMULA = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 _OR_ACTIVE = re.compile(
-    _CODE_OR_FORMULA.pattern + r"| (?P<active> \$ | <(?!https?://)(?=[A-Za-z/!?]) | !(?=\[) )",
-    _CODE_OR_FORMULA.flags,
+    CODE_OR_FORMULA.pattern + r"| (?P<active> \$ | <(?!https?://)(?=[A-Za-z/!?]) | !(?=\[) )",
+    CODE_OR_FORMULA.flags,
 )
 _MARKUP = re.compile(r"[\\`*_\[\]<>#$|&~{}]|^[-+=]|^[0-9]+[.)](?= |$)")
 _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
@@ -37,13 +39,23 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\ue001
 @dataclass(slots=True)
 class Element:
     """Blocks: paragraph, display, heading, bullet_list, ordered_list, list_item, blockquote,
-    fence, hr, table, tr, th, td. In a line: text, math, code_inline, em, strong, link, hardbreak.
+    fence, hr, figure, table, tr, th, td. In a line: text, math, code_inline, em, strong, link,
+    hardbreak.
     """
 
     kind: str
     children: list["Element"] = field(default_factory=list)
-    text: str = ""  # also a link's address, a list's first number, and a cell's l, c or r
+    text: str = (
+        ""  # also a link's or figure's address, a list's first number, and a cell's l, c or r
+    )
     formula: Row = field(default_factory=list)
+
+    @property
+    def words(self) -> str:
+        """Its plain text, as a figure's text alternative needs it."""
+        symbols = "".join(node.text for node in self.formula if isinstance(node, Atom))
+        own = self.text if self.kind in ("text", "code_inline") else symbols
+        return own + "".join(child.words for child in self.children)
 
 
 def printable(text: str) -> str:
@@ -70,7 +82,7 @@ def portable(markdown: str) -> str:
 
 def for_jupyter(markdown: str) -> str:
     """Jupyter reads a formula even between escaped dollar signs, but not across elements."""
-    return _CODE_OR_FORMULA.sub(
+    return CODE_OR_FORMULA.sub(
         lambda match: r"<span>\$</span>" if match[0] == r"\$" else match[0], markdown
     )
 
@@ -89,7 +101,7 @@ def parse(markdown: str) -> list[Element]:
         formulas.append(match)
         return f"\ue000{len(formulas) - 1}\ue001"
 
-    return _elements(iter(_tokens(_CODE_OR_FORMULA.sub(lift, printable(markdown)))), formulas)
+    return _elements(iter(_tokens(CODE_OR_FORMULA.sub(lift, printable(markdown)))), formulas)
 
 
 @cache
@@ -126,7 +138,10 @@ def _elements(tokens: "Iterator[Token]", formulas: Sequence[re.Match[str]]) -> l
                     "link": token.attrs.get("href"),
                     "ordered_list": token.attrs.get("start", 1),
                 }
-                elements.append(Element(kind, children, str(detail.get(kind, align))))
+                text = str(detail.get(kind, align))
+                elements.append(
+                    Element("figure" if text.startswith(FIGURE) else kind, children, text)
+                )
         elif kind == "inline":
             elements += _elements(iter(token.children or ()), formulas)
         elif kind == "softbreak":
@@ -148,10 +163,10 @@ def _elements(tokens: "Iterator[Token]", formulas: Sequence[re.Match[str]]) -> l
 def _split_at_displays(line: list[Element]) -> list[Element]:
     blocks = [Element("paragraph")]
     for element in line:
-        if element.kind == "display":
+        if element.kind in ("display", "figure"):
             blocks += [element, Element("paragraph")]
         elif blocks[-1].children or element.kind != "text":
             blocks[-1].children.append(element)
         elif element.text.strip():
             blocks[-1].children.append(Element("text", text=element.text.lstrip()))
-    return [block for block in blocks if block.children or block.formula]
+    return [block for block in blocks if block.children or block.formula or block.text]

@@ -9,6 +9,7 @@ from grader.typeset.markdown import Element, parse
 from grader.typeset.tex_writer import TexWriter
 
 _TAGS = {"paragraph": "p", "heading": "h4", "bullet_list": "ul", "list_item": "li"}
+_FIGURE_STYLE = "display: block; margin: 1em auto; max-width: 100%; max-height: 24em"
 _DELIMITER = re.compile(r"\\(?=[()\[\]]|begin|ref|eqref)|\$")
 _SIGNS = {"−": "-", "‖": r"\Vert ", "<": r"\lt ", ">": r"\gt ", "\\": r"\backslash ", "|": "|"}
 _SIGNS |= {sign: "\\" + sign for sign in "{}#$%&_"} | {"[": "[", "]": "]", "′": r"\prime "}
@@ -42,6 +43,9 @@ def _element(element: Element) -> str:
         case "display":  # as inline formulas, which wrap on a narrow screen
             pieces = (_formula(row, r"\displaystyle ") for row in split_at_gaps(element.formula))
             return f'<p style="text-align: center; overflow-x: auto">{" ".join(pieces)}</p>\n'
+        case "figure":
+            picture = f'src="{escape(element.text)}" alt="{escape(element.words)}"'
+            return f'<img {picture} style="{_FIGURE_STYLE}">'
         case "code_inline":
             return f"<code>{plain_html(element.text)}</code>"
         case "fence":

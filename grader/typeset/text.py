@@ -226,6 +226,8 @@ def _spans(line: Iterable[Element]) -> Iterator[str | Row]:
             else:
                 text = box.lines[0].strip()
                 yield text.replace(" ", _NO_BREAK) if box.width < 30 else text
+        elif element.kind == "figure":
+            yield f"[Figure: {element.words}]" if element.words else "[Figure]"
         elif element.kind == "hardbreak":
             yield []
         elif element.kind in ("text", "code_inline"):
@@ -291,6 +293,8 @@ def _blocks(blocks: list[Element], width: int) -> list[str]:
                         mark = " " * len(mark)
             case "table":
                 lines += _grid(block)
+            case "figure":
+                lines += _paragraph([block], width)
             case "hr":
                 lines.append("─" * min(width, 40))
             case _:

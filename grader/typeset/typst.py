@@ -43,6 +43,11 @@ _SHRINK_TO_FIT = (
     "align(center, scale(calc.min(ratio, 1) * 100%, reflow: true, "
     "box(width: measure(body).width + 0.1pt, body))) }})"
 )
+_FIGURE = (
+    "#layout(room => {{ let size = measure(image({0}))\n"
+    "let ratio = calc.min(1, room.width / size.width, 8cm / size.height)\n"
+    "align(center, image({0}, alt: {1}, width: ratio * size.width)) }});"
+)
 
 
 @lru_cache(maxsize=512)
@@ -63,7 +68,11 @@ def _blocks(blocks: list[Element], leads_on: bool = False) -> str:
         markup = _element(block)
         if following is None and leads_on:
             markup = f"#block(sticky: true, width: 100%)[{markup}]"
-        elif block.kind == "paragraph" and following and following.kind in ("display", "table"):
+        elif (
+            block.kind == "paragraph"
+            and following
+            and following.kind in ("display", "table", "figure")
+        ):
             # It stays with what it introduces. Unbroken, it is set once for any place on a page.
             breakable = len(markup) > _SHORT_PARAGRAPH or "linebreak" in markup
             markup = f"#block(sticky: true, breakable: {str(breakable).lower()})[{markup}]"
@@ -83,6 +92,8 @@ def _element(element: Element) -> str:
             return _inline(element.formula)
         case "display":
             return "\n".join(map(_display, measure.lines(element.formula)))
+        case "figure":
+            return _FIGURE.format(typst_string(element.text), typst_string(element.words))
         case "code_inline":
             return f"#raw({typst_string(element.text)});"
         case "fence":

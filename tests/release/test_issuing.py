@@ -183,10 +183,10 @@ def test_a_deleted_file_comes_back(generate):
 def test_a_failed_run_leaves_nothing(generate, monkeypatch):
     write = handouts.Handouts.write
 
-    def fill_the_disk(self, problem_set):
-        if problem_set.student == "bo":
+    def fill_the_disk(self, job):
+        if job[0].student == "bo":
             raise OSError(28, "No space left on device")
-        return write(self, problem_set)
+        return write(self, job)
 
     monkeypatch.setattr(handouts.Handouts, "write", fill_the_disk)
     assert "No space left" in generate(status=2)

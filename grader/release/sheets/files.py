@@ -3,54 +3,97 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
+
+import msgspec
 
 from grader.catalog import Catalog
-from grader.model.problems import ProblemSet
+from grader.model.problems import Problem, ProblemSet
+from grader.model.stamp import Stamp
 from grader.release.sheets import starter
 from grader.release.sheets.handout import Handout, Style
 from grader.release.sheets.markup import render
+from grader.release.sheets.notebook import notebook
 from grader.release.sheets.pdf import compile_pdf
 from grader.support.parallel import parallel_map
+from grader.typeset.figures import Figure, figures_in, placed
 
 # Typst keeps its last ten documents in memory, so a class is typeset in small pieces.
 _PAPERS_AT_ONCE, _KEYS_AT_ONCE = 3, 24
 
 
-def student_files(problem_set: ProblemSet, catalog: Catalog, style: Style) -> dict[str, bytes]:
+def student_files(
+    problem_set: ProblemSet, catalog: Catalog, style: Style, stamp: Stamp | None = None
+) -> dict[str, bytes]:
     """By paths such as "students/sheet.pdf" and "solutions/submission.py"."""
-    sheet = Handout.of(problem_set, catalog, style)
+    sheet = Handout.of(problem_set, catalog, style, stamp)
     solution = replace(sheet, solution=True, exam=False)
+    whole = msgspec.structs.replace(problem_set, self_check="full")
+    sides = {
+        "students": _files(sheet, "sheet", without_keys(problem_set, catalog)),
+        "solutions": _files(solution, "solution", whole),
+    }
+    return {f"{side}/{name}": data for side, files in sides.items() for name, data in files.items()}
+
+
+def public_files(problem_set: ProblemSet, catalog: Catalog, stamp: Stamp) -> dict[str, bytes]:
+    """A student's problems, data and every starter, by name."""
+    sheet = Handout.of(problem_set, catalog, Style(formats=("ipynb", "txt")), stamp)
+    return _files(sheet, "sheet", without_keys(problem_set, catalog))
+
+
+def without_keys(problem_set: ProblemSet, catalog: Catalog) -> ProblemSet:
+    def public(problem: Problem) -> Problem:
+        private = catalog.type_of(problem).Given.private
+        given = {key: value for key, value in problem.given.items() if key not in private}
+        # An author's template may hold comments that were never meant to be seen.
+        return msgspec.structs.replace(problem, given=given, text="")
+
+    return msgspec.structs.replace(problem_set, problems=tuple(map(public, problem_set.problems)))
+
+
+def _files(handout: Handout, stem: str, problem_set: ProblemSet) -> dict[str, bytes]:
+    problems = msgspec.json.encode(problem_set)
+    made = chain(_starters(handout, problems), _pages(handout, stem))
     return {
-        f"{folder}/{name}": content.encode() if isinstance(content, str) else content
-        for folder, stem, handout in (
-            ("students", "sheet", sheet),
-            ("solutions", "solution", solution),
-        )
-        for name, content in _files(handout, stem, style)
+        "problems.json": problems,
+        **handout.data_files,
+        **{name: data.encode() if isinstance(data, str) else data for name, data in made},
     }
 
 
-def _files(handout: Handout, stem: str, style: Style) -> Iterator[tuple[str, str | bytes]]:
-    assets = handout.assets
+def _starters(handout: Handout, problems: bytes) -> Iterator[tuple[str, str]]:
     yield "submission.py", starter.script(handout)
-    for section in handout.sections:
-        yield from section.wording.data.items()
-    if "ipynb" in style.formats:
-        yield "submission.ipynb", starter.notebook(handout)
-    if "pdf" in style.formats:
-        source = render("sheet.typ", assets, sheets=[handout])
-        yield f"{stem}.pdf", compile_pdf(source, assets)
-    for suffix in ("html", "tex"):
-        if suffix in style.formats:
-            yield f"{stem}.{suffix}", render(f"sheet.{suffix}", assets, sheet=handout)
-    if "md" in style.formats:
-        figures: dict[int, list[str]] = {section.number: [] for section in handout.sections}
+    if "txt" in handout.formats:
+        yield "submission.txt", starter.plain_text(handout)
+    if "ipynb" in handout.formats:
+        yield "submission.ipynb", notebook(handout, problems)
+
+
+def _pages(handout: Handout, stem: str) -> Iterator[tuple[str, str | bytes]]:
+    assets = handout.assets
+    if "pdf" in handout.formats:
+        yield f"{stem}.pdf", compile_pdf(render("sheet.typ", assets, sheets=[handout]), assets)
+    if "html" in handout.formats:
+        yield f"{stem}.html", render("sheet.html", assets, sheet=handout)
+    if "tex" in handout.formats:
+        source = render("sheet.tex", assets, sheet=handout)
+        yield from _with_figures(f"{stem}.tex", source, lambda figure: figure.raster)
+    if "md" in handout.formats:
+        drawn: dict[int, list[str]] = {section.number: [] for section in handout.sections}
         for section in handout.sections:
             for place, picture in enumerate(section.pictures(handout.solution), 1):
-                figures[section.number].append(name := f"figure-{section.number}-{place}.svg")
+                drawn[section.number].append(name := f"figure-{section.number}-{place}.svg")
                 yield name, picture.svg_file
-        yield f"{stem}.md", render("sheet.md", assets, sheet=handout, all_figures=figures)
+        source = render("sheet.md", assets, sheet=handout, all_figures=drawn)
+        yield from _with_figures(f"{stem}.md", source, lambda figure: figure)
+
+
+def _with_figures(
+    name: str, source: str, converted: Callable[[Figure], Figure]
+) -> Iterator[tuple[str, str | bytes]]:
+    yield name, placed(source, lambda figure: converted(figure).file)
+    yield from ((figure.file, figure.data) for figure in map(converted, figures_in(source)))
 
 
 def class_files(

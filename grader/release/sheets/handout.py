@@ -7,27 +7,36 @@ from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from grader.answers import Kind
 from grader.catalog import Catalog
 from grader.generators import exact
 from grader.model.numerals import decimal
 from grader.model.pictures import Picture
 from grader.model.problems import ProblemSet
+from grader.model.result import format_points
+from grader.model.stamp import Stamp
+from grader.support import templating
 from grader.support.assets import Assets
-from grader.typeset import svg, to_text
+from grader.typeset import escape_markdown, svg, to_text
+from grader.typeset.figures import link_figures
+from grader.typeset.markdown import FIGURE
 from grader.wording import PartWording, Wording, ground_rules, word
 
-FORMATS = ("pdf", "html", "tex", "md", "ipynb")
+FORMATS = ("pdf", "html", "tex", "md", "ipynb", "txt")
 STARTER_WIDTH = 86
 
+_ANSWERING = "sheets/answering.md.j2"
 # Heights in centimetres, to plan page breaks. The page is the lower of A4 and Letter.
-_PAGE, _HEADING, _LINE, _PICTURE = 23.0, 5.0, 0.5, 5.2
+_PAGE, _HEADING, _LINE, _PICTURE, _FIGURE = 23.0, 5.5, 0.5, 5.2, 8.5
 _ROOM_TO_WORK = 1.0  # the least under each box, for two problems to share a page
 _STACKED = re.compile(r"\\(?:[dt]?frac|binom|sum|over|under)")
 
 
 def _height(markdown: str) -> float:
-    return _LINE * len(to_text(markdown, STARTER_WIDTH).splitlines())
+    lines = to_text(markdown, STARTER_WIDTH).splitlines()
+    return _LINE * len(lines) + _FIGURE * markdown.count(f"]({FIGURE}")
 
 
 class Style(Struct, frozen=True, kw_only=True):
@@ -61,7 +70,45 @@ class SheetPart:
 
     letter: str  # empty if it is the only part
     wording: PartWording
-    box: float  # an exam's answer box, in centimetres; the kind of answer alone decides it
+
+    @property
+    def _kind(self) -> Kind:
+        return self.wording.wording.rubric.part(self.wording.name).kind
+
+    @property
+    def name(self) -> str:
+        """What answers it in a student's file."""
+        wording = self.wording.wording
+        return wording.rubric.names_of(wording.problem, self.wording.name)[1]
+
+    @property
+    def lettered_prompt(self) -> str:
+        return f"({self.letter}) {self.wording.prompt}" if self.letter else self.wording.prompt
+
+    @property
+    def is_written(self) -> bool:
+        return self._kind.layout.control == "text"
+
+    @property
+    def box(self) -> float:
+        """Its height in centimetres, which gives no verdict away."""
+        if self.is_written:
+            return round(min(3 + self.wording.points, 11), 1)
+        return 2.6 if self._kind.layout.is_array else 1.2
+
+    @property
+    def model_answer(self) -> str:
+        return str(self.wording.wording.rubric.part(self.wording.name).key)
+
+    @property
+    def rubric_items(self) -> list[str]:
+        """In Markdown, each with its points."""
+        declared = self.wording.wording.rubric.declared[self.wording.name]
+        scale = self.wording.points / declared.weight if declared.weight else 0
+        return [
+            f"{escape_markdown(text)} ({format_points(worth * scale)})"
+            for text, worth in declared.rubric_items
+        ]
 
     @property
     def has_many_answers(self) -> bool:
@@ -73,11 +120,18 @@ class SheetPart:
     @cached_property
     def key(self) -> str:
         """A root comes with its decimals, which a student may have written instead."""
+        if self.is_written:
+            listed = "\n".join(f"- {item}" for item in self.rubric_items)
+            return f"{self.model_answer}\n\n**Rubric**\n\n{listed}" if listed else self.model_answer
         key, rubric = self.wording.key, self.wording.wording.rubric
         value = rubric.part(self.wording.name).key
         if isinstance(value, exact.Surd) and r"\sqrt" in key:
             return rf"{key.removesuffix('$')} \approx {decimal(value, 4)}$"
         return key
+
+    @property
+    def form(self) -> str:
+        return "text, with any TeX between $ signs" if self.is_written else self.wording.form
 
     @property
     def form_on_paper(self) -> str:
@@ -98,12 +152,9 @@ class Section:
         parts, rubric = self.wording.parts, self.wording.rubric
         if rubric.runs_code:
             return []
-        questions = []
-        for place, part in enumerate(parts):
-            is_array = rubric.part(part.name).kind.layout.is_array
-            letter = chr(ord("a") + place % 26) * (place // 26 + 1) if len(parts) > 1 else ""
-            questions.append(SheetPart(letter, part, 2.6 if is_array else 1.2))
-        return questions
+        if len(parts) == 1:
+            return [SheetPart("", parts[0])]
+        return [SheetPart(chr(ord("a") + n % 26) * (n // 26 + 1), p) for n, p in enumerate(parts)]
 
     @cached_property
     def _figures(self) -> list[DrawnPicture]:
@@ -129,7 +180,8 @@ class Section:
     def surely_fits_a_page(self) -> bool:
         """Spares Typst from measuring most problems, which takes as long as setting them."""
         stacked = len(_STACKED.findall(self.wording.statement))  # text sets these on one line
-        return self.height + stacked * _LINE < 0.85 * _PAGE
+        room = sum(part.box for part in self.questions if part.is_written)
+        return self.height + room + stacked * _LINE < 0.85 * _PAGE
 
 
 @dataclass(frozen=True)
@@ -141,15 +193,21 @@ class Handout:
     sections: list[Section]
     paper: str
     exam: bool
+    formats: tuple[str, ...]
+    stamp: Stamp | None
     solution: bool = False
 
     @classmethod
-    def of(cls, problem_set: ProblemSet, catalog: Catalog, style: Style) -> "Handout":
+    def of(
+        cls, problem_set: ProblemSet, catalog: Catalog, style: Style, stamp: Stamp | None = None
+    ) -> "Handout":
         sections = [
             Section(number, word(problem, problem_set, catalog))
             for number, problem in enumerate(problem_set.problems, 1)
         ]
-        return cls(problem_set, catalog.assets, sections, style.paper, style.exam)
+        instructions = link_figures(problem_set.instructions, catalog.assets.figures)
+        shown = replace(problem_set, instructions=instructions)
+        return cls(shown, catalog.assets, sections, style.paper, style.exam, style.formats, stamp)
 
     @property
     def title(self) -> str:
@@ -172,6 +230,28 @@ class Handout:
     @cached_property
     def rules(self) -> str:
         return ground_rules(self.problem_set)
+
+    @cached_property
+    def controls(self) -> set[str]:
+        """The sorts of answer that it asks for."""
+        rubrics = (section.wording.rubric for section in self.sections)
+        return {part.kind.layout.control for rubric in rubrics for part in rubric.parts.values()}
+
+    @cached_property
+    def answering(self) -> str:
+        """How to answer, and what to hand in."""
+        with templating.reporting(_ANSWERING):
+            template = templating.environment(self.assets).get_template(_ANSWERING)
+            return template.render(sheet=self, formats=self.formats).strip()
+
+    @cached_property
+    def answer_names(self) -> set[str]:
+        return {part.name for section in self.sections for part in section.questions}
+
+    @cached_property
+    def data_files(self) -> dict[str, bytes]:
+        own = (item for section in self.sections for item in section.wording.data.items())
+        return self.assets.files | {name: text.encode() for name, text in own}
 
     def with_page_breaks(self) -> Iterator[tuple[Section, bool]]:
         """Each problem, and whether an exam starts a page to keep it with its answer boxes."""

@@ -13,6 +13,7 @@ from grader.release.sheets.handout import STARTER_WIDTH, DrawnPicture
 from grader.support import templating
 from grader.support.assets import Assets
 from grader.support.phrases import counted
+from grader.typeset.figures import as_images
 from grader.typeset.latex_text import latex_text
 from grader.typeset.markdown import one_line, portable
 from grader.typeset.typst import typst_string
@@ -32,8 +33,9 @@ _WRITERS: dict[str, tuple[Callable[[str], str], Callable[..., str]]] = {
     "typ": (lambda text: f"#{typst_string(text)};", typeset.to_typst),
     "html": (Markup.escape, typeset.to_html),
     "tex": (latex_text, typeset.to_latex),
-    "md": (typeset.escape_markdown, portable),
+    "md": (typeset.escape_markdown, lambda markdown: as_images(portable(markdown))),
     "py": (str, _comment),
+    "txt": (str, _comment),
 }
 _PAINTERS: dict[str, Callable[[DrawnPicture], str]] = {
     "typ": _typst_image,

@@ -8,18 +8,23 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-
-import typst
+from typing import TYPE_CHECKING, Any
 
 from grader.support.assets import NO_ASSETS, Assets
 from grader.support.errors import UserError
+from grader.typeset.figures import figures_in, placed
 from grader.typeset.markdown import one_line
 from grader.typeset.typst import typst_string
 
+if TYPE_CHECKING:
+    import typst
+
 
 @cache
-def _compiler(assets: Assets) -> typst.Compiler:
+def _compiler(assets: Assets) -> "typst.Compiler":
     """A template can read only the files that came with it, such as a logo or a font."""
+    import typst
+
     if not assets.templates:
         root = Path(str(files("grader.templates")))
     else:
@@ -32,11 +37,16 @@ def _compiler(assets: Assets) -> typst.Compiler:
 
 
 def compile_pdf(source: str, assets: Assets, *, tagged: bool = True) -> bytes:
+    import typst
+
+    figures = {figure.file: figure.data for figure in figures_in(source)}
+    source = placed(source, lambda figure: figure.file)
     # Typst reuses the layout of text that it has met before at the same place in a source. All of
     # an `eval` is one place, which saves a third of the time. Only the plain source locates errors.
     for form in (f'#eval({typst_string(source)}, mode: "markup")', source):
+        main: Any = {"main.typ": form.encode(), **figures} if figures else form.encode()
         try:
-            pdf = _compiler(assets).compile(form.encode(), format="pdf", pdf_tags=tagged)
+            pdf = _compiler(assets).compile(main, format="pdf", pdf_tags=tagged)
         except typst.TypstError as error:
             diagnostic = error.diagnostic
         else:
@@ -47,6 +57,7 @@ def compile_pdf(source: str, assets: Assets, *, tagged: bool = True) -> bytes:
 
 def missing_glyphs(texts: Iterable[str], assets: Assets = NO_ASSETS) -> str:
     """The characters that no font has, which a PDF would show as empty boxes."""
+    import typst
 
     def missing(characters: list[str]) -> str:
         if not characters:

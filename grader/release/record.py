@@ -1,3 +1,0 @@
-from grader.release.manifest import FILE
-
-__all__ = ["FILE"]
