@@ -1,0 +1,1 @@
+"""Problems that a spec itself spells out: `type: question` and `type: written`."""
