@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grader.batch import policy as policies
 from grader.batch.policy import Policy, parse_extension, read_policy
+from grader.gradebook.marks import MARKS
 from grader.gradebook.overrides import OVERRIDES, Override, read_overrides, start_overrides
 from grader.gradebook.staff_tables import StaffTable, StudentIds, located
 from grader.release import Release
@@ -21,7 +22,7 @@ EXTENSIONS = "extensions.csv"
 ASSIGN = "assign.csv"
 _EXTENSIONS = StaffTable(EXTENSIONS, ("student", "until", "who", "why"), optional=("who", "why"))
 _ASSIGN = StaffTable(ASSIGN, ("file", "student", "handed_in"), optional=("student", "handed_in"))
-FILES = (POLICY, OVERRIDES, EXTENSIONS, ASSIGN)
+FILES = (POLICY, OVERRIDES, EXTENSIONS, ASSIGN, MARKS.name)
 SAVED_AS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".yaml", ".yml")
 WAIVED = timedelta(days=36500)
 

@@ -1,7 +1,7 @@
 """overrides.csv: scores that staff set themselves, and excusals."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from pathlib import Path
 
@@ -56,22 +56,32 @@ def points_of(release: Release, student: str) -> dict[str, float]:
 def parse_override(
     part: str, score: str, who: str, why: str, points: Mapping[str, float]
 ) -> Override:
-    part = {name.casefold(): name for name in points}.get(part.casefold(), part)
-    if part and part not in points:
-        raise UserError(f"there is no part `{part}`. {suggest(part, points)}")
+    part = part and find_part(part, points)
     if score.lower() in ("excused", "excuse", "ex"):
         if part:
             raise UserError("only a whole assignment can be excused. Leave `part` empty.")
         return Override("", None, who, why)
-    match = _SCORE.fullmatch(score)
-    if not match:
-        raise UserError(
-            f"`{score}` is not a score. Write points (2.5), a share (80%) or `excused`."
-        )
     most = points[part] if part else sum(points.values())
+    earned = parse_score(score, most, part, "Write points (2.5), a share (80%) or `excused`.")
+    out_of = round(most, 6) if earned and not score.endswith("%") else 0.0
+    return Override(part, earned, who, why, out_of)
+
+
+def find_part(text: str, parts: Collection[str]) -> str:
+    if text in parts:
+        return text
+    if part := next((part for part in parts if part.casefold() == text.casefold()), None):
+        return part
+    raise UserError(f"there is no part `{text}`. {suggest(text, parts)}")
+
+
+def parse_score(
+    text: str, most: float, part: str, advice: str = "Write points (2.5) or a share (80%)."
+) -> float:
+    if not (match := _SCORE.fullmatch(text)):
+        raise UserError(f"`{text}` is not a score. {advice}")
     number = Fraction(match[1].replace(",", ".").rstrip("."))
-    earned = float(number * Fraction(most) / 100 if match[2] else number)
-    if earned > most + 0.005:  # a part's points may be shown rounded
-        raise UserError(f"{score} is more than the {most:.4g} that `{part or 'the set'}` is worth.")
-    out_of = round(most, 6) if earned and not match[2] else 0.0
-    return Override(part, min(earned, most), who, why, out_of)
+    score = float(number * Fraction(most) / 100 if match[2] else number)
+    if score > most + 0.005:  # a part's points may be shown rounded
+        raise UserError(f"{text} is more than the {most:.4g} that `{part or 'the set'}` is worth.")
+    return min(score, most)

@@ -26,8 +26,10 @@ class StudentRecord(Struct, frozen=True, kw_only=True):
     max_score: float
     result: Result | None = None  # with overrides of single parts applied
     reason: str = ""  # why the status is not `graded`, and what to do
+    causes: tuple[str, ...] = ()  # of a review, in words that are the same for every student
     adjustments: tuple[Adjustment, ...] = ()
     source: str = ""  # the file or attempt that counted
+    work: str = ""  # a digest of its files
     columns: Mapping[str, str] = {}  # the student's roster row, by its own headers
 
 

@@ -1,14 +1,15 @@
 """From the verdicts on a student's attempts, and the staff's decisions, to their record."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.catalog import Catalog
-from grader.gradebook.overrides import OVERRIDES, Override
-from grader.gradebook.records import Adjustment, Standing, StudentRecord
+from grader.gradebook.handmarks import HandMark
+from grader.gradebook.overrides import Override
+from grader.gradebook.records import Adjustment, StudentRecord
 from grader.judge.scores import part_result, total
 from grader.model.problems import ProblemSet
 from grader.model.result import Mark, PartResult, Result, Status
@@ -53,6 +54,7 @@ class Graded(Struct, frozen=True):
     source: str
     verdict: Verdict
     lateness: Lateness = Lateness()
+    work: str = ""  # a digest of its files
 
 
 def settle(
@@ -61,6 +63,7 @@ def settle(
     attempts: Sequence[Graded],
     overrides: Sequence[Override] = (),
     *,
+    marks: Sequence[HandMark] = (),
     hold: str = "",
     absent: str = "Nothing was handed in.",
 ) -> StudentRecord:
@@ -72,24 +75,26 @@ def settle(
     def record(attempt: Graded | None) -> StudentRecord:
         judged = attempt.verdict.result if attempt else None
         unchanged = judged or _blank(problem_set, catalog)
-        result, adjustments = _with_parts_overridden(unchanged, overrides)
+        work = attempt.work if attempt else ""
+        marked = _with_hand_marks(unchanged, marks, work)
+        result, adjustments = _with_parts_overridden(marked, overrides)
         start = StudentRecord(
             id=problem_set.student or "",
             name=problem_set.name,
             status="graded",
             score=result.score,
             max_score=result.max_score,
-            result=result if judged or adjustments else None,
+            result=result if judged or result is not unchanged else None,
             adjustments=adjustments,
             source=_source(attempt) if attempt else "",
+            work=work,
         )
         if whole := next((override for override in overrides if not override.part), None):
             return _with_whole_overridden(start, whole)
         if hold:
-            return replace(start, status="review", score=None, reason=hold)
-        if not result.complete:
-            status, reason = _why_unscored(attempt, start.result) or ("missing", absent)
-            return replace(start, status=status, score=None, reason=reason)
+            return _in_review(start, hold, [hold])
+        if any(part.score is None for part in result.parts):
+            return _unscored(start, attempt, absent)
         return _with_penalty(start, result.score, attempt.lateness) if attempt else start
 
     # A score that is not known yet might be the best, so it outranks those that are.
@@ -121,6 +126,19 @@ def _source(attempt: Graded) -> str:
     return f"{attempt.source} ({', '.join(files)})" if files else attempt.source
 
 
+def _with_hand_marks(result: Result, marks: Sequence[HandMark], work: str) -> Result:
+    """Of the marks that were given to a part's present answer, the latest counts."""
+    parts = []
+    for part in result.parts if marks else ():
+        given = [mark for mark in marks if mark.part == part.id and mark.applies_to(part, work)]
+        if given:
+            mark = given[-1]
+            part = _rescored(part, mark.score, f"{mark.comment} (Marked by {mark.who}.)".strip())
+            part = replace(part, mistake=None, lesson=mark.comment, details=mark.items)
+        parts.append(part)
+    return with_parts(result, parts) if parts and tuple(parts) != result.parts else result
+
+
 def _with_parts_overridden(
     result: Result, overrides: Sequence[Override]
 ) -> tuple[Result, tuple[Adjustment, ...]]:
@@ -137,7 +155,7 @@ def _with_parts_overridden(
 
 
 def _rescored(part: PartResult, score: float, feedback: str) -> PartResult:
-    part = replace(part, score=min(score, part.max_score), feedback=feedback)
+    part = replace(part, score=min(score, part.max_score), feedback=feedback, cause=None)
     if score >= part.max_score - 1e-6:
         return replace(part, status="correct", mistake=None, hint=None, details=())
     status: Status = "partial" if score else "wrong"
@@ -152,21 +170,34 @@ def _with_whole_overridden(record: StudentRecord, override: Override) -> Student
     return replace(record, score=_tidy(override.score), adjustments=(*record.adjustments, change))
 
 
-def _why_unscored(attempt: Graded | None, result: Result | None) -> tuple[Standing, str] | None:
-    by_hand = f"To mark by hand, add a row to {OVERRIDES}."
-    if attempt and attempt.verdict.failure:
-        return "review", f"{attempt.verdict.failure} {by_hand}"
-    if result:
-        left = [part for part in result.parts if part.score is None]
-        causes = dict.fromkeys(part.feedback for part in left if part.feedback)
-        names = ", ".join(part.id for part in left)
-        return "review", " ".join([f"No score yet for {names}.", *causes, by_hand])
-    return ("unreadable", attempt.verdict.unreadable) if attempt else None
+def _in_review(record: StudentRecord, reason: str, causes: Iterable[str]) -> StudentRecord:
+    distinct = tuple(dict.fromkeys(causes))
+    return replace(record, status="review", score=None, reason=reason, causes=distinct)
+
+
+def _unscored(record: StudentRecord, attempt: Graded | None, absent: str) -> StudentRecord:
+    by_hand = "To mark by hand, use `grade mark`."
+    if attempt and (failure := attempt.verdict.failure):
+        return _in_review(record, f"{failure} {by_hand}", [failure])
+    if record.result:
+        left = [part for part in record.result.parts if part.score is None]
+        reasons = dict.fromkeys(p.feedback for p in left if p.feedback and p.status == "ungraded")
+        lead = f"No score yet for {', '.join(part.id for part in left)}."
+        return _in_review(record, " ".join([lead, *reasons, by_hand]), map(_cause, left))
+    if attempt:
+        return replace(record, status="unreadable", score=None, reason=attempt.verdict.unreadable)
+    return replace(record, status="missing", score=None, reason=absent)
+
+
+def _cause(part: PartResult) -> str:
+    if part.status == "unmarked":
+        return "Written answers wait to be marked."
+    return part.cause or part.feedback or "Some parts are marked by hand, and others not yet."
 
 
 def _with_penalty(record: StudentRecord, score: float, lateness: Lateness) -> StudentRecord:
     if lateness.doubt and score:
-        return replace(record, status="review", score=None, reason=lateness.doubt)
+        return _in_review(record, lateness.doubt, ["The time of handing in is in doubt."])
     if not lateness.description:
         return record
     cost = lateness.cost(score, record.max_score)

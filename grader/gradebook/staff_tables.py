@@ -1,15 +1,20 @@
 """The tables in which staff write their decisions, such as overrides.csv."""
 
+import csv
+import errno
+import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.platforms.cells import cell_text, is_formula
 from grader.support.errors import UserError, did_you_mean, nearest, suggest
 from grader.support.files import write_atomic
 from grader.support.tables import header_key, read_rows, under_header
 
+_BOM = "\ufeff".encode()
 _SYNONYMS = {"id": "student", "studentid": "student", "by": "who", "reason": "why"}
 
 
@@ -17,11 +22,12 @@ class StaffTable(NamedTuple):
     name: str
     columns: tuple[str, ...]
     optional: tuple[str, ...] = ()  # the columns that a row may leave empty
+    further: tuple[str, ...] = ()  # those that the file may lack
 
     def start(self, folder: Path) -> None:
         """Write the header if there is no file yet, so that there is one to fill in."""
         if not os.path.lexists(folder / self.name):
-            write_atomic(folder / self.name, ",".join(self.columns) + "\n")
+            write_atomic(folder / self.name, ",".join(self.columns + self.further) + "\n")
 
     def rows(self, folder: Path) -> Iterator[tuple[str, dict[str, str]]]:
         """Each row's place, for messages, and its cells by column."""
@@ -29,7 +35,7 @@ class StaffTable(NamedTuple):
         rows = read_rows(path) if path.exists() else []
         if not rows:
             return
-        known = _SYNONYMS | {header_key(column): column for column in columns}
+        known = _SYNONYMS | {header_key(column): column for column in columns + self.further}
 
         def is_header(cells: list[str]) -> bool:
             return sum(known.get(header_key(cell)) in columns for cell in cells) >= 2
@@ -42,16 +48,59 @@ class StaffTable(NamedTuple):
         header = [known.get(header_key(title), title) for title in found[0]]
         for index, title in enumerate(header):
             # A further column is for the staff's own use, unless it may stand for a missing one.
-            if title and title not in columns and not set(columns) <= set(header):
+            if title and title not in known.values() and not set(columns) <= set(header):
                 raise UserError(f"{path}: unknown column `{title}`. {suggest(title, columns)}")
-            if title in columns and title in header[:index]:
+            if title in known.values() and title in header[:index]:
                 raise UserError(f"{path} has the column `{title}` twice.")
+        blank = dict.fromkeys(columns + self.further, "")
         for number, cells in found[1]:
-            row = dict.fromkeys(columns, "") | dict(zip(header, cells, strict=True))
-            for column in columns:
-                if not row[column] and column not in self.optional:
-                    raise UserError(f"{path}, row {number}: `{column}` is empty.")
-            yield f"{path}, row {number}", row
+            row = blank | dict(zip(header, map(_as_meant, cells), strict=True))
+            with located(where := f"{path}, row {number}"):
+                self.check(row)
+            yield where, row
+
+    def check(self, row: Mapping[str, str]) -> None:
+        for column in self.columns:
+            if not row[column] and column not in self.optional:
+                raise UserError(f"`{column}` is empty.")
+
+    def append(self, folder: Path, rows: Sequence[Mapping[str, str]]) -> None:
+        """Add all the rows or none, and have them on the disk before returning."""
+        path, ours = folder / self.name, self.columns + self.further
+        try:
+            self.start(folder)
+            if not (header := _own_header(path, ours)):
+                kept = [row for _, row in self.rows(folder)]
+                header = list(dict.fromkeys([*ours, *(key for row in kept[:1] for key in row)]))
+                write_atomic(path, _BOM + _lines(header, [{key: key for key in header}, *kept]))
+            with path.open("a+b", buffering=0) as file:
+                size = file.seek(-1, os.SEEK_END) + 1
+                added = (b"" if file.read(1) == b"\n" else b"\r\n") + _lines(header, rows)
+                if file.write(added) < len(added):
+                    file.truncate(size)
+                    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise UserError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _own_header(path: Path, ours: tuple[str, ...]) -> list[str] | None:
+    """None if the file was saved in some other way, to which our rows cannot just be added."""
+    with path.open("rb") as file:
+        line = file.readline()
+    if not line.startswith(_BOM + ",".join(ours).encode()):
+        return None
+    return next(csv.reader([line.decode("utf-8-sig", errors="replace")]))
+
+
+def _lines(header: list[str], rows: Iterable[Mapping[str, str]]) -> bytes:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows([cell_text(row.get(key, "")) for key in header] for row in rows)
+    return buffer.getvalue().replace("\0", "").encode(errors="replace")
+
+
+def _as_meant(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and is_formula(cell[1:]) else cell
 
 
 @contextmanager

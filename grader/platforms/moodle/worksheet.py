@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.platforms.cells import Cell, number_text, read_points
@@ -14,8 +14,20 @@ from grader.support.tables import header_key, parse_rows
 
 IDENTIFIER = re.compile(r"(\D+?)\s*(\d+)")
 
+_LABELS = ("particip", "partecip", "teilnehm", "deelnem", "deltag", "deltak", "uczestnik")
+_GROUP = ("group", "gruppe", "groupe", "grupo", "groep", "gruppo")
 _NEVER = ("-", "'-")
 _TIME = re.compile(r"(?=.*\d{4}).*\d[:.h]\d\d.{0,20}")
+
+
+def participant_number(cell: str) -> str | None:
+    """Of a label such as `Participant 583`, which an id such as `s583` is not."""
+    found = IDENTIFIER.fullmatch(cell)
+    return found[2] if found and (" " in cell or header_key(found[1]).startswith(_LABELS)) else None
+
+
+def has_groups(headers: Iterable[str]) -> bool:
+    return any(header_key(title) in _GROUP for title in headers)
 
 
 def read_worksheet(data: bytes, name: str) -> Worksheet:

@@ -1,0 +1,36 @@
+"""A mark that a person gave to one part, and the answer that it belongs to."""
+
+import hashlib
+
+from msgspec import Struct, msgpack
+
+from grader.model.result import PartResult
+
+
+class HandMark(Struct, frozen=True):
+    student: str
+    part: str
+    score: float
+    who: str
+    comment: str = ""
+    items: tuple[str, ...] = ()  # of the rubric; the score follows what they are worth
+    answer: str = ""  # its `answer_digest`; empty if the row does not say
+    when: str = ""
+    work: str = ""  # the files that held the answer, where a batch has noted them
+    row: str = ""  # tells its row of marks.csv from the others, wherever that is moved
+
+    def applies_to(self, part: PartResult | None, work: str = "") -> bool:
+        """Unchanged files keep their mark, even if their code draws its plot a little otherwise."""
+        if not (self.answer or self.work):
+            return True
+        is_same_answer = bool(self.answer and part and self.answer == answer_digest(part))
+        return is_same_answer or bool(work and self.work == work)
+
+
+def answer_digest(part: PartResult) -> str:
+    """Equal for identical answers, and empty where no answer was read."""
+    text = " ".join((part.answer or part.typed or "").split())
+    if not (text or part.pictures):
+        return ""
+    # The letter keeps a spreadsheet from taking it for a number.
+    return "a" + hashlib.sha256(msgpack.encode((text, sorted(part.pictures)))).hexdigest()[:20]
