@@ -1,0 +1,96 @@
+"""What a step will cost, reckoned from sizes alone, so that every machine decides alike.
+
+A unit is about a microsecond. A step too dear in exact arithmetic is done in floats.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from grader.expressions import values
+from grader.expressions.draws import DRAWS
+from grader.expressions.functions import MATRICES
+from grader.expressions.roots import Root
+
+MOST_WORK = 600_000
+DEAREST_EXACT_STEP = 150_000
+MOST_BITS = 8_000  # Python prints whole numbers of up to 14,000 bits
+
+# These only move entries about, so they never need floats.
+_MOVES = {"T", "index", "slice", "list", "len", "shape", "array", "not"}
+_MOVES |= {"hstack", "vstack", "column_stack", *DRAWS}
+_BUILDS = {"eye", "diag", "zeros", "ones", "arange"}
+_WIDE_RESULTS = {"projector": 0, "null_space": -1}  # square, in this axis of the argument
+_ROOT = 150  # taking the squares out of a radicand
+
+
+def bits(value: Any) -> int:
+    """The length of the whole numbers that stand over the value's common denominator."""
+    if type(value) is Fraction:
+        return value.numerator.bit_length() + value.denominator.bit_length()
+    if isinstance(value, Root):
+        return bits(value.coefficient) + bits(value.rational) + value.radicand.bit_length()
+    if not values.is_array(value) or value.dtype != object or not value.size:
+        return 0
+    try:
+        tops, bottoms = zip(*[entry.as_integer_ratio() for entry in value.flat], strict=True)
+    except AttributeError:
+        return 2 * max(map(bits, value.flat)) + 200  # a root costs as much as a long number
+    common = 1
+    for bottom in set(bottoms):
+        common = math.lcm(common, bottom)
+        if common.bit_length() > MOST_BITS:
+            break
+    return int(max(max(tops), -min(tops))).bit_length() + common.bit_length()
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, tuple):
+        return sum(map(_size, value))
+    return value.size if isinstance(value, np.ndarray) else 1
+
+
+def _multiplications(op: str, args: Sequence[Any]) -> tuple[int, int, int]:
+    """Entries read and made; multiplications; and how many times longer the numbers grow."""
+    entries = sum(map(_size, args))
+    first = values.shape(args[0]) if args else ()
+    if op in ("@", "inner", "outer") and first and (second := values.shape(args[1])):
+        inner = first[-1] if op != "outer" else 1
+        count = math.prod(first) * math.prod(second) // (inner or 1)
+        return entries + count // (inner or 1), count, 1
+    if op in MATRICES and first:
+        order = min(first) if len(first) == 2 else 1
+        made = first[_WIDE_RESULTS[op]] ** 2 if op in _WIDE_RESULTS else entries
+        repeats = (
+            order if op in ("eigenvalues", "eigenvectors", "singular_values", "low_rank") else 1
+        )
+        growth = 64 if op == "matrix_power" else 2 * order
+        return entries + made, (entries * 4 * repeats + made) * order, growth
+    if op in ("**", "^", "vander") and isinstance(args[1], Fraction | np.ndarray):
+        growth = min(abs(int(args[1])), 64) + 1 if isinstance(args[1], Fraction) else 64
+        return entries * (growth if op == "vander" else 1), entries, growth
+    return entries, 0, 1
+
+
+def estimate(op: str, args: Sequence[Any], length: int) -> tuple[float, bool]:
+    """The cost of a step on numbers of `length` bits, and whether it may be exact."""
+    entries, count, growth = _multiplications(op, args)
+    if op in _MOVES or op in _BUILDS:
+        return 10 + entries / 8, True
+    in_floats = 20 + entries / (50 if not length else 2) + count / 300
+    if not length:
+        return in_floats, True
+    longest = length * growth
+    per_entry = 2 + longest / 100 + (longest / 600) ** 2
+    if op in ("sqrt", "orthonormal") or (op in ("**", "^") and not values.is_whole(args[1])):
+        per_entry += _ROOT
+    per_product = 0.08 * (1 + (longest / 150) ** 1.6)
+    if op in ("gram_schmidt", "orthonormal", "definiteness") or (op == "@" and length > 200):
+        per_product = per_entry / 2  # these work on fractions, not on whole numbers
+    exactly = 20 + entries * per_entry + count * per_product
+    if exactly <= DEAREST_EXACT_STEP and longest <= 4 * MOST_BITS:
+        return exactly, True
+    return in_floats, False
