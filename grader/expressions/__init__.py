@@ -3,6 +3,24 @@
 from grader.expressions.draws import Draws, awkwardness
 from grader.expressions.errors import ExpressionError, Undefined
 from grader.expressions.expression import Expression
+from grader.expressions.formulas.key import FormulaKey
+from grader.expressions.formulas.kind import Formula
+from grader.expressions.lettering import Lettering
+from grader.expressions.mistakes import slips
+from grader.expressions.solutions.solution import Solution, tex
 from grader.expressions.values import settled as as_value
 
-__all__ = ["Draws", "Expression", "ExpressionError", "Undefined", "as_value", "awkwardness"]
+__all__ = [
+    "Draws",
+    "Expression",
+    "ExpressionError",
+    "Formula",
+    "FormulaKey",
+    "Lettering",
+    "Solution",
+    "Undefined",
+    "as_value",
+    "awkwardness",
+    "slips",
+    "tex",
+]

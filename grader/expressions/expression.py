@@ -1,6 +1,6 @@
 """An author's expression, parsed once and evaluated on every variant."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -11,6 +11,8 @@ from grader.expressions.errors import ExpressionError
 from grader.expressions.evaluation import Evaluation, Scope, unknown
 from grader.expressions.functions import FUNCTIONS
 from grader.expressions.tree import Node
+
+_MOST_NODES = 200
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,19 @@ class Expression:
     def holds(self, scope: Scope) -> bool:
         holds: bool = Evaluation(scope)(Node("and", (self.tree,)))
         return holds
+
+
+def inlined(tree: Node, definitions: Mapping[str, Expression]) -> Node:
+    """The tree with computed names spelt out, as far as it stays small."""
+    for word, definition in reversed(list(definitions.items())):
+        if word in tree.names and not definition.is_random:
+
+            def spelt(node: Node, word: str = word, body: Node = definition.tree) -> Node:
+                return body if node.op == "name" and node.value == word else node
+
+            if len(list((longer := tree.rewritten(spelt)).walk())) <= _MOST_NODES:
+                tree = longer
+    return tree
 
 
 def _results(node: Node) -> list[Node]:

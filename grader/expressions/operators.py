@@ -94,6 +94,8 @@ def _raised(base: Any, exponent: Any) -> Any:
 
 
 def power(base: Any, exponent: Any) -> Any:
+    if len(shape(base)) == 2 and not is_array(exponent) and exponent == -1:
+        raise ExpressionError("Write `inv(A)` for the inverse, or `1 / A` to invert each entry.")
     base, exponent = _paired("takes a power with", base, exponent)
     if is_float(base):
         return np.power(base, exponent)

@@ -1,0 +1,1 @@
+"""Formulas: answers in letters, which are right when they agree with the key at random points."""

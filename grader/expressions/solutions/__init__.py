@@ -1,0 +1,1 @@
+"""Worked solutions, derived from the expression of a key."""

@@ -1,0 +1,187 @@
+"""Decides which nodes are steps of a solution, and writes the plain ones."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from grader.expressions import values
+from grader.expressions.evaluation import Evaluation
+from grader.expressions.lettering import Lettering
+from grader.expressions.pieces import Tex, in_words, written_value
+from grader.expressions.tree import COMPARISONS, Node
+from grader.expressions.writing import Writer
+from grader.model.numerals import Numerals
+
+# It takes the board, the node, and the TeX of the part's letter if the node is the whole key.
+Method = Callable[["Board", Node, str], Iterable[str]]
+
+_ARITHMETIC = {"+", "-", "*", "/", "**", "^", "negate", "sqrt", "abs"}
+_AT_SIGHT = {"name", "constant", "T", "index", "slice", "list", "array", "len", "shape"}
+_AT_SIGHT |= {"eye", "zeros", "ones", "diag", "arange"}
+_CONDITIONS = {*COMPARISONS, "and", "or", "not"}
+_LONGEST_SIDE_WRITTEN_OUT, _WIDEST_LINE = 6, 14
+
+
+class Board:
+    def __init__(
+        self,
+        evaluation: Evaluation,
+        numerals: Numerals,
+        lettering: Lettering,
+        methods: Mapping[str, Method],
+    ) -> None:
+        self.f, self.lettering, self._methods = numerals, lettering, methods
+        self._evaluation = evaluation
+        self.symbols = Writer(lettering, evaluation, numerals, self._renamed)
+        self.value, self.axes = self.symbols.value, self.symbols.axes
+        self.labels: dict[Node, str] = {}  # short names for results that have no symbol
+        self.last_op = ""
+        self._said: set[str] = set()
+
+    def _renamed(self, node: Node) -> Tex | None:
+        return Tex(self.labels[node]) if node in self.labels else None
+
+    def is_new(self, topic: str) -> bool:
+        """True once, so that nothing is explained or worked out twice."""
+        is_new = topic not in self._said
+        self._said.add(topic)
+        return is_new
+
+    def is_small(self, *nodes: Node) -> bool:
+        """Whether their numbers are few and exact enough to calculate with on paper."""
+        return all(
+            max(values.shape(value), default=1) <= _LONGEST_SIDE_WRITTEN_OUT
+            and np.size(value)
+            and not (values.is_array(value) and values.is_float(value))
+            for value in map(self.value, nodes)
+            if values.is_numeric(value)
+        )
+
+    def result(self, node: Node) -> str:
+        return self.written(self.value(node))
+
+    def written(self, value: Any) -> str:
+        return written_value(value, self.f).text
+
+    def equation(self, *sides: str) -> str:
+        """The sides that say something, each once."""
+        distinct = {side.replace(" ", ""): side for side in sides if side}
+        return " = ".join(distinct.values())
+
+    def shown(self, lead: str, node: Node, label: str, *middle: str) -> str:
+        """A sentence that ends in `label = symbols = middle = value`."""
+        line = self.equation(label, self.symbols(node), *middle, self.result(node))
+        if self.axes(node) == 0 and len(line) < 110 and r"\begin" not in line:
+            return f"{lead} ${line}$."
+        return f"{lead}\n\n$${line}$$"
+
+    def in_numbers(self, node: Node) -> str:
+        """The node with values in place of its finished pieces, or nothing if that is too wide."""
+        pieces: dict[Node, Any] = {}
+
+        def standing_in(piece: Node) -> Tex | None:
+            if piece is node or (self._is_folded(piece, node) and piece.names):
+                return None
+            if piece.op == "constant" or (
+                piece.op in _ARITHMETIC and self.axes(piece) == 0 and not piece.names
+            ):
+                return None
+            pieces[piece] = self.value(piece)
+            return written_value(pieces[piece], self.f)
+
+        text = Writer(self.lettering, self._evaluation, self.f, standing_in)(node)
+        width = sum(
+            (*values.shape(value), 1, 1)[1] + 1 for value in pieces.values() if np.ndim(value)
+        )
+        return text if self.is_small(*pieces) and width <= _WIDEST_LINE else ""
+
+    def _is_folded(self, piece: Node, step: Node) -> bool:
+        """Whether the piece is worked out within the step's own line."""
+        if piece.op not in _ARITHMETIC or is_squared_norm(piece) or is_squared_norm(step):
+            return False
+        is_scaling = piece.op in ("*", "/", "negate") and 0 in map(self.axes, piece.args)
+        return step.op in _ARITHMETIC | _CONDITIONS or (step.op == "@" and is_scaling)
+
+    def _inputs(self, node: Node, step: Node) -> Iterator[Node]:
+        """The steps that must be finished before this one."""
+        for argument in node.args[0].args if is_squared_norm(node) else node.args:
+            if argument.op == "if":
+                condition, then, otherwise = argument.args
+                yield then if values.truth(self.value(condition)) else otherwise
+            elif argument.op in _AT_SIGHT or self._is_folded(argument, step):
+                yield from self._inputs(argument, step)
+            elif argument.names and self.value(argument) is not None:
+                yield argument
+
+    def work(self, node: Node, label: str = "") -> Iterator[str]:
+        """The paragraphs that lead to the node's value, but for those already written."""
+        if node.op in _AT_SIGHT:
+            for step in self._inputs(node, node):
+                yield from self.work(step)
+        elif self.is_new(self.symbols(node)):
+            yield from self._step(node, label)
+
+    def _step(self, node: Node, label: str) -> Iterator[str]:
+        earlier = [text for step in self._inputs(node, node) for text in self.work(step)]
+        yield from earlier
+        method = self._methods.get("norm" if is_squared_norm(node) else node.op)
+        if node.op in ("and", "or", "not"):
+            return
+        if node.op in COMPARISONS and isinstance(self.value(node), bool):
+            yield self._comparison(node)
+        elif method:
+            yield from method(self, node, label)
+        else:
+            lead = "Then" if earlier else "With these numbers," if label else "Here"
+            numbers = self.in_numbers(node) if node.op in _ARITHMETIC else ""
+            yield self.shown(lead, node, label, numbers)
+        self.last_op = node.op
+
+    def _comparison(self, node: Node) -> str:
+        sides = [side for side in node.args if side.names]
+        facts = [f"${self.equation(self.symbols(side), self.result(side))}$" for side in sides]
+        verdict = "holds" if self.value(node) else "does not hold"
+        if not facts or any(map(self.axes, sides)):
+            return f"The condition ${self.symbols(node)}$ {verdict}."
+        return f"Since {' and '.join(facts)}, the condition ${self.symbols(node)}$ {verdict}."
+
+    def answer(self, key: Node, label: str) -> Iterator[str]:
+        """All the work for a key, ending in its value."""
+        value = self.value(key)
+        is_worked = key.op not in _AT_SIGHT and key.names and values.is_numeric(value)
+        if is_worked and self.symbols(key) not in self._said:
+            inputs = {self.symbols(step) for step in self._inputs(key, key)} - self._said
+            paragraphs = list(self.work(key, label))
+            if inputs and (plan := self._plan(key, label)):
+                yield plan
+            yield from paragraphs
+            return
+        paragraphs = list(self.work(key)) if key.names else []
+        yield from paragraphs
+        lead = "So the answer is" if paragraphs else "The answer is"
+        if not values.is_numeric(value):
+            if key.op != "definiteness" or not paragraphs:
+                yield f"{lead} **{in_words(value)}**."
+        elif key.op == "name" or not key.names or self._has_long_name(key):
+            result = self.f.row(value) if np.ndim(value) == 1 and len(value) else self.result(key)
+            yield f"{lead} ${self.equation(label, result)}$."
+        else:
+            yield self.shown("So" if paragraphs else "Here", key, label)
+
+    def _has_long_name(self, node: Node) -> bool:
+        return bool(re.search(r"\\operatorname|\\mathrm", self.symbols(node)))
+
+    def _plan(self, key: Node, label: str) -> str:
+        """Where the steps are heading."""
+        if key.op == "solve" and label:
+            matrix, target = self.symbols.write(key.args[0]), self.symbols(key.args[1])
+            return f"We solve ${matrix.as_factor()} {label} = {target}$."
+        if key.op not in _ARITHMETIC | {"@", "outer", "norm", "inv"} or self._has_long_name(key):
+            return ""
+        return f"We need ${self.equation(label, self.symbols(key))}$."
+
+
+def is_squared_norm(node: Node) -> bool:
+    return node.op in ("**", "^") and node.args[0].op == "norm" and node.args[1].is_number(2)
