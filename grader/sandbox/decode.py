@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .inside import wire
-from .protocol import Opaque
+from .protocol import Opaque, Plot
 from .watch import flooded, garbled
 
 _MAX_ITEMS = 10 * wire.MAX_ITEMS  # in all the values of one task
@@ -50,6 +50,9 @@ class Decoder:
                 return complex(real, imaginary)
             case ["opaque", str(description)]:
                 return Opaque(clean(description))
+            case ["plot", str(content), int() | None as line, int() | None as cell] if not depth:
+                if wire.is_small_png(png := a2b_base64(content)):
+                    return Plot(png, line, cell)
             case ["list" | "tuple" | "dict" as kind, list(items)] if depth < wire.MAX_DEPTH:
                 values = [self._decode(item, depth + 1) for item in items]
                 if kind == "dict":

@@ -21,11 +21,18 @@ def program_request(
     barred: Mapping[int, Failure],
     cpu_seconds: float,
 ) -> bytes:
-    statements = [(s.source, s.line, s.cell, tuple(s.binds)) for s in program.statements]
-    bans = sorted({name for task in tasks for name in task.forbid})
-    files = dict(program.files)
-    plain = {step: (kind, tuple(place), *rest) for step, (kind, place, *rest) in barred.items()}
-    return wire.pack((statements, list(names), plain, files, bans, cpu_seconds))
+    job = wire.Job(
+        [(each.source, each.line, each.cell, tuple(each.binds)) for each in program.statements],
+        list(names),
+        [task.function for task in tasks],
+        {step: (kind, tuple(place), *rest) for step, (kind, place, *rest) in barred.items()},
+        dict(program.files),
+        sorted({name for task in tasks for name in task.forbid}),
+        None if program.libraries is None else list(program.libraries),
+        program.plots,
+        cpu_seconds,
+    )
+    return wire.pack(tuple(job))
 
 
 def task_request(task: Calls) -> bytes:

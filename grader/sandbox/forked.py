@@ -16,7 +16,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from .inside import scratch, wire
-from .launch import Conditions, Ending, Unavailable, Usage, command, environment, make_scratch
+from .launch import (
+    Conditions,
+    Ending,
+    Unavailable,
+    Usage,
+    command,
+    environment,
+    is_not_installed,
+    make_scratch,
+)
 from .protocol import Program, SandboxError
 
 MAX_THREADS = 64
@@ -56,6 +65,9 @@ class ForkLauncher:
         if self._conditions.user is None and not (self._conditions.landlock and landlock.version()):
             return "Landlock, which needs Linux 5.13 or later, is not available here."
         return None
+
+    def lacks(self, package: str) -> bool:
+        return is_not_installed(package)
 
     def start(self) -> None:
         self._warm: dict[tuple[str, ...], WarmProcess] = {(): WarmProcess((), self._conditions)}

@@ -5,6 +5,7 @@ import site
 import sys
 import tempfile
 from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -78,6 +79,9 @@ class Launcher(Protocol):
     def unconfined(self) -> str | None:
         """Why its workers would not be confined, or None if they would be."""
 
+    def lacks(self, package: str) -> bool:
+        """Whether its workers have no use of a top-level module."""
+
     def start(self) -> None:
         """Begin to get a worker ready. It is called first, and again after each `close`."""
 
@@ -114,6 +118,14 @@ def environment(scratch: Path) -> dict[str, str]:
         "MPL_IGNORE_SYSTEM_FONTS": "1",
         "MALLOC_ARENA_MAX": "1",  # each further arena would count against the memory limit
     }
+
+
+def is_not_installed(package: str) -> bool:
+    """For workers that run on the judge's own Python. A bare namespace, as `google`, is nothing."""
+    if package in sys.stdlib_module_names:
+        return find_spec(package) is None
+    found = PathFinder.find_spec(package, _libraries())
+    return found is None or found.origin is None
 
 
 def _libraries() -> list[str]:

@@ -10,7 +10,7 @@ from queue import Empty, Queue, SimpleQueue
 from threading import Thread
 
 from .inside import scratch, wire
-from .launch import Ending, Usage, command, environment, make_scratch
+from .launch import Ending, Usage, command, environment, is_not_installed, make_scratch
 from .protocol import Limits, Program
 
 _ASLEEP = 0.02  # a worker that gets less of a core than this, over a few beats, is idle
@@ -24,6 +24,9 @@ class PlainLauncher:
 
     def unconfined(self) -> str:
         return self._reason
+
+    def lacks(self, package: str) -> bool:
+        return is_not_installed(package)
 
     def start(self) -> None:
         self._ready = [PlainWorker(self._limits)]

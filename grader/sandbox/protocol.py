@@ -14,7 +14,7 @@ class Statement:
     source: str
     line: int  # where it starts in its file or cell
     cell: int | None = None  # counted from 1, in a notebook
-    binds: frozenset[str] = frozenset()  # unbound if the statement fails
+    binds: frozenset[str] = frozenset()  # the names that it sets or changes
     broken: str | None = None  # why it does not parse; it is then not run, and counts as failed
 
 
@@ -22,6 +22,8 @@ class Statement:
 class Program:
     statements: Sequence[Statement]
     files: Mapping[str, bytes] = field(default_factory=dict)  # companions, by relative path
+    libraries: Sequence[str] | None = None  # if given, all it may import but NumPy and Python's own
+    plots: bool = False  # whether to bring out the figures that it draws
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,15 @@ class Opaque:
 
 
 @dataclass(frozen=True)
+class Plot:
+    """A figure that code drew. Only the PNG's header has been checked."""
+
+    png: bytes
+    line: int | None  # of the top-level statement that showed it, or else made it
+    cell: int | None
+
+
+@dataclass(frozen=True)
 class Returns:
     """One value or Fault for each call made, in order. A task ends at its first timeout, crash
     or forbidden call, and before any call if the function is absent: `stopped` then says why."""
@@ -79,11 +90,14 @@ class Returns:
 @dataclass(frozen=True)
 class Outcome:
     """Plain data is None, bool, int, float, complex, str, a list, tuple or dict of plain data, a
-    NumPy array of bool, float64 or complex128, or an Opaque."""
+    NumPy array of bool, float64 or complex128, an Opaque, or a Plot if those were asked for."""
 
     names: Mapping[str, Any]  # plain data or a Fault; a name that was never set is left out
     returns: Sequence[Returns]  # in the order of the tasks
     notes: Sequence[Fault]  # on the statements that were skipped
+    # Where it differs, what a name held when Python would have stopped at an exception.
+    left: Mapping[str, Any] = field(default_factory=dict)
+    plots: Sequence[Plot] = ()
 
 
 class SandboxError(Exception):

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from .causes import machine_cause
 from .decode import Decoder, clean
 from .encode import program_request, task_request
-from .failures import to_fault, to_notes
+from .failures import skipped, to_fault
 from .halts import KILLED, explain
+from .inside import wire
 from .inside.faults import Failure, Place, place
 from .launch import Launcher
-from .protocol import Calls, Fault, Limits, Outcome, Program, Returns, SandboxError, Statement
+from .protocol import Calls, Fault, Limits, Outcome, Plot, Program, Returns, SandboxError, Statement
 from .watch import Halt, Watch, checked, garbled, seconds
 
 MAX_HALTS = 5  # at top level; after that only definitions run, and after twice that nothing
@@ -20,7 +22,7 @@ _OUT_OF_TIME = Fault("timeout", "The submission was stopped: it hung or crashed 
 
 class Run:
     """A worker that hangs or crashes is replaced, and the top level is run again without the
-    statement at fault. Steps are numbered: the statements, then the reading of each name."""
+    statement at fault. Steps are numbered: the statements, the reading of each name, the plots."""
 
     def __init__(
         self,
@@ -43,16 +45,23 @@ class Run:
             if statement.broken
         }
         self._cut: set[int] = set()  # barred for no fault of their own
+        self._causes: dict[tuple[str | None, str | None], str | None] = {}
+        self._forget()
+
+    def _forget(self) -> None:
         self._values: dict[str, Any] = {}
-        self._failures: dict[int, Failure] = {}
+        self._left: dict[str, Any] = {}
+        self._plots: list[Plot] = []
+        self._failures = dict(self._barred)
         self._remarks: list[Fault] = []
 
     def finish(self) -> Outcome:
         try:
             self._ready_worker()
-            values = dict(self._values)
-            notes = self._remarks + to_notes(self._failures, self._cut, self._statements)
-            return Outcome(values, [self._call(task) for task in self._tasks], notes)
+            values, left, plots = self._values.copy(), self._left, self._plots
+            failures = skipped(self._failures, self._cut, self._statements)
+            notes = [*self._remarks, *map(self._fault, failures)]
+            return Outcome(values, [self._call(task) for task in self._tasks], notes, left, plots)
         finally:
             if self._watch:
                 self._watch.end()
@@ -69,16 +78,17 @@ class Run:
     def _load(self) -> None:
         worker = self._launcher.worker(self._program)
         watch = self._watch = Watch(worker, self._limits, self._seconds_left)
-        self._values, self._failures, self._remarks = {}, dict(self._barred), []
+        self._forget()
         request = program_request(
             self._program, self._names, self._tasks, self._barred, self._limits.cpu_seconds
         )
         count, step, decoder = len(self._statements), -1, Decoder()
+        names = dict(enumerate(self._names, count))  # by the step that reads each
         budget = self._limits.top_level_seconds * (2 if self._overdrawn else 1)
         try:
             for event in watch.ask(request):
                 match event:
-                    case ["step", int(new)] if step < new < count + len(self._names):
+                    case ["step", int(new)] if step < new < count + len(names) + wire.MAX_PLOTS:
                         step = new
                         watch.begin(self._limits.cpu_seconds, self._limits.wall_seconds)
                         if watch.charged > budget and step < count:
@@ -88,12 +98,19 @@ class Run:
                             return
                     case ["remark", str(remark)] if step < 0:
                         self._remarks.append(Fault("error", clean(remark)))
-                    case ["fault", failure] if step >= 0:
+                    case ["fault", failure] if step in names:
+                        self._values[names[step]] = self._fault(failure)
+                    case ["fault", failure] if 0 <= step < count:
                         self._failures[step] = checked(failure, Failure)
-                        if step >= count:
-                            self._values[self._names[step - count]] = self._fault(failure)
-                    case ["value", value] if step >= count:
-                        self._values[self._names[step - count]] = decoder.value(value)
+                        self._cause(self._failures[step])  # while the disk is as it was
+                    case ["value", value] if step in names:
+                        self._values[names[step]] = decoder.value(value)
+                    case ["left", [kind, value]] if step in names:
+                        if kind == "value":
+                            self._left[names[step]] = decoder.value(value)
+                    case ["value", value] if step >= count and len(self._plots) < wire.MAX_PLOTS:
+                        if isinstance(plot := decoder.value(value), Plot):
+                            self._plots.append(plot)
                     case _:
                         raise garbled()
         except Halt as halt:
@@ -106,8 +123,10 @@ class Run:
             raise SandboxError(f"The sandbox could not start: {complaint or 'its worker died'}.")
         if step < count:
             where = place(self._statements[step].cell, self._statements[step].line)
-        else:
+        elif step < count + len(self._names):
             where = Place(f"the value of `{self._names[step - count]}`")
+        else:
+            where = Place("a plot")
         failure = self._diagnose(halt, where)
         if failure is None:
             return
@@ -178,10 +197,18 @@ class Run:
         self._seconds_left -= watch.spent
         return watch.end(trace)
 
-    def _fault(self, failure: object) -> Fault:
-        return to_fault(checked(failure, Failure), self._statements)
+    def _fault(self, data: object) -> Fault:
+        failure = checked(data, Failure)
+        return to_fault(failure, self._statements, self._cause(failure))
+
+    def _cause(self, failure: Failure) -> str | None:
+        key = failure.lack, failure.missing_module
+        if key not in self._causes:
+            self._causes[key] = machine_cause(failure, self._program, self._launcher, self._limits)
+        return self._causes[key]
 
 
 def _unparsed(statement: Statement) -> Failure:
     reason = (statement.broken or "").rstrip(".")
-    return Failure("error", place(statement.cell, statement.line), f"is not valid Python: {reason}")
+    where = place(statement.cell, statement.line)
+    return Failure("error", where, f"is not valid Python: {reason}", "SyntaxError")

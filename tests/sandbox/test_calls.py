@@ -130,7 +130,7 @@ def test_the_limit_does_not_need_the_workers_help():
         import os, signal, sys
         signal.signal(signal.SIGUSR1, signal.SIG_IGN)
         def f(v):
-            journal = sys._getframe(1).f_locals["self"]._journal
+            journal = sys._getframe(1).f_locals["self"].journal
             while True:
                 try:
                     journal.tell("import")

@@ -121,7 +121,7 @@ def test_anything_written_to_the_journal_costs_only_that_task(box, written):
     source = f"""
         import sys
         def f(v):
-            journal = sys._getframe(1).f_locals["self"]._journal
+            journal = sys._getframe(1).f_locals["self"].journal
             with open(journal.descriptor, "wb", closefd=False) as pipe:
                 data = {written} + b"\\n"
                 for start in range(0, len(data), 4096):

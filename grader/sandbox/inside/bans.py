@@ -11,8 +11,8 @@ from functools import partial
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
+from .companions import INSTALLATION
 from .faults import Failure, Place, current_place
-from .surroundings import INSTALLATION
 
 _HERE = __file__.removesuffix("bans.py")
 _SET_PROFILE = sys.setprofile

@@ -1,8 +1,9 @@
 """Says what went wrong in student code, with the line of their own at which it did."""
 
 import builtins
+import errno
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import FrameType
 from typing import Literal, NamedTuple
 
@@ -12,15 +13,29 @@ FaultKind = Literal["error", "timeout", "forbidden", "missing"]
 EXCEPTIONS = frozenset(
     name for name, value in vars(builtins).items() if BaseException in getattr(value, "__mro__", ())
 ) | {"LinAlgError"}
+NO_PROCESSES = "starts a process, and processes are not allowed during grading"
 
 _FILE = "<submission>"
 _OWN = rf"<cell (\d{{1,9}})>|.*[/\\]{PREFIX}\w+[/\\](.+)"
 _SCRATCH = rf"""[^\s'"(]*[/\\]{PREFIX}\w+[/\\]?"""
 _MAX_DETAIL = 300
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+_SHORT_WRITE = re.compile(r"\d+ requested and \d+ written")  # from NumPy, with no errno
 
 
 class NotWhileGrading(EOFError):
     """Something that cannot be done while grading. The message follows "line 3"."""
+
+
+class NotAllowed(ModuleNotFoundError):
+    """An import that the assignment rules out. Code may catch it and manage without."""
+
+    def __init__(self, package: str, libraries: Iterable[str]) -> None:
+        allowed = ", ".join(dict.fromkeys(libraries))
+        super().__init__(
+            f"imports `{package}`, but only these are allowed: the standard library, {allowed}",
+            name=package,
+        )
 
 
 class Place(NamedTuple):
@@ -38,6 +53,8 @@ class Failure(NamedTuple):
     exception: str | None = None
     missing_module: str | None = None
     missing_file: str | None = None
+    # What the machine seems to lack. The judge does not take a worker's word for it.
+    lack: Literal["library", "room", "threads"] | None = None
     first: str | None = None  # the clause of the earlier failure that this one follows from
 
     @property
@@ -86,25 +103,39 @@ def describe(error: BaseException, where: Place, lost: Mapping[str, Failure]) ->
     match error:
         case NotWhileGrading():
             return Failure("error", where, str(error))
+        case NotAllowed():
+            return Failure("error", where, str(error), missing_module=error.name)
         case SystemExit():
             return Failure("error", where, "called exit(), which would end the program")
         case RecursionError():
             predicate = "raised RecursionError: the recursion never ends, or goes too deep"
             return failure._replace(predicate=predicate)
-        case NameError(name=str(unset)) if unset in lost:
-            first = lost[unset].first or lost[unset].clause
+        case NameError(name=str(unset)) if earlier := lost.get(unset) or lost.get("*"):
+            first = earlier.first or earlier.clause
             predicate = f"needs `{unset}`, which is not set because {first}"
-            return lost[unset]._replace(
+            return earlier._replace(
                 kind="error", place=where, predicate=predicate, exception=None, first=first
             )
-        case ModuleNotFoundError(name=str(module)):
-            return failure._replace(missing_module=module)
         case FileNotFoundError():
             return failure._replace(missing_file=_missing_file(error))
+        case OSError() if error.errno in _NO_ROOM or _SHORT_WRITE.search(detail):
+            return failure._replace(lack="room")
+        case OSError() if _is_in(error, "subprocess"):
+            return Failure("error", where, NO_PROCESSES)
+        case RuntimeError() if _is_in(error, "threading") and "start new thread" in detail:
+            return failure._replace(lack="threads")
     if "could not be broadcast together" in detail:
         advice = "`*` works entry by entry; the matrix product is `@`"
         return failure._replace(predicate=f"{failure.predicate.rstrip()}. {advice}")
     return failure
+
+
+def _is_in(error: BaseException, module: str) -> bool:
+    """Whether a module of the standard library raised it."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    return trace is not None and trace.tb_frame.f_globals.get("__name__") == module
 
 
 def _missing_file(error: FileNotFoundError) -> str | None:

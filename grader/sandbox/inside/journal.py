@@ -3,6 +3,7 @@
 import json
 from _thread import RLock
 from os import write
+from time import process_time
 
 from .wire import PIPE_BYTES
 
@@ -13,6 +14,8 @@ encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 class Journal:
     """Every event is written at once, so that a crash loses none. The judge reads them when it
     hears the bell, if there is one."""
+
+    clock = staticmethod(process_time)  # in CPU seconds
 
     def __init__(self, descriptor: int, bell: int | None = None) -> None:
         self.descriptor, self._bell = descriptor, bell

@@ -33,7 +33,9 @@ def rehearsal(a):
 
 def rehearse() -> None:
     program = [(source, 2, None, ("value",)) for source in _STATEMENTS]
-    requests = wire.pack((program, ["value"], {}, {}, [], math.inf))
+    job = wire.Job(program, ["value"], [], {}, {}, [], None, False, math.inf)
+    main = sys.modules["__main__"]
+    requests = wire.pack(tuple(job))
     requests += wire.pack(("rehearsal", [[((3, 3), bytes(72))]], math.inf, ()))
     for _ in range(_TIMES):
         with os.fdopen(os.dup(1), "wb") as null:
@@ -41,4 +43,4 @@ def rehearse() -> None:
             worker.answer(io.BufferedReader(io.BytesIO(requests)), journal)
         prctl(_GET_DUMPABLE)
     imports.stop_noticing()
-    del sys.modules["submission"]
+    sys.modules["__main__"] = main

@@ -1,20 +1,17 @@
-"""What student code finds around it: no keyboard or screen, its own files, fixed randomness."""
+"""What student code finds around it: no keyboard, screen or processes, fixed randomness."""
 
 import builtins
-import errno
 import io
 import os
 import sys
-from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-from .faults import NotWhileGrading
+from .companions import WhenLoaded
+from .faults import NO_PROCESSES, NotWhileGrading
+from .magics import Shell
 
-INSTALLATION = tuple(sys.path)  # before the scratch folder joins it
 _SEED = 0
-_LIBRARIES = ("numpy", "scipy", "matplotlib", "sympy", "pandas", "random", "fractions", "decimal")
-_companions: set[str] = set()
 
 
 class _Discard(io.RawIOBase):
@@ -36,16 +33,6 @@ def _print(*values: object, file: Any = None, **options: Any) -> None:
         _real_print(*values, file=file, **options)
 
 
-class _Anything:
-    """Stands in for IPython, whose every method may as well do nothing."""
-
-    def __getattr__(self, name: str) -> "_Anything":
-        return self
-
-    def __call__(self, *args: object, **kwargs: object) -> "_Anything":
-        return self
-
-
 def _nothing(*args: object, **kwargs: object) -> None:
     return None
 
@@ -54,8 +41,8 @@ def _input(prompt: object = "") -> NoReturn:
     raise NotWhileGrading("called input(), but nobody can type an answer during grading")
 
 
-def _exit(code: object = 0) -> NoReturn:
-    raise NotWhileGrading("called os._exit(), which would end the program")
+def _no_process(*args: object, **kwargs: object) -> NoReturn:
+    raise NotWhileGrading(NO_PROCESSES)
 
 
 def prepare() -> None:
@@ -63,7 +50,7 @@ def prepare() -> None:
     sys.dont_write_bytecode = True
     sys.argv = ["submission.py"]
     sys.path.append(os.environ["HOME"])
-    os._exit = _exit  # type: ignore[assignment]
+    os._exit = sys.exit  # type: ignore[assignment]
     sys.breakpointhook = _nothing
     sys.stdin = io.StringIO()
     vars(sys).update(stdout=_OUT, __stdout__=_OUT, stderr=_ERRORS, __stderr__=_ERRORS)
@@ -74,51 +61,39 @@ def prepare() -> None:
         quit=sys.exit,
         help=_nothing,
         display=_nothing,
-        get_ipython=_Anything(),
+        get_ipython=Shell(),
     )
     grader = sys.modules["grader"] = ModuleType("grader")
     vars(grader).update(check=_nothing, __path__=[])
 
 
-def furnish(files: dict[str, bytes]) -> list[str]:
-    """Copy the companion files into the scratch folder. Returns a sentence for each left out."""
-    if not files:
-        return []
-    scratch, remarks = Path.cwd(), []
-    for name, content in files.items():
-        try:
-            path = (scratch / name).resolve()
-            top = path.relative_to(scratch).parts[0]
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-            _companions.add(top.removesuffix(".py"))
-        except (OSError, ValueError, IndexError) as error:
-            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-                raise  # no fault of the student's
-            remarks.append(f"The file {name!r} was left out, because of its name or size.")
-    # First, as for any script, unless that would shadow what libraries rely on.
-    shadows = any(name in sys.modules or name in _LIBRARIES for name in _companions)
-    sys.path.remove(os.environ["HOME"])
-    sys.path.insert(len(sys.path) if shadows else 0, str(scratch))
-    return remarks
-
-
-def is_companion(package: str) -> bool:
-    return package in _companions and package not in _LIBRARIES
+def adapt_libraries(when_loaded: WhenLoaded) -> None:
+    when_loaded("random", _seed_random)
+    when_loaded("numpy.random", _seed_numpy)
+    when_loaded("multiprocessing.context", _keep_to_threads)
 
 
 def seed() -> None:
-    for name in ("random", "numpy.random"):
-        if name in sys.modules:
-            seed_module(name)
+    if "random" in sys.modules:
+        _seed_random(sys.modules["random"])
+    if "numpy.random" in sys.modules:
+        _seed_numpy(sys.modules["numpy.random"])
 
 
-def seed_module(name: str) -> None:
-    """Called as each module is loaded, since loading these two just in case would be slow."""
-    if name == "random":
-        sys.modules[name].seed(_SEED)
-    elif name == "numpy.random":
-        module = sys.modules[name]
-        module.seed(_SEED)
-        # The entropy for default_rng() and for every other generator made without a seed.
-        module.bit_generator.randbits = sys.modules["random"].Random(_SEED).getrandbits
+def _seed_random(module: Any) -> None:
+    module.seed(_SEED)
+
+
+def _seed_numpy(module: Any) -> None:
+    module.seed(_SEED)
+    # The entropy for default_rng() and for every other generator made without a seed.
+    module.bit_generator.randbits = sys.modules["random"].Random(_SEED).getrandbits
+
+
+def _keep_to_threads(context: Any) -> None:
+    """Even a ThreadPool asks for a lock that processes can share, which a worker cannot make."""
+    import threading
+
+    for name in ("Lock", "RLock", "Semaphore", "BoundedSemaphore", "Condition", "Event"):
+        setattr(context.BaseContext, name, staticmethod(getattr(threading, name)))
+    context.process.BaseProcess.start = _no_process

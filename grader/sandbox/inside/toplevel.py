@@ -1,0 +1,164 @@
+"""Runs a submission's statements as Python or IPython would, but goes on after a failure."""
+
+import __future__
+
+import os
+import re
+import sys
+from types import CodeType, FunctionType, ModuleType
+
+from . import surroundings
+from .faults import Failure, Place, describe, filename, origin, place
+from .plots import Plots
+from .steps import Steps
+from .wire import Job, Source
+
+_ANNOTATIONS = __future__.annotations.compiler_flag
+_BINDS_UNKNOWN_NAMES = re.compile(r"\bimport\s*\*|_magic\(.(pylab|run)\b")
+_UNSET = object()
+
+
+class TopLevel:
+    def __init__(self, job: Job, steps: Steps) -> None:
+        self._job, self._steps = job, steps
+        self._barred = {
+            step: Failure(kind, Place(*where), *rest)
+            for step, (kind, where, *rest) in job.barred.items()
+        }
+        module = sys.modules["__main__"] = ModuleType("__main__")
+        module.__file__ = f"{os.environ['HOME']}{os.sep}submission.py"
+        self.namespace = vars(module)
+        self.replaced: dict[str, FunctionType] = {}  # as `rank` is by `rank = rank(A)`
+        self._plots = Plots(steps.imports) if job.plots else None
+        self._flags = 0
+        self._left: dict[str, str] = {}  # events: the values where Python would have stopped
+        self._final: dict[str, str] = {}  # and those at a script's exit
+        self._at_exit: dict[str, object] | None = None
+
+    def run(self) -> None:
+        surroundings.seed()
+        cells: dict[int | None, list[tuple[int, Source]]] = {}
+        for step, statement in enumerate(map(Source._make, self._job.statements)):
+            cells.setdefault(statement.cell, []).append((step, statement))
+        for cell, statements in cells.items():
+            self._run_cell(statements, is_script=cell is None)
+            if self._plots and cell is not None:
+                self._plots.put_away()
+        self.namespace.update(self._at_exit or {})
+        self._read_names()
+        if self._plots:
+            first = len(self._job.statements) + len(self._job.names)
+            for step, (figure, where) in enumerate(self._plots.drawn(), first):
+                if step not in self._barred:
+                    self._steps.begin(step)
+                    self._steps.journal.write(self._plots.event(figure, where))
+
+    def _run_cell(self, statements: list[tuple[int, Source]], is_script: bool) -> None:
+        has_stopped = False  # whether Python would have, by now
+        is_refused = not is_script and any(self._is_broken(step) for step, _ in statements)
+        for step, statement in statements:
+            failure = self._barred.get(step)
+            if failure:
+                # Python would have run on past a hang, so the earlier values are stale.
+                self._lose(statement, failure, unbind=not self._is_broken(step))
+                continue
+            self._steps.begin(step)
+            if is_refused and not has_stopped:  # IPython runs no part of a cell with bad syntax
+                has_stopped, self._left = True, self._snapshot() | self._left
+            if self._plots:
+                self._plots.place = place(statement.cell, statement.line)
+            failure, has_exited = self._execute(statement)
+            self._steps.check_time()
+            if not has_stopped and self._left:
+                self._left = {n: v for n, v in self._left.items() if n not in statement.binds}
+            if failure is None:
+                continue
+            self._lose(statement, failure, unbind=failure.lack is not None)
+            if has_exited:
+                if not is_script or self._exit():
+                    return
+            elif self._at_exit is None:
+                self._steps.journal.tell("fault", failure)
+                if not has_stopped and failure.lack is None and failure.exception != "SyntaxError":
+                    has_stopped, self._left = True, self._snapshot() | self._left
+
+    def _is_broken(self, step: int) -> bool:
+        return step in self._barred and self._barred[step].exception == "SyntaxError"
+
+    def _execute(self, statement: Source) -> tuple[Failure | None, bool]:
+        """How it failed, if it did, and whether that was by calling exit()."""
+        source, line, cell, binds = statement
+        try:
+            code = compile(source, filename(cell), "exec", self._flags, dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError) as error:
+            where = place(cell, line + (getattr(error, "lineno", None) or 1) - 1)
+            predicate = f"is not valid Python: {getattr(error, 'msg', error)}"
+            return Failure("error", where, predicate, "SyntaxError"), False
+        self._flags |= code.co_flags & _ANNOTATIONS
+        earlier = [(name, self.namespace.get(name, _UNSET)) for name in binds]
+        try:
+            exec(_moved(code, line - 1), self.namespace)
+        except SystemExit as error:
+            return describe(error, origin(error, place(cell, line)), {}), True
+        except BaseException as error:
+            return self._steps.failure(error, place(cell, line)), False
+        finally:
+            self._keep(earlier)
+        return None, False
+
+    def _keep(self, earlier: list[tuple[str, object]]) -> None:
+        for name, value in earlier:
+            if type(value) is FunctionType:
+                self.replaced[name] = value
+            if self.namespace.get(name) is ...:  # a leftover placeholder sets nothing
+                self.namespace[name] = value
+                if value is _UNSET:
+                    del self.namespace[name]
+
+    def _lose(self, statement: Source, failure: Failure, unbind: bool) -> None:
+        if _BINDS_UNKNOWN_NAMES.search(statement.source) and failure.missing_module:
+            self._steps.lost["*"] = failure
+        for name in statement.binds:
+            # A module is never stale: `import numpy as np, missing` still gives `np`.
+            if unbind and not isinstance(self.namespace.get(name), ModuleType):
+                self.namespace.pop(name, None)
+                self.replaced.pop(name, None)
+            if name not in self.namespace:
+                self._steps.lost[name] = failure
+
+    def _exit(self) -> bool:
+        """Settle what is set so far. Returns whether that is all that is wanted."""
+        self._final = self._snapshot() | self._final
+        self._at_exit = self.namespace | (self._at_exit or {})
+        return all(name in self.namespace for name in (*self._job.names, *self._job.functions))
+
+    def _snapshot(self) -> dict[str, str]:
+        return {name: self._read(name) for name in self._job.names if name in self.namespace}
+
+    def _read(self, name: str) -> str:
+        value = self.namespace[name]
+        if self._plots and (figure := self._plots.figure_of(value)):
+            return self._plots.event(figure, self._plots.place_of(figure))
+        return self._steps.result(lambda: value, [], Place(f"reading `{name}`"))
+
+    def _read_names(self) -> None:
+        journal, lost = self._steps.journal, self._steps.lost
+        for step, name in enumerate(self._job.names, len(self._job.statements)):
+            self._steps.begin(step)
+            event = None
+            if step in self._barred:
+                journal.tell("fault", self._barred[step])
+            elif self.namespace.get(name, ...) is not ...:
+                journal.write(event := self._final.get(name) or self._read(name))
+            elif name in lost:
+                journal.tell("fault", lost[name])
+            if (left := self._left.get(name, event)) != event:
+                journal.write(f'["left",{left}]')
+
+
+def _moved(code: CodeType, lines: int) -> CodeType:
+    """The same code, numbered as if it began that many lines later."""
+    if lines <= 0:
+        return code
+    constants = tuple(_moved(c, lines) if type(c) is CodeType else c for c in code.co_consts)
+    return code.replace(co_firstlineno=code.co_firstlineno + lines, co_consts=constants)
