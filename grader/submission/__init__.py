@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import PurePath
 from types import MappingProxyType
 
@@ -9,7 +10,7 @@ from grader.submission.model import MAX_BYTES, Submission, check_size
 from grader.support.errors import UserError
 from grader.support.files import MEGABYTE, decode
 
-__all__ = ["MAX_BYTES", "SUFFIXES", "Submission", "read_submission"]
+__all__ = ["MAX_BYTES", "SUFFIXES", "Submission", "read_submission", "true_name"]
 
 SUFFIXES = (".py", ".ipynb", ".txt", ".yaml", ".yml")
 
@@ -23,6 +24,9 @@ _OTHER_FORMATS = {
     b"<!DOCTYPE html": "a web page",
     b"<!doctype html": "a web page",
 }
+_ADDED_SUFFIX = re.compile(r"(?i)(\.py|\.ipynb)\.(?:txt|json)$")
+# A starter notebook carries its data files, which the judge supplies itself.
+_CARRIED_DATA = re.compile(r'(?m)^(orthograde_(?:files|problems) = (?:b64decode\()?")[\w+/=]*+')
 _NOTEBOOK = re.compile(r'\s*+\{\s*+"(?:cells|nbformat|nbformat_minor|metadata)"\s*+:')
 
 
@@ -30,23 +34,27 @@ def read_submission(
     name: str, data: bytes, files: Mapping[str, bytes] = MappingProxyType({})
 ) -> Submission:
     """Raises UserError if the file as a whole cannot be read. `files` were handed in with it."""
-    suffix = PurePath(name).suffix.lower()
+    suffix = PurePath(true_name(name)).suffix.lower()
     text = _text(name, suffix, data)
     is_notebook = suffix == ".ipynb" or bool(_NOTEBOOK.match(text))
-    if suffix not in (".py", ".ipynb"):
+    if suffix != ".py" and not is_notebook:
         from grader.submission.listing import read_listing
 
-        if is_notebook:
-            raise UserError(f"{name} is a notebook. Give it the ending .ipynb.")
         check_size(name, [text])
-        return read_listing(name, text)
+        return read_listing(name, text, {})
 
     from grader.submission.code import read_code
-    from grader.submission.notebook import code_cells
+    from grader.submission.notebook import Cell, read_cells
 
-    cells: dict[int | None, str] = code_cells(name, text) if is_notebook else {None: text}
-    check_size(name, list(cells.values()))
-    return read_code(name, cells, files)
+    cells = read_cells(name, text) if is_notebook else [Cell(None, text)]
+    cells = [replace(cell, source=_CARRIED_DATA.sub(r"\1", cell.source)) for cell in cells]
+    check_size(name, [cell.source for cell in cells if cell.is_code])
+    return read_code(name, cells, dict(files), {})
+
+
+def true_name(name: str) -> str:
+    """Without the ending that a browser or an editor added, as in `hw.ipynb.json`."""
+    return _ADDED_SUFFIX.sub(r"\1", name)
 
 
 def _text(name: str, suffix: str, data: bytes) -> str:

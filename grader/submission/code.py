@@ -3,156 +3,209 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from copy import copy
-from dataclasses import replace
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 from grader.answers import Typed
-from grader.answers.words import is_placeholder, without_placeholder
+from grader.answers.words import is_placeholder
 from grader.sandbox.protocol import Program, Statement
+from grader.submission import idle, prose
 from grader.submission.effects import Effects, broken_effects, effects_of
-from grader.submission.literals import Literal, Scope, assignment, literal
-from grader.submission.model import MAX_NOTES, MAX_TEXT, Submission, place
+from grader.submission.exports import script_statements
+from grader.submission.literals import Literal, Scope, assignment, formula, literal
+from grader.submission.model import MAX_NOTES, Kinds, Submission, place
+from grader.submission.modules import OwnModules
 from grader.submission.names import NameTracker
-from grader.submission.splitting import Piece, split
-from grader.support.errors import UserError
-from grader.support.files import decode
+from grader.submission.notebook import Cell
+from grader.submission.splitting import Piece
+from grader.submission.statements import statements
 
-_MAIN_GUARD = re.compile(
-    r"""if[ (]++(?:__name__ *+== *+["']__main__["']|["']__main__["'] *+== *+__name__)[ )]*+:"""
-)
 _NO_NAMES = re.compile(r"[\W\d]*+")
-_MOST_NAMES_IMPORTED_APART = 30
 
 
-def read_code(name: str, cells: Mapping[int | None, str], files: Mapping[str, bytes]) -> Submission:
-    notes: list[str] = []
-    pieces = [piece for cell, source in cells.items() for piece in _to_run(source, cell, notes)]
-    exported = cache(partial(_exported, files=files))
-    steps = []
-    for piece in pieces:
-        written = assignment(piece)
-        if not (written and is_placeholder(written[1])):
-            steps.append((piece, written, _effects(piece, written, exported)))
-    scope = Scope(
-        assigned={name for *_, effects in steps for name in effects.binds - effects.imports},
-        imported={name for *_, effects in steps for name in effects.imports},
-        has_star=any(effects.stars for *_, effects in steps),
-    )
-    tracker = NameTracker({path.partition("/")[0].removesuffix(".py") for path in files})
-    uses = cache(lambda: Counter(re.findall(r"\w+", "\n".join(cells.values()))))
-    statements = []
-    for piece, written, effects in steps:
-        if _is_stub(piece.node, tracker):
-            continue
-        found = literal(piece, *written, scope) if written else None
-        if found and found.certain:
-            tracker.assign(found.names, Typed(found.text), mutable=found.mutable)
-        else:
-            tracker.run(effects, certain=isinstance(piece.node, ast.Assign))
-        if not found and "^" in piece.source and _has_caret(piece.node):
-            where = place(piece.line, piece.cell)
-            notes.append(f"{where}: in Python code, `^` is not a power. For a power, write `**`.")
-        # An unreadable answer is reported as such. Only code that uses it needs a failed statement.
-        if not found or found.python or any(uses()[name] > 1 for name in found.names):
-            statements.append(_statement(piece, found, effects))
+@dataclass(frozen=True, slots=True)
+class _Step:
+    piece: Piece
+    written: tuple[list[str], str] | None  # the names and the value of an assignment
+    effects: Effects
+
+
+def read_code(
+    name: str, cells: Sequence[Cell], files: Mapping[str, bytes], kinds: Kinds
+) -> Submission:
+    reader = _Reader(cells, files, kinds)
+    program = Program(reader.statements(), dict(files))
+    notes, tracker = reader.notes, reader.tracker
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"{len(notes) - MAX_NOTES} more notes are not shown."]
-    program = Program(statements, dict(files))
-    return Submission(name, tracker.typed, frozenset(tracker.computed), program, notes, cells)
+    texts = {cell.number: cell.source for cell in cells if cell.is_code}
+    return Submission(
+        name,
+        tracker.typed,
+        frozenset(tracker.computed),
+        program,
+        notes,
+        texts,
+        read_again=partial(read_code, name, cells, files),
+        reassigned=frozenset(tracker.reassigned),
+        elsewhere=idle.text_of(cells),
+        sets_unseen_names=tracker.sets_unseen_names,
+        writings=prose.writings(cells, kinds),
+    )
 
 
-def _to_run(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
-    for piece in split(source, cell, notes):
-        written = assignment(piece) if "..." in piece.source else None
-        if written and (value := without_placeholder(written[1])) != written[1]:
-            repaired = split(piece.source.removesuffix(written[1]) + value, cell, [])
-            yield from (replace(part, line=piece.line) for part in repaired)
-        elif not _MAIN_GUARD.match(piece.source):
-            yield from _imports(piece.node, piece.line, cell) or [piece]
-        elif isinstance(piece.node, ast.If):
-            for node in piece.node.body:  # the functions above may need them
-                yield from _imports(node, piece.line + node.lineno - piece.node.lineno, cell)
-            if any(isinstance(node, ast.Assign | ast.FunctionDef) for node in piece.node.body):
-                where = place(piece.line, cell)
-                notes.append(f"{where}: the `__main__` block is not run, so it sets no answer.")
-            if piece.node.orelse:
-                piece.node.body = []
-                source = _MAIN_GUARD.sub("if False:", piece.source, count=1)
-                yield Piece(source, piece.line, cell, piece.node)
+class _Reader:
+    def __init__(self, cells: Sequence[Cell], files: Mapping[str, bytes], kinds: Kinds) -> None:
+        self.notes: list[str] = []
+        self._cells, self._kinds = cells, kinds
+        self._modules = OwnModules(files)
+        self._steps = self._as_steps([p for c in cells if c.is_code for p in self._pieces(c)])
+        self._add_misplaced()
+        every = [step.effects for step in self._steps]
+        self._scope = Scope(
+            assigned={name for effects in every for name in effects.binds - effects.imports},
+            imported={name for effects in every for name in effects.imports},
+            functions={name for effects in every for name, _ in effects.definitions},
+            has_star=any(effects.stars for effects in every),
+        )
+        self.tracker = NameTracker(self._modules.names)
 
+    def _pieces(self, cell: Cell) -> list[Piece]:
+        source = cell.source
+        if any(kind.by_hand for kind in self._kinds.values()):
+            source = prose.with_plain_strings(source, self._kinds)
+        if cell.number is None:
+            return script_statements(source, self.notes)
+        return list(statements(source, cell.number, self.notes))
 
-def _imports(node: ast.stmt | None, line: int, cell: int | None) -> list[Piece]:
-    """An import as one statement for each name, so that a missing module costs no other."""
-    if not isinstance(node, ast.Import | ast.ImportFrom):
-        return []
-    size = 1 if len(node.names) <= _MOST_NAMES_IMPORTED_APART else len(node.names)
-    pieces = []
-    for start in range(0, len(node.names), size):
-        part = copy(node)
-        part.names = node.names[start : start + size]
-        pieces.append(Piece(ast.unparse(part), line, cell, part))
-    return pieces
+    def _as_steps(self, pieces: Sequence[Piece]) -> list[_Step]:
+        steps = []
+        for piece in pieces:
+            written = assignment(piece)
+            if not (written and self._is_unanswered(piece, *written)):
+                steps.append(_Step(piece, written, self._effects(piece, written)))
+        return steps
 
+    def _is_unanswered(self, piece: Piece, names: list[str], value: str) -> bool:
+        """`text = ""` is code like any other, if something goes on to use `text`."""
+        if not is_placeholder(value):
+            return False
+        has_string = piece.node is not None and ("'" in value or '"' in value)
+        return not (has_string and any(self._reads[name] for name in names))
 
-def _effects(
-    piece: Piece, written: tuple[list[str], str] | None, exported: Callable[[str], set[str]]
-) -> Effects:
-    if written and _NO_NAMES.fullmatch(written[1]):
-        return Effects(binds=set(written[0]))
-    if piece.node is None:
-        effects = broken_effects(piece.source)
-        effects.binds.update(written[0] if written and "=" in piece.source else ())
+    def _add_misplaced(self) -> None:
+        """Takes in answers that stand only where nothing is run, as in a Markdown cell."""
+        if not self._kinds:
+            return
+        taken = {
+            name.casefold()
+            for step in self._steps
+            if not _is_stub(step.piece.node)
+            for name in step.effects.binds
+        }
+        wanted = {name for name, kind in self._kinds.items() if not kind.by_hand} - taken
+        for pieces in idle.code_setting(wanted, self._cells, self.notes):
+            steps = self._as_steps(pieces)
+            self._steps += [
+                step
+                for step in steps
+                if step.effects.binds
+                and (
+                    step.effects.imports or taken.isdisjoint(map(str.casefold, step.effects.binds))
+                )
+            ]
+        if wanted and self._cells[0].number:
+            self._steps.sort(key=lambda step: step.piece.cell or 0)
+
+    def _effects(self, piece: Piece, written: tuple[list[str], str] | None) -> Effects:
+        if written and _NO_NAMES.fullmatch(written[1]):
+            return Effects(binds=set(written[0]))
+        if piece.node is None:
+            effects = broken_effects(piece.source)
+            effects.binds.update(written[0] if written and "=" in piece.source else ())
+            return effects
+        self._modules.note_written(piece.node)
+        effects = effects_of([piece.node])
+        for module in effects.stars:
+            effects.binds |= self._modules.exported(module)
         return effects
-    effects = effects_of([piece.node])
-    for module in effects.stars:
-        effects.binds |= exported(module)
-    return effects
 
+    @cached_property
+    def _code(self) -> str:
+        return "\n".join(cell.source for cell in self._cells if cell.is_code)
 
-def _exported(module: str, files: Mapping[str, bytes]) -> set[str]:
-    """The names that `from module import *` takes from a file that was handed in."""
-    path = f"{module.replace('.', '/')}.py"
-    if not 0 < len(files.get(path, b"")) <= MAX_TEXT:
-        return set()
-    try:
-        source = decode(files[path], path)
-    except UserError:  # the import will fail when it runs, which costs only that statement
-        return set()
-    nodes = [piece.node for piece in split(source, None, []) if piece.node]
-    effects = effects_of(nodes)
-    return {name for name in effects.binds - effects.imports if not name.startswith("_")}
+    @cached_property
+    def _reads(self) -> Counter[str]:
+        """How often each word stands outside comments, but for being assigned to."""
+        code = re.sub(r"(?m)^[ \t]*+#.*+", "", self._code)
+        return Counter(re.findall(r"\b\w++(?![ \t]*+(?:=(?!=)|:=))", code))
 
+    def statements(self) -> list[Statement]:
+        return [statement for step in self._steps if (statement := self._statement(step))]
 
-def _is_stub(node: ast.stmt | None, tracker: NameTracker) -> bool:
-    """Whether this is a function still waiting for its body."""
-    if not isinstance(node, ast.FunctionDef):
-        return False
-    is_marked = False
-    for statement in node.body:
-        match statement:
-            case ast.Expr(ast.Constant(value)) | ast.Return(ast.Constant(value)) if value is ...:
-                is_marked = True
-            case ast.Raise(
-                ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))
-            ):
-                is_marked = True
-            case ast.Expr(ast.Constant()) | ast.Pass():
-                pass
-            case _:
-                return False
-    # With only `pass`, it may be a helper that is meant to do nothing.
-    return is_marked or node.name in tracker
+    def _statement(self, step: _Step) -> Statement | None:
+        piece = step.piece
+        if _is_stub(piece.node):
+            # It answers nothing and replaces nothing, but may be a helper that is meant to be idle.
+            replaces = any(name in self.tracker for name in step.effects.binds)
+            is_helper = re.match(r"def \w++\([^)]*\*", piece.source)
+            if is_helper or not replaces:
+                return Statement(piece.source, piece.line, piece.cell)
+            return None
+        found = self._literal(piece, *step.written) if step.written else None
+        if found and found.certain:
+            self.tracker.assign(found.names, Typed(found.text), mutable=found.mutable)
+            binds = frozenset(found.names)
+        else:
+            is_assignment = isinstance(piece.node, ast.Assign)
+            binds = frozenset(self.tracker.run(step.effects, certain=is_assignment))
+        if found is None:
+            if "^" in piece.source and _has_caret(piece.node):
+                where = place(piece.line, piece.cell)
+                advice = "in Python code, `^` is not a power. For a power, write `**`."
+                self.notes.append(f"{where}: {advice}")
+            return Statement(piece.source, piece.line, piece.cell, binds, piece.error or None)
+        if found.python is not None:
+            return Statement(found.python, piece.line, piece.cell, binds)
+        # An unreadable answer is reported as such. Only code that uses it needs a failed statement.
+        if not any(self._reads[name] or name in self.tracker.computed for name in found.names):
+            return None
+        broken = piece.error or "its value cannot be read"
+        return Statement(piece.source, piece.line, piece.cell, binds, broken)
+
+    def _literal(self, piece: Piece, names: list[str], text: str) -> Literal | None:
+        kinds = [self._kinds[key] for name in names if (key := name.casefold()) in self._kinds]
+        match piece.node:
+            case ast.Assign(value=ast.Constant(str(words))) if any(k.by_hand for k in kinds):
+                return Literal(names, words, piece.source)
+        if any(kind.symbolic for kind in kinds):
+            return formula(
+                piece, names, text, self._strings, is_used=any(map(self._reads.get, names))
+            )
+        return literal(piece, names, text, self._scope)
+
+    @cached_property
+    def _strings(self) -> set[str]:
+        """The names that are given a string."""
+        return set(re.findall(r"""(?m)^[ \t]*+(\w++) *+= *+(?:[rf]?"|f?'|str\()""", self._code))
 
 
 def _has_caret(node: ast.stmt | None) -> bool:
     return isinstance(node, ast.Assign) and any(isinstance(n, ast.BitXor) for n in ast.walk(node))
 
 
-def _statement(piece: Piece, found: Literal | None, effects: Effects) -> Statement:
-    binds = frozenset(found.names if found else effects.binds | effects.writes)
-    if found and found.python is not None:
-        return Statement(found.python, piece.line, piece.cell, binds)
-    broken = piece.error or ("its value cannot be read" if found else None)
-    return Statement(piece.source, piece.line, piece.cell, binds, broken)
+def _is_stub(node: ast.stmt | None) -> bool:
+    """Whether this is a function whose body does nothing, like one that still waits for it."""
+    return isinstance(node, ast.FunctionDef) and all(map(_does_nothing, node.body))
+
+
+def _does_nothing(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Return(ast.Constant(value)):
+            return value is ...
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return True
+    return isinstance(statement, ast.Pass) or (
+        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    )

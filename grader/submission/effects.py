@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from grader.submission.lines import NAME
+from grader.submission.magics import RUNS_ITS_CODE
+from grader.submission.splitting import parse
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Definition = Function | ast.ClassDef
@@ -24,6 +26,8 @@ _MAKES_A_COPY = _COPIES_ONE_LEVEL | {
     *("array", "astype", "deepcopy", "flatten", "tolist", "solve", "lstsq", "inv", "pinv", "dot"),
     *("len", "range", "float", "zeros", "zeros_like", "outer", "norm", "round", "column_stack"),
 }
+_EXITS = frozenset({"exit", "quit", "_exit", "SystemExit"})
+_REACHES_ANY_NAME = frozenset({"exec", "globals", "vars", "locals", "setattr"})
 _MAX_ALIAS_DEPTH = 12  # keeps the work on deeply nested calls linear
 
 _BROKEN_DEFINITION = re.compile(rf"^(?:async +)?(?:def|class)\s++({NAME})", re.MULTILINE)
@@ -46,6 +50,8 @@ class Effects:
     shares: list[tuple[set[str], set[str]]] = field(default_factory=list)  # aliases, and of what
     arguments: set[str] = field(default_factory=set)  # what is passed to any call
     has_call: bool = False
+    may_exit: bool = False
+    reaches_any_name: bool = False
     definitions: list[tuple[str, Definition]] = field(default_factory=list)
 
 
@@ -68,7 +74,29 @@ def effects_of(nodes: Iterable[ast.AST]) -> Effects:
         elif not isinstance(node, ast.Constant):
             _record(node, found)
             stack += ast.iter_child_nodes(node)
+            if isinstance(node, ast.Call) and (code := code_in(node)):
+                stack += inner if isinstance(inner := parse(code), list) else []
+    found.may_exit |= not _EXITS.isdisjoint(found.reads)
+    found.reaches_any_name |= not _REACHES_ANY_NAME.isdisjoint(found.reads)
     return found
+
+
+def magic_in(call: ast.Call) -> list[str]:
+    """The name, options and any cell of a magic, as an exported notebook spells it."""
+    name = _called_name(call)
+    if name not in ("magic", "run_line_magic", "run_cell_magic"):
+        return []
+    words = [each.value for each in call.args if isinstance(each, ast.Constant)]
+    texts = [word for word in words if isinstance(word, str)]
+    return texts[0].split(" ", 1) if name == "magic" and texts else texts
+
+
+def code_in(call: ast.Call) -> str | None:
+    """The code that a magic such as `%time` runs among the file's own names."""
+    match magic_in(call):
+        case [name, *_, code] if name in RUNS_ITS_CODE:
+            return code
+    return None
 
 
 def _record(node: ast.AST, found: Effects) -> None:
@@ -122,6 +150,12 @@ def _record_call(call: ast.Call, found: Effects) -> None:
             found.changes |= arguments
     found.arguments |= _with_items(arguments)
     found.has_call = True
+    found.may_exit |= name in _EXITS
+    match magic_in(call):
+        case ["pylab", *_]:
+            found.stars.append("pylab")
+        case ["run", options] if script := re.search(r"(?:\./)?([\w/]++)(?:\.py|$)", options):
+            found.stars.append(script[1])
 
 
 def _called_name(call: ast.Call) -> str:

@@ -5,7 +5,12 @@ import re
 NAME = r"[^\W\d]\w*+"
 ASSIGNMENT = re.compile(rf"({NAME})[^\S\n]*+(?::=|=(?!=))")
 NUMBERED_ENTRY = re.compile(r"[A-Za-z]_?\d ?=(?!=)")  # as in `x1 = 5, x2 = 7`
-RESTART = re.compile(rf"{NAME}[^\S\n]*+=(?!=)|(?:async +)?def |class |import |from [\w.]+ import ")
+LABELLED_ENTRY = re.compile(r"[A-Za-z]_?\d? ?=(?!=)[^=]*+=")  # `u = (1, 0), v = (0, 1)`
+NAMED_VECTOR = re.compile(r"[-+\d./*c]*+[uvw](?: ?[-+] ?\d*+[uvw])? ?= ?[(\[]")
+RESTART = re.compile(
+    rf"{NAME}[^\S\n]*+=(?!=)|(?:async +)?def |class |import |from [\w.]+ import "
+    r"|(?:if|for|while|with) .*:\s*+$|if .*__main__"
+)
 # A row of numbers, in any notation.
 NUMERIC_LINE = re.compile(
     r"(?=[^#]*?[\d¼-¾⅐-⅞⎢⎜]|\s*+\[ ++\])"
@@ -13,10 +18,13 @@ NUMERIC_LINE = re.compile(
     r"|(?<=[.^])T|(?<=[])])')+)(?:#.*)?"
 )
 
-_COMPOUND = re.compile(r"@|(?:async|def|class|if|elif|else|for|while|try|with)\b")
+_COMPOUND = re.compile(r"@(?! )|(?:async|def|class|if|elif|else|for|while|try|with)\b")
 _NEXT_CLAUSE = re.compile(r"(?:elif|else|except|finally)\b")
+_MAGIC = re.compile(r"\s*+(?:[\w.,()\[\] ]++= *+)?(?:!(?!=)|%(?!time\b))")
+# In `A'b`, the mark is a transpose and opens no string.
+_QUOTE = r"(?:(?<![\w)\]])|(?<=\b[rf]))'"
 _LEXEME = re.compile(
-    r"""#.*|\"{3}|'{3}|"(?>(?:[^"\\]|\\.)*)"|'(?>(?:[^'\\]|\\.)*)'|[][(){}]|\\.?"""
+    rf"""#.*|"{{3}}|\'{{3}}|"(?>(?:[^"\\]|\\.)*)"|{_QUOTE}(?>(?:[^'\\]|\\.)*)'|[][(){{}}]|\\.?"""
 )
 _MAX_OPEN = 30
 
@@ -32,6 +40,8 @@ def carries_on(last: str, line: str) -> bool:
         return True
     if not NUMERIC_LINE.fullmatch(line):
         return False
+    if re.match(r"\+|- ", line) or (line.startswith("-") and not last.endswith(("]", ")"))):
+        return True
     is_next_row = last.endswith("]") and re.match(r"[-+]? *+\[", line)
     return last.endswith((",", "=", "*", "...")) or line.startswith("/") or bool(is_next_row)
 
@@ -52,7 +62,7 @@ def with_names_first(text: str) -> str:
 
 def statement_end(lines: list[str], start: int) -> int:
     """The index just past the statement that begins at `lines[start]`, with its body."""
-    end = _logical_end(lines, start)
+    end = logical_end(lines, start)
     head = lines[start].lstrip()
     if not (_COMPOUND.match(head) or lines[end - 1].partition("#")[0].rstrip().endswith(":")):
         return end
@@ -71,7 +81,7 @@ def statement_end(lines: list[str], start: int) -> int:
             body_margin = None
         else:
             break
-        index = end = _logical_end(lines, index)
+        index = end = logical_end(lines, index)
     return end
 
 
@@ -85,16 +95,15 @@ def _is_stray_answer(lines: list[str], index: int, body_margin: int) -> bool:
     """Whether a line is an assignment after a block, with a slip of the space bar before it."""
     if indent(lines[index]) > 1 or not ASSIGNMENT.match(lines[index].lstrip()):
         return False
-    following = _next_code(lines, _logical_end(lines, index))
+    following = _next_code(lines, logical_end(lines, index))
     return following == len(lines) or indent(lines[following]) < body_margin
 
 
-def _logical_end(lines: list[str], start: int) -> int:
+def logical_end(lines: list[str], start: int) -> int:
     """Past the line on which the brackets and strings close, or before a new statement."""
-    if lines[start].lstrip().startswith(("%", "!")) and not lines[start].lstrip().startswith(
-        "%time"
-    ):
-        return start + 1
+    if _MAGIC.match(lines[start]):
+        ends = (i for i in range(start, len(lines)) if not lines[i].endswith("\\"))
+        return next(ends, len(lines) - 1) + 1
     opened: list[str] = []
     quote = ""
     for index in range(start, len(lines)):

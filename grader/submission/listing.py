@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,31 +13,25 @@ from grader.answers.readings import readings
 from grader.answers.spelling import flow_list, is_block_list
 from grader.answers.typed import quoted
 from grader.sandbox.protocol import Program
+from grader.submission.heads import HEAD, KEY, with_plain_names, without_markup
 from grader.submission.lines import (
-    NAME,
+    NAMED_VECTOR,
     NUMBERED_ENTRY,
     carries_on,
     indent,
     is_row,
     with_names_first,
 )
-from grader.submission.model import Submission
+from grader.submission.model import Kinds, Submission
+from grader.submission.passages import without_prose
+from grader.submission.strings import unquoted
 
-_KEY = rf"""[`"'“”*]*+({NAME})[`"'“”*]*+[^\S\n]*+(?::=|<-(?= )|[=:≈＝：])(?:\*\*|=)?[^\S\n]*+"""
-_ENTRY = re.compile(rf"[\s\u200b\ufeff]*+(?:(?:[-*•]|\(?(?:\d++[a-z]?|[a-z])[.)])\s++)?{_KEY}")
-_SPLIT_NAME = re.compile(r"(?m)^([^\S\n]*+)([^\W\d]\w*+(?:[ .-][^\W\d]\w*+){1,3})(?= *+[=:])")
-# A prompt or a number before the name, as in `>> ls_x = 1` and `Problem 2(a): ls_x = 1`.
-_LEAD_IN = re.compile(
-    r"(?mi)^ *+(?:>++|(?:q|question|problem|exercise|part|answer)? ?[\d.]*+(?:\(?[a-z]\))?[.):]?)"
-    r" ++(?=[^\W\d_]\w*+ *+[=:])"
-)
-_MARKED_UP = re.compile(r"(?m)^( *+)(`|\*\*|\$)(\w++ *+[=:](?:(?!\2).)*)\2 *+$")
 _LETTER = re.compile(r" *+[a-z],?")
-_LABEL = re.compile(_KEY)
+_LABEL = re.compile(KEY)
 _ANSWER_NAME = re.compile(r"\w+_[^\W\d]")
 _TABLE_ROW = re.compile(r"\s*+([^\W\d_][^\W_]*+_\w++)\t++")
-_BRACKET_OR_ENTRY = re.compile(rf"[][(){{}}]|[,;]\s*+{_KEY}")
-_JSON_OBJECT = re.compile(rf"\s*+\{{(\s*+{_KEY}.*)\}}\s*+", re.DOTALL)
+_BRACKET_OR_ENTRY = re.compile(rf"[][(){{}}]|[,;]\s*+{KEY}")
+_JSON_OBJECT = re.compile(rf"\s*+\{{(\s*+{KEY}.*)\}}\s*+", re.DOTALL)
 _DECORATION = re.compile(r"\s*+(?:[-=_*~.`]{3,}+\w*+|\(?\d++\)|\d++\.|\d++([-./])\d++\1\d++)\s*+")
 _ROW_START = re.compile(r"\s*+(?:[-−+\[(\\$]|\d)")
 _CALL = re.compile(r"[\w.]++[({]")
@@ -62,8 +57,9 @@ class _Entry:
     def takes_entry(self, line: str) -> bool:
         """Whether a line such as `x2 = 5` carries on a vector that is given entry by entry."""
         last = self.lines[-1].lstrip()
-        return bool(
-            NUMBERED_ENTRY.match(line.lstrip()) and (not last or NUMBERED_ENTRY.match(last))
+        return any(
+            label.match(line.lstrip()) and (not last or label.match(last))
+            for label in (NUMBERED_ENTRY, NAMED_VECTOR)
         )
 
     def takes(self, line: str, *, after_gap: bool) -> bool:
@@ -83,6 +79,8 @@ class _Entry:
             return True
         if after_gap:
             return False
+        if line.lstrip().startswith("+ ") or last.endswith((" +", " -")):  # a formula goes on
+            return not _DECORATION.fullmatch(line)
         if _LETTER.fullmatch(last) and _LETTER.fullmatch(line):
             return True
         is_due = indent(line) > self.margin or last.endswith(",")
@@ -90,21 +88,24 @@ class _Entry:
         return is_row(last, line) or (is_due and bool(starts_value))
 
 
-def read_listing(name: str, text: str) -> Submission:
+def read_listing(name: str, whole: str, kinds: Kinds) -> Submission:
+    text, prose = without_prose(whole, kinds)
     if braced := _JSON_OBJECT.fullmatch(text):
         text = braced[1]
-    text = _MARKED_UP.sub(r"\1\3", text.replace("\\_", "_"))
+    text = without_markup(text)
     given = _given(text)
-    # `ls x = 1` and `Q1. ls_x = 1` stand for `ls_x = 1`, unless that is given too.
-    joined = _LEAD_IN.sub("", text)
-    joined = _SPLIT_NAME.sub(lambda name: name[1] + re.sub("[ .-]", "_", name[2]), joined)
-    if joined != text:
+    if (joined := with_plain_names(text)) != text:  # these never displace a name spelt in full
         given = _given(joined) | given
     typed = {key: answer for entries in given.values() for key, answer in _answers(entries)}
+    for key, answer in typed.items():
+        if (kind := kinds.get(key.casefold())) and (kind.symbolic or kind.by_hand):
+            typed[key] = replace(answer, text=unquoted(answer.text))
+    typed |= {key: Typed(words) for key, words in prose.items()}
     notes = []
     if re.search(r"^def \w++\(.*+\n\s++(?!\.\.\.)\S", text, re.MULTILINE):
         notes.append(f"The code in {name} was not run. Hand in code as a .py or .ipynb file.")
-    return Submission(name, typed, frozenset(), Program([]), notes, {None: text})
+    again = partial(read_listing, name, whole)
+    return Submission(name, typed, frozenset(), Program([]), notes, {None: whole}, again)
 
 
 def _given(text: str) -> dict[str, list[tuple[str, int, str]]]:
@@ -141,7 +142,7 @@ def _entries(text: str) -> list[_Entry]:
         if not line:
             after_gap = after_gap or not written.strip()
             continue
-        head = _ENTRY.match(line) or _TABLE_ROW.match(line)
+        head = HEAD.match(line) or _TABLE_ROW.match(line)
         if current and current.takes_entry(line):
             current.lines.append(line)
         elif head and not (current and current.depth > 0 and head[1] == "dtype"):

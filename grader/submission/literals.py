@@ -8,14 +8,15 @@ from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any
 
-from grader.answers import words
+from grader.answers import sets, words
 from grader.answers.parser import WORDS
 from grader.answers.readings import Parse, readings
 from grader.answers.spelling import plain_characters
 from grader.answers.tokens import MODULES
 from grader.answers.typed import NoValue, Unreadable
-from grader.submission.lines import NAME, NUMBERED_ENTRY
+from grader.submission.lines import LABELLED_ENTRY, NAME, NUMBERED_ENTRY
 from grader.submission.splitting import Piece
+from grader.submission.strings import STRING, as_meant
 
 _TARGET = re.compile(rf"({NAME})[^\S\n]*+(?::=|(?::[\w .\[\]|]++)?=(?!=))[^\S\n]*+")
 _LABEL = re.compile(rf"({NAME}) *+: *+")
@@ -23,12 +24,14 @@ _UNSIGNED = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 _ORDINARY = re.compile(rf"(?>(?:[\[(\s]*+-?{_UNSIGNED}(?: ?/ ?{_UNSIGNED})?[])\s]*+(?:,|\Z))+)")
 _DECIMAL_COMMA = re.compile(r"-?0,(?!1\Z)\d*[1-9]")  # nobody means the pair (0, 667)
 _PYTHON_WORDS = frozenset({*vars(builtins), *keyword.kwlist})
+_R_CALL = re.compile(r"(?<![\w.])(?:c|[rc]bind|list(?=\(c\())(?=\()")
 _NOT_CODE = re.compile(r"""#.*+|"[^"\n]*+"|(?<![\w)\]])'[^'\n]*+'""")
 _WORD = re.compile(
     rf"{_UNSIGNED}(?:[ij]\b)?|[.^] ?T\b|\^\{{T\}}|\.transpose\(\)|\\[a-z]++(?:\{{[a-zA-Z]++\}})?"
     rf"|({NAME}(?>(?:\.{NAME})*))"
 )
 _CODE = re.compile(r"[A-Za-z][(\[]|@")
+_MAKES_TEXT = re.compile(r""""|(?:\Af?|[\s(+,])'|\Astr\(""")
 _PHRASE = re.compile(r"(?>(?:[^\W\d]\w*+(?![(\[])(?>(?:[-'/][^\W\d]\w*+)*)|[][(){}, ]|\.\Z)+)")
 
 
@@ -36,6 +39,7 @@ _PHRASE = re.compile(r"(?>(?:[^\W\d]\w*+(?![(\[])(?>(?:[-'/][^\W\d]\w*+)*)|[][()
 class Scope:
     assigned: Set[str]  # every name that the file sets, other than by an import
     imported: Set[str]
+    functions: Set[str]
     has_star: bool  # `from module import *` may define any name
 
 
@@ -55,7 +59,8 @@ def assignment(piece: Piece) -> tuple[list[str], str] | None:
     if piece.node is not None and not isinstance(piece.node, ast.Assign | ast.AnnAssign):
         return None
     while target := _TARGET.match(piece.source, position):
-        if names and piece.node is None and NUMBERED_ENTRY.match(piece.source, position):
+        labels = (label.match(piece.source, position) for label in (NUMBERED_ENTRY, LABELLED_ENTRY))
+        if names and piece.node is None and any(labels):
             break
         names.append(target[1])
         position = target.end()
@@ -85,8 +90,14 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
     code = plain_characters(_NOT_CODE.sub("", text)).strip().rstrip(";")
     if value is not None and "//" in code:  # Python's floor division, not Julia's fraction
         return None
+    if sets.combined(code) and _are_parameters(code, scope):
+        return Literal(names, text, None)
+    if value is None and sets.labelled(code):
+        return Literal(names, text, None)
     if value is None and NUMBERED_ENTRY.match(code):
         code = NUMBERED_ENTRY.sub("", code)
+    if "c" not in scope.functions:
+        code = _R_CALL.sub("", code)
     used = {word for word in _WORD.findall(code) if word}
     roots = {word.partition(".")[0] for word in used}
     if not roots.isdisjoint(scope.assigned):
@@ -100,6 +111,23 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
         is_code = value is not None or _CODE.search(code) or unknown & _PYTHON_WORDS
         return None if is_code else _numeric(piece, names, text, head, needs_import=True)
     return _numeric(piece, names, text, head, needs_import=not roots <= scope.imported)
+
+
+def formula(
+    piece: Piece, names: list[str], text: str, strings: Set[str], *, is_used: bool
+) -> Literal | None:
+    """A formula, in quotes or not, unless code puts its text together from `strings`."""
+    head = "".join(f"{name} = " for name in names)
+    text = re.sub(r"#.*+", "", text).strip().rstrip(";")
+    if string := STRING.fullmatch(text):
+        return Literal(names, as_meant(string), head + repr(as_meant(string)))
+    if piece.node is None:
+        return Literal(names, text, head + repr(text))
+    if text in strings or _MAKES_TEXT.search(text):
+        return None
+    # Its letters may be variables too, and later code may then use its value.
+    guarded = f"try: {piece.source}\nexcept Exception: pass"
+    return Literal(names, text, guarded if is_used else head + repr(text))
 
 
 def _numeric(
@@ -118,6 +146,14 @@ def _numeric(
     if is_python and alike:
         python = _guarded(piece, python) if needs_import else piece.source
     return Literal(names, text, python, mutable=reading.array.ndim > 0)
+
+
+def _are_parameters(code: str, scope: Scope) -> bool:
+    """Whether the letters of `s(1, 0) + t*(0, 1)` stand for any numbers, and not for Python's."""
+    called = set(re.findall(rf"({NAME})\(", code)) - WORDS
+    others = set(re.findall(NAME, code)) - called - WORDS
+    is_defined = called & scope.functions or others & scope.assigned
+    return not (is_defined or called & scope.imported or called == {"c"})
 
 
 def _all_constant(nodes: list[ast.expr]) -> bool:

@@ -1,34 +1,61 @@
-"""IPython's `%magic` and `!shell` lines, which are not Python."""
+"""IPython's `%magic` and `!shell` lines as Python, with every line where it was."""
 
 import re
 
 from grader.answers.typed import quoted
+from grader.submission.lines import logical_end
 from grader.submission.model import place
 
-_CELL_MAGIC = re.compile(r"((?>(?:[ \t]*+(?:#.*+)?\n)*))[ \t]*+%%(\w++).*+")
-_LINE_MAGIC = re.compile(
-    r"([ \t]*+)(%{1,2}[A-Za-z]|![^=]|\?{1,2}\w|[\w.]++\?{1,2}$|pip3? install )"
+RUNS_ITS_CODE = ("time", "capture", "prun")
+WRITES_A_FILE = ("writefile", "file")
+
+_CELL_MAGIC = re.compile(r"((?>(?:[ \t]*+(?:#.*+)?\n)*))[ \t]*+%%(\w++)(.*+)")
+_TARGET = r"([ \t]*+)((?:[\w.,()\[\] ]++= *+)?)"
+_TIMED = re.compile(rf"{_TARGET}%time[ \t]++")
+_CALL = re.compile(rf"{_TARGET}(?:%([A-Za-z]\w*+)|!(?!=)) *+(.*+)")
+_IDLE = re.compile(
+    r"([ \t]*+)(%{1,2}[A-Za-z]|![^=]|\?{1,2}\w|[\w.*]++\?{1,2}$|(?:pip3?|conda) install )"
 )
-_TIMED = re.compile(r"^([ \t]*+(?:\w++ *+= *+)?)%time[ \t]++")
-_RUNS_ITS_CELL = ("time", "capture", "prun")
+_SETS_NAMES = ("pylab", "run", "prun")
+_PROMPT = re.compile(r"(?m)^(?:>>>|\.\.\.|In \[\d++\]:| *+\.{3,}:)(?: |$)")
 
 
 def without_cell_magic(source: str, cell: int | None, notes: list[str]) -> str:
-    """The Python of a cell, with its lines where they were."""
-    if cell is None or not (magic := _CELL_MAGIC.match(source)):
+    """The Python of a cell."""
+    if source.lstrip().startswith((">>> ", "In [")):
+        source = _PROMPT.sub("", source)
+    if not (magic := _CELL_MAGIC.match(source)):
         return source
-    if magic[2] in _RUNS_ITS_CELL:
-        return magic[1] + source[magic.end() :]
-    notes.append(f"Cell {cell} was skipped, as it starts with {quoted('%%' + magic[2])}.")
-    return ""
+    above, name, options = magic.groups()
+    body = source[magic.end() :]
+    if name in RUNS_ITS_CODE:
+        return without_cell_magic(above + body, cell, notes)
+    if name in WRITES_A_FILE:
+        arguments = name, options.strip(), body.removeprefix("\n") + "\n"
+        return f"{above}get_ipython().run_cell_magic{arguments!r}" + "\n" * body.count("\n")
+    where = "A cell" if cell is None else f"Cell {cell}"
+    notes.append(f"{where} was skipped, as it starts with {quoted('%%' + name)}.")
+    return "\n" * source.count("\n")
 
 
 def without_line_magics(source: str, first_line: int, cell: int | None, notes: list[str]) -> str:
+    """Only a statement can be a magic: a `%` that carries on a line is Python's own."""
     lines = source.split("\n")
-    for index, line in enumerate(lines):
-        lines[index] = line = _TIMED.sub(r"\1", line)
-        if magic := _LINE_MAGIC.match(line):
-            lines[index] = f"{magic[1]}pass" if magic[1] else ""
+    index = 0
+    while index < len(lines):
+        if timed := _TIMED.match(lines[index]):
+            lines[index] = timed[1] + timed[2] + lines[index][timed.end() :]
+        line, end = lines[index], logical_end(lines, index)
+        call = _CALL.match(line)
+        if call and (call[2] or call[3] in _SETS_NAMES):
+            margin, target, name, rest = call.groups()
+            method = f"run_line_magic{(name, rest)!r}" if name else f"getoutput({rest!r})"
+            lines[index:end] = [f"{margin}{target}get_ipython().{method}"] + [""] * (
+                end - index - 1
+            )
+        elif idle := _IDLE.match(line):
+            lines[index:end] = [f"{idle[1]}pass" if idle[1] else ""] + [""] * (end - index - 1)
             where = place(first_line + index, cell)
             notes.append(f"{where} was skipped, as {quoted(line)} is not Python.")
+        index = end
     return "\n".join(lines)

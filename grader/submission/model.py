@@ -1,12 +1,14 @@
 """A submission once it has been read, and the limits on its size."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from grader.answers import Typed
-from grader.sandbox.protocol import Program
+from grader.answers import Kind, Typed, Writing
+from grader.model.stamp import Stamp, stamps_in
+from grader.sandbox.protocol import Outcome, Program
+from grader.submission.writings import Writings
 from grader.support.errors import UserError
 from grader.support.files import MEGABYTE
 
@@ -18,6 +20,8 @@ MAX_NOTES = 20
 # A name such as `ls_x`, unless the starter's `= ...` is all that is left of its line.
 _MENTION = re.compile(r"\b[^\W_]++_\w++(?! *+[=:] *+(?:\.{3})? *+$)")
 
+Kinds = Mapping[str, Kind]  # by the name of each answer, in lower case
+
 
 @dataclass(frozen=True)
 class Submission:
@@ -27,14 +31,56 @@ class Submission:
     program: Program
     notes: Sequence[str]
     texts: Mapping[int | None, str]  # by notebook cell
+    read_again: Callable[[Kinds], "Submission"] | None = field(default=None, repr=False)
+    reassigned: frozenset[str] = frozenset()  # an error may keep Python from their last value
+    elsewhere: str = field(default="", repr=False)  # text that is not run, as Markdown is not
+    sets_unseen_names: bool = False
+    writings: Writings = field(default_factory=Writings)
+
+    def expecting(self, kinds: Mapping[str, Kind]) -> "Submission":
+        """As read by one who knows the answers' names, and which are formulas or prose."""
+        has_text = any(kind.symbolic or kind.by_hand for kind in kinds.values())
+        if not self.read_again or not (has_text or any(map(self._may_hide, kinds))):
+            return self
+        again = self.read_again({name.casefold(): kind for name, kind in kinds.items()})
+        if again.sets_unseen_names:
+            unseen = {name for name in kinds if not again.find(name)}
+            return replace(again, computed=again.computed | unseen)
+        return again
+
+    def _may_hide(self, name: str) -> bool:
+        if not (self.elsewhere or self.sets_unseen_names) or self.find(name):
+            return False
+        setting = rf"(?im)^[# ]*+(?:def {re.escape(name)}\b|{re.escape(name)} *+=)"
+        return self.sets_unseen_names or bool(re.search(setting, self.elsewhere))
 
     def find(self, name: str) -> str | None:
         """The name as the student wrote it: exactly so, or else in another letter case."""
         if name in self.typed or name in self.computed:
             return name
-        folded = name.casefold()
-        names = (*self.typed, *self.computed)
-        return max((written for written in names if written.casefold() == folded), default=None)
+        return self._spellings.get(name.casefold())
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {written.casefold(): written for written in sorted({*self.typed, *self.computed})}
+
+    @property
+    def draws(self) -> bool:
+        """Whether written parts are expected, and the code plots what no saved output shows."""
+        return bool(self.writings.unsaved_plots)
+
+    def writing(self, name: str, outcome: Outcome | None) -> Writing | None:
+        """The answer to a written part, if there is one."""
+        written = self.find(name) or name
+        value = outcome.names.get(written) if outcome else None
+        if written in self.typed:
+            value = self.typed[written].text
+        return self.writings.of(name.casefold(), value, outcome.plots if outcome else ())
+
+    @cached_property
+    def stamps(self) -> tuple[Stamp, ...]:
+        """Of the starters that this was made from: none, one, or several pasted together."""
+        return stamps_in("\n".join([*self.texts.values(), self.elsewhere]))
 
     @cached_property
     def mentions(self) -> dict[str, str]:

@@ -10,7 +10,6 @@ from grader.submission.effects import Definition, Effects, effects_of
 
 T = TypeVar("T")
 
-_REACHES_ANY_NAME = frozenset({"exec", "globals", "vars"})
 _MAX_STEPS = 1_000_000  # past this, any literal is taken to have changed, which is always safe
 
 
@@ -22,6 +21,8 @@ class _Function:
     changes: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
     changes_arguments: bool = False
+    may_exit: bool = False
+    reaches_any_name: bool = False
 
 
 class NameTracker:
@@ -29,6 +30,9 @@ class NameTracker:
         """`own_modules` were handed in with the file, and may change whatever they are passed."""
         self.typed: dict[str, Typed] = {}
         self.computed: set[str] = set()
+        self.reassigned: set[str] = set()
+        self.sets_unseen_names = False  # as `globals().update(answers)` does
+        self._may_have_exited = False
         self._own_modules = own_modules
         self._holds: dict[str, set[str]] = {}  # the literal lists that a name may lead to
         self._callables: dict[str, set[Definition | None]] = {}  # None: from an own module
@@ -43,32 +47,45 @@ class NameTracker:
     def assign(self, names: Collection[str], typed: Typed, *, mutable: bool) -> None:
         shared = set(names) if mutable else set()
         for name in names:
-            self.typed[name] = typed
-            self.computed.discard(name)
             self._holds[name] = shared
+            if name in self:
+                self.reassigned.add(name)
+            if name in self and self._may_have_exited:
+                self._compute({name})
+            else:
+                self.typed[name] = typed
+                self.computed.discard(name)
 
-    def run(self, effects: Effects, *, certain: bool) -> None:
-        """Records a statement that is no literal. `certain`: it surely rebinds its names."""
+    def run(self, effects: Effects, *, certain: bool) -> set[str]:
+        """Records a statement that is no literal, and returns the names that it sets or changes.
+
+        `certain`: it surely rebinds its names.
+        """
         for name, definition in effects.definitions:
             self._callables.setdefault(name, set()).add(definition)
         if any(module.partition(".")[0] in self._own_modules for module in effects.modules):
             self._callables.update((name, {None}) for name in effects.binds)
-        binds, changes = set(effects.binds), set(effects.changes)
-        if effects.has_call:
-            functions = self._reachable(effects.reads)
-            binds.update(*(function.binds for function in functions))
-            changes.update(*(function.changes for function in functions))
-            if any(function.changes_arguments for function in functions):
-                changes.update(effects.arguments, *(function.reads for function in functions))
-            if effects.reads & _REACHES_ANY_NAME:
-                binds.update(self.typed)
+        functions = self._reachable(effects.reads) if effects.has_call else []
+        binds = effects.binds.union(*(function.binds for function in functions))
+        changes = effects.changes.union(*(function.changes for function in functions))
+        touched = binds | {name.removesuffix("[]") for name in changes}
+        if any(function.changes_arguments for function in functions):
+            changes.update(effects.arguments, *(function.reads for function in functions))
+        self._may_have_exited |= effects.may_exit or any(each.may_exit for each in functions)
+        reaches_any = effects.reaches_any_name or any(each.reaches_any_name for each in functions)
+        self.sets_unseen_names |= reaches_any
         self._follow_aliases(effects, certain=certain)
         binds |= self._gather(self._holds, changes)
-        if self._steps > _MAX_STEPS:
+        if reaches_any or self._steps > _MAX_STEPS:
             binds.update(self.typed)
-        for name in binds:
+        self.reassigned.update(name for name in touched | binds if name in self)
+        self._compute(binds)
+        return touched
+
+    def _compute(self, names: set[str]) -> None:
+        for name in names:
             self.typed.pop(name, None)
-        self.computed |= binds
+        self.computed |= names
 
     def _follow_aliases(self, effects: Effects, *, certain: bool) -> None:
         # Twice over a block, as in a loop an alias can feed one that stands above it.
@@ -119,6 +136,8 @@ def _summarise(definition: Definition) -> _Function:
         changes = {name.removesuffix("[]") for name in changes}
         summary.changes |= changes - local
         summary.reads |= effects.reads - local
+        summary.may_exit |= effects.may_exit
+        summary.reaches_any_name |= effects.reaches_any_name
         summary.changes_arguments |= bool(changes & parameters)
     return summary
 

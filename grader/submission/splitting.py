@@ -10,6 +10,7 @@ from grader.answers.spelling import plain_punctuation
 from grader.submission.lines import (
     ASSIGNMENT,
     NAME,
+    NAMED_VECTOR,
     NUMBERED_ENTRY,
     NUMERIC_LINE,
     RESTART,
@@ -19,7 +20,7 @@ from grader.submission.lines import (
     statement_end,
     with_names_first,
 )
-from grader.submission.magics import without_cell_magic, without_line_magics
+from grader.submission.magics import without_line_magics
 
 _NEXT_ASSIGNMENT = re.compile(rf"; *+(?!{NUMBERED_ENTRY.pattern})(?={NAME} *+=(?!=))")
 
@@ -47,10 +48,10 @@ def parse(source: str) -> list[ast.stmt] | SyntaxError:
         return SyntaxError(str(error))
 
 
-def split(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
-    source = without_cell_magic(source, cell, notes)
+def split(source: str, cell: int | None, notes: list[str], first: int = 1) -> Iterator[Piece]:
+    """`first` is the number of the first line."""
     if isinstance(nodes := parse(source), list):
-        yield from _pieces(source, nodes, 1, cell)
+        yield from _pieces(source, nodes, first, cell)
         return
     lines = with_names_first(source).split("\n")
     start = 0
@@ -58,28 +59,28 @@ def split(source: str, cell: int | None, notes: list[str]) -> Iterator[Piece]:
         if lines[start].strip()[:1] in ("", "#"):
             start += 1
         else:
-            pieces, start = _recover(lines, start, cell, notes)
+            pieces, start = _recover(lines, start, first + start, cell, notes)
             yield from pieces
 
 
 def _recover(
-    lines: list[str], start: int, cell: int | None, notes: list[str]
+    lines: list[str], start: int, number: int, cell: int | None, notes: list[str]
 ) -> tuple[list[Piece], int]:
-    """The statement that begins at `lines[start]`, and the line at which to go on."""
+    """The statement at `lines[start]`, which is line `number`, and the index at which to go on."""
     end = statement_end(lines, start)
-    source = _dedented(lines[start:end])
+    source = dedented(lines[start:end])
     if _has_code_below(source, lines, start, end):
         below = statement_end(lines, end)
         joined = "\n".join([f"{source.rstrip()} \\", *lines[end:below]])
         if isinstance(nodes := parse(joined), list):
-            return list(_pieces(joined, nodes, start + 1, cell)), below
+            return list(_pieces(joined, nodes, number, cell)), below
     nodes = parse(source)
     if isinstance(nodes, SyntaxError) and len(parts := _assignments(source)) > 1:
         pieces = (piece for part in parts for piece in split(part, cell, notes))
-        return [replace(piece, line=start + 1) for piece in pieces], end
+        return [replace(piece, line=number) for piece in pieces], end
     if isinstance(nodes, SyntaxError):
         skipped: list[str] = []
-        repaired = without_line_magics(plain_punctuation(source), start + 1, cell, skipped)
+        repaired = without_line_magics(plain_punctuation(source), number, cell, skipped)
         if repaired != source and isinstance(nodes := parse(repaired), list):
             source = repaired
             notes += skipped
@@ -90,9 +91,13 @@ def _recover(
     if ASSIGNMENT.match(source):
         last = _end_of_rows(lines, end, source, is_python=isinstance(nodes, list))
     if isinstance(nodes, list) and last == end:
-        return list(_pieces(source, nodes, start + 1, cell)), end
-    reason = _reason(nodes, start, last) if isinstance(nodes, SyntaxError) else "unexpected indent"
-    return [Piece(_dedented(lines[start:last]).rstrip(), start + 1, cell, error=reason)], last
+        return list(_pieces(source, nodes, number, cell)), end
+    reason = (
+        _reason(nodes, number - 1, number - 1 + last - start)
+        if isinstance(nodes, SyntaxError)
+        else "unexpected indent"
+    )
+    return [Piece(dedented(lines[start:last]).rstrip(), number, cell, error=reason)], last
 
 
 def _has_code_below(source: str, lines: list[str], start: int, end: int) -> bool:
@@ -113,24 +118,26 @@ def _assignments(source: str) -> list[str]:
 
 def _end_of_rows(lines: list[str], end: int, source: str, *, is_python: bool) -> int:
     """Past the rows that follow an assignment, with no brackets to hold them."""
-    is_typed = not is_python or _is_typed(source)
+    has_rows = not is_python or is_typed(source)
     for index in range(end, len(lines)):
         last, line = lines[end - 1], lines[index]
         if not line.strip() and last.rstrip().endswith(("=", "*")):  # as MATLAB prints
             continue
-        is_more = is_typed and carries_on(last, line)
+        is_more = has_rows and carries_on(last, line)
+        if NAMED_VECTOR.match(line.lstrip()) and ASSIGNMENT.fullmatch(source.rstrip()):
+            is_more = True
         if not (is_more or (is_row(last, line) and (not is_python or indent(line)))):
             break
         end = index + 1
     return end
 
 
-def _is_typed(assignment: str) -> bool:
+def is_typed(assignment: str) -> bool:
     value = assignment.partition("=")[2].partition("#")[0].strip()
     return value == "..." or bool(NUMERIC_LINE.fullmatch(value))
 
 
-def _dedented(lines: list[str]) -> str:
+def dedented(lines: list[str]) -> str:
     margin = indent(lines[0])
     return "\n".join(line[min(margin, indent(line)) :] for line in lines)
 
@@ -174,8 +181,8 @@ def _continues_row(first: ast.stmt, before: ast.stmt, node: ast.stmt, lines: lis
         return False
     last = lines[node.lineno - 2].decode()
     if before is not first:  # the rows have begun
-        return is_row(last, text)
-    return _is_typed(_between(lines, first.lineno, first.col_offset, first)) and carries_on(
+        return is_row(last, text) or carries_on(last, text)
+    return is_typed(_between(lines, first.lineno, first.col_offset, first)) and carries_on(
         last, text
     )
 

@@ -11,9 +11,15 @@ def script(source, **files):
     return read_submission("hw.py", dedent(source).lstrip("\n").encode(), companions)
 
 
+def cell(kind, source, **more):
+    return {"cell_type": kind, "source": source, **more}
+
+
 def notebook_bytes(*sources, outputs=()):
     cells = [
-        {"cell_type": "code", "source": source.splitlines(keepends=True), "outputs": outputs}
+        cell("code", source.splitlines(keepends=True), outputs=outputs)
+        if isinstance(source, str)
+        else source
         for source in sources
     ]
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4}, indent=1).encode()
@@ -28,12 +34,9 @@ def texts(submission):
 
 
 def run(submission):
-    names = {"__name__": "submission"}
+    names = {"__name__": "__main__"}
     for statement in submission.program.statements:
-        if statement.broken:
-            for name in statement.binds:
-                names.pop(name, None)
-        else:
+        if not statement.broken:
             exec(statement.source, names)
     return names
 

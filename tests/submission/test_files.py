@@ -119,7 +119,6 @@ def test_short_utf8_is_never_taken_for_another_encoding(symbol):
         ("a.ipynb", b'{"cells": [], "nbformat": 5}', "format 5"),
         ("a.ipynb", b"[1]", "no cells"),
         ("a.ipynb", b"x = 1", "end it in .py"),
-        ("a.ipynb.txt", notebook_bytes("x = 1"), "ending .ipynb"),
         ("a.py", b"x = 1;" * 20_001, "20,000 lines"),
         ("a.txt", b"#" * 500_001, "500,000 characters"),
         ("a.py", b"x = 1\n" * 20_001, "20,000 lines"),
@@ -136,8 +135,13 @@ def test_a_file_past_the_size_limit_is_refused():
         read_submission("a.ipynb", bytes(MAX_BYTES + 1))
 
 
-def test_a_notebook_named_as_a_script_is_still_read():
-    assert texts(read_submission("a.py", notebook_bytes("x = 1"))) == {"x": "1"}
+@pytest.mark.parametrize("name", ["a.py", "a.txt", "a.ipynb.json", "A.IPYNB.TXT"])
+def test_a_notebook_under_another_name_is_still_read(name):
+    assert texts(read_submission(name, notebook_bytes("x = 1"))) == {"x": "1"}
+
+
+def test_a_script_that_an_editor_saved_as_text_is_still_run():
+    assert read_submission("hw.py.txt", b"x = abs(-1)").computed == {"x"}
 
 
 @pytest.mark.parametrize("name", ["ls x", "ls.x", "LS-x"])
@@ -145,3 +149,8 @@ def test_a_name_may_lack_its_underscore_but_never_displaces_one_that_has_it(name
     alone = listing(f"{name} = 1 2\n  3 4\nother = 5")
     assert Matrix(2, 2).read(alone.typed[alone.find("ls_x")]).tolist() == [[1, 2], [3, 4]]
     assert Number().read(listing(f"ls_x = 1\n{name}: see above").typed["ls_x"]) == 1
+
+
+def test_the_data_that_a_starter_carries_counts_towards_no_limit():
+    data = notebook_bytes(f'orthograde_files = "{"QUJD" * 200_000}"', "x = 1")
+    assert texts(read_submission("a.ipynb", data))["x"] == "1"

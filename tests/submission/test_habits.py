@@ -10,6 +10,7 @@ from grader.submission import read_submission
 from tests.submission.helpers import broken, run, script, texts
 
 N, V, M = Number(), Vector(2), Matrix(2, 2)
+SET = VectorSet(3)
 G = [[1, -2], [3, 4]]
 LETTER = Choice(("a", "b", "c"))
 CLASS = Choice(("positive_definite", "indefinite"), {"pd": "positive_definite"})
@@ -26,6 +27,30 @@ def typed(text, *files):
     [
         *((V, f"[{minus}1, 2]", [-1, 2]) for minus in "\u2212\u2013\uff0d\ufe63"),
         (N, "2 ½", 2.5),
+        *((N, text, 6) for text in ("6 e0", "0.6 E+01", "60 e -1", "1\n+ 4\n+ 1", "8\n  - 2")),
+        *((N, text, 6) for text in ("7\n-1", "1\n+5", "1 +\n5", "1  # first\n+ 5  # second")),
+        (V, "[1, 2]\n+ [3, 4]", [4, 6]),
+        (V, "1\n -2", [1, -2]),
+        (V, "1\n-2", [1, -2]),
+        (Vector(3), "(1,222; 2,444; 2,444)", [1.222, 2.444, 2.444]),
+        *((M, text, G) for text in ("matrix([1,-2],[3,4])", "np.array([1, -2], [3, 4])")),
+        *((M, text, G) for text in ("rbind(c(1,-2), c(3,4))", "cbind(c(1,3), c(-2,4))")),
+        *((SET, text, np.empty((0, 3))) for text in ("{0}", "span{0}", "{(0, 0, 0)}", "trivial")),
+        (SET, r"\{\vec{0}\}", np.empty((0, 3))),
+        *(
+            (SET, text, [[-1, 1, 0], [2, 0, 3]])
+            for text in (
+                "{c(-1,1,0), c(2,0,3)}",
+                "s(-1,1,0) + t(2,0,3)",
+                "x2*[-1, 1, 0] + x3*[2, 0, 3]",
+                "{α(-1,1,0)ᵀ + β(2,0,3)ᵀ : α, β ∈ ℝ}",
+                "x = s[-1; 1; 0] + t[2; 0; 3], s, t in R",
+                "b1 = (-1,1,0) and b2 = (2,0,3)",
+            )
+        ),
+        (VectorSet(2), "u=(1,0), v=(0,1), u+v=(1,1)", [[1, 0], [0, 1], [1, 1]]),
+        (VectorSet(2), "u = (1, 2), c = -1, cu = (-1, -2) not in S", [[1, 2], [-1, -2]]),
+        (VectorSet(2), "\nu = (1, 2)\n-u = (-1, -2)", [[1, 2], [-1, -2]]),
         (N, r"-2\frac{1}{2}", -2.5),
         (N, r"2\frac{3}{2}", 3),
         (V, "[1 ½, 2]", [1.5, 2]),
@@ -70,6 +95,9 @@ def test_notation_that_would_be_code_in_python(text):
     ("kind", "text", "cause"),
     [
         *((N, text, "inequality") for text in ("t >= 2", "t != 2", "t < 2", "+-2", "2 +- 0.1")),
+        (V, "(1,000; 2,000)", "two readings"),
+        (SET, "(1, 1, 1) + s(1, 0, 0)", "not a number"),
+        (SET, "t(1, 0, 0) + t(0, 1, 0)", "not a number"),
         (N, "1{,}000", "1 and 1000"),
         (N, "sqrt(4) = 3", "2 and 3"),
         (N, "0.5 (2/3)", "two readings"),

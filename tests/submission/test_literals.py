@@ -198,7 +198,6 @@ def test_a_name_that_code_sets_or_changes_is_computed(source):
         "x = [1, 2]\ndef never_called(): x[0] = 5",
         "x = 1\ny = x\ny += 1",
         "x = compute()\nx = [1, 2]",
-        "x = [1, 2]\nif __name__ == '__main__':\n    x = [3]",
         "x = [1, 2]\ndef f(:\n    x = 3",
     ],
 )

@@ -110,16 +110,19 @@ def test_magics_are_skipped_with_a_note_but_timed_code_runs():
     ]
 
 
-def test_a_main_block_is_not_run():
+def test_a_main_block_runs_one_statement_at_a_time():
     submission = script("""
         if __name__ == "__main__":
-            a = 1 / 0
+            # my answers
+            a = [1 2]
+            c = len(a
+            d = abs(-3)
         else:
             b = 2
-        if '__main__' == __name__: exit(
+        if '__main__' == __name__: e = 5
     """)
-    assert (submission.computed, run(submission)["b"]) == ({"b"}, 2)
-    assert submission.notes == ["Line 1: the `__main__` block is not run, so it sets no answer."]
+    assert (texts(submission), broken(submission)) == ({"a": "[1 2]", "e": "5"}, {4: {"c"}})
+    assert (submission.computed, run(submission)["d"]) == ({"c", "d"}, 3)
 
 
 def test_a_cell_never_stops_another_and_the_last_definition_wins():
