@@ -94,9 +94,12 @@ class Round:
     def hint(self, name: str) -> LearnerUpdate:
         """Show the part's next hint, if it has one left. That ends the run, answered or not."""
         shown = self.state.hints.get(name, 0)
-        if shown == len(self.parts[name].hints):
+        if shown == len(next(p for p in self.wording.parts if p.name == name).hints):
             return LearnerUpdate()
-        self.state.hints[name], self.state.helped = shown + 1, True
+        self.state.hints[name] = shown + 1
+        if name not in self.parts:
+            return LearnerUpdate()
+        self.state.helped = True
         return self._update([] if shown or self.state.tries else [self._failure(name)])
 
     def submit(self, answers: Mapping[str, object]) -> LearnerUpdate:

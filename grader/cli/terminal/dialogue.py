@@ -67,6 +67,11 @@ class Dialogue:
         if missed:
             self.console.line("\n" + click.style("Model answers", bold=True))
             views.keys(self.console, current, missed)
+        try:
+            for part in current.written:
+                self._written(part)
+        except _GaveUp:
+            self.solution()
 
     def statement(self) -> None:
         wording = self.round.wording
@@ -84,6 +89,8 @@ class Dialogue:
         if not self.round.wants_code:
             self.console.line()
             views.keys(self.console, self.round, self.round.parts)
+        for part in self.round.written:
+            views.rubric(self.console, self.round, part)
 
     def _step(self) -> None:
         current, parts = self.round, self.round.asking
@@ -111,8 +118,21 @@ class Dialogue:
             advice = "Go on with your own answer: right work from it is recognised."
             self.console.say(advice, "  ", dim=True)
 
+    def _written(self, part: PartWording) -> None:
+        self.console.line()
+        self.console.markdown(part.prompt)
+        self.console.say("Work it out on paper. Enter shows the model answer.", dim=True)
+        while command := command_in(line := self.console.ask("> ")):
+            self._command(command, part)
+        if line.strip() and not self.console.interactive:
+            self.console.give_back(line)
+        if model := self.round.wording.rubric.part(part.name).key:
+            self.console.line("\n" + click.style("Model answer", bold=True))
+            self.console.markdown(model)
+        views.rubric(self.console, self.round, part)
+
     def _question(self, part: PartWording) -> None:
-        names = list(self.round.parts)
+        names = [each.name for each in self.round.wording.parts]
         lead = f"{names.index(part.name) + 1}/{len(names)}  " if len(names) > 1 else ""
         self.console.line()
         self.console.markdown(part.prompt, click.style(lead, fg="cyan", bold=True))

@@ -10,11 +10,12 @@ from grader.answers import Kind
 from grader.answers.writing import show_numbers
 from grader.cli.terminal.console import Console
 from grader.model.numerals import is_large
-from grader.model.result import PartResult
+from grader.model.result import PartResult, format_points
 from grader.selfcheck.report import printable
 from grader.support.phrases import counted
 from grader.tutor.progress import Progress, Revisit
 from grader.tutor.round import Round
+from grader.wording import PartWording
 
 COMMANDS = {
     "hint": "a hint for this part; ask again for a stronger one",
@@ -56,6 +57,8 @@ def reading(console: Console, kind: Kind, value: Any) -> None:
         cells = [[rf"\text{{{show_numbers(entry)}}}" for entry in row] for row in value]
         rows = r" \\ ".join(map(" & ".join, cells))
         console.markdown(rf"$\begin{{bmatrix}} {rows} \end{{bmatrix}}$", lead, dim=True)
+    elif kind.symbolic and (tex := kind.value_tex(value)):
+        console.markdown(f"${tex}$", lead, dim=True)
     else:
         console.say(kind.show(value), lead, dim=True)
 
@@ -74,6 +77,14 @@ def mark(console: Console, name: str, result: PartResult) -> None:
 def keys(console: Console, current: Round, names: Iterable[str]) -> None:
     for name in names:
         console.markdown(current.parts[name].key, f"  {name}: ")
+
+
+def rubric(console: Console, current: Round, part: PartWording) -> None:
+    outline = current.exercise.spec.catalog.outline(current.state.problem)
+    if items := next(each.rubric_items for each in outline if each.id == part.id):
+        console.line("\n" + click.style("A marker looks for", bold=True))
+    for text, points in items:
+        console.markdown(f"{text} ({counted(format_points(points), 'point')})", "  • ")
 
 
 def topics(console: Console, progress: Progress) -> list[str]:
