@@ -47,7 +47,7 @@ class Kind(ABC):
         if isinstance(raw, Typed):
             if raw.problem:
                 raise Unreadable(raw.problem)
-            raw = raw.text
+            raw = raw.content
         try:
             if self.optional and words.is_none(raw) and not self._names_option(raw):
                 return None
@@ -65,6 +65,10 @@ class Kind(ABC):
 
     def matches(self, value: Any, truth: Any, close: Close) -> bool:
         return type(value) is type(truth) and bool(value == truth)
+
+    def fingerprint(self, value: Any) -> str:
+        """Equal exactly for values that match, where those are not numbers."""
+        return self.source(value)
 
     @property
     def form(self) -> str:

@@ -266,7 +266,7 @@ class VectorSet(Numeric):
         value = self.read(raw, decimal)
         if np.shape(value) != (self.length, self.length) or np.array_equal(value, value.T):
             return [value]
-        written = self._array(raw.text if isinstance(raw, Typed) else raw, decimal)
+        written = self._array(raw.content if isinstance(raw, Typed) else raw, decimal)
         return [value] if _is_list_of_columns(written) else [value, value.T]
 
     @property

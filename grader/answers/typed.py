@@ -1,6 +1,7 @@
 """What a student typed, and the ways in which it can fail to be an answer."""
 
 from dataclasses import dataclass
+from typing import Any
 
 MAX_CHARACTERS = 400_000
 MAX_DEPTH = 30
@@ -13,6 +14,11 @@ class Typed:
 
     text: str
     problem: str = ""  # why it cannot be marked whatever it says, such as a name given twice
+    entries: list[Any] | None = None  # of a Python list of strings, each to be read alone
+
+    @property
+    def content(self) -> str | list[Any]:
+        return self.text if self.entries is None else self.entries
 
 
 class Unreadable(Exception):

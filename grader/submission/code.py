@@ -155,7 +155,9 @@ class _Reader:
             return None
         found = self._literal(piece, *step.written) if step.written else None
         if found and found.certain:
-            self.tracker.assign(found.names, Typed(found.text), mutable=found.mutable)
+            self.tracker.assign(
+                found.names, Typed(found.text, entries=found.entries), mutable=found.mutable
+            )
             binds = frozenset(found.names)
         else:
             is_assignment = isinstance(piece.node, ast.Assign)

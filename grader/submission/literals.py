@@ -16,7 +16,7 @@ from grader.answers.tokens import MODULES
 from grader.answers.typed import NoValue, Unreadable
 from grader.submission.lines import LABELLED_ENTRY, NAME, NUMBERED_ENTRY
 from grader.submission.splitting import Piece
-from grader.submission.strings import STRING, as_meant
+from grader.submission.strings import STRING, as_meant, has_bare_tex, unquoted
 
 _TARGET = re.compile(rf"({NAME})[^\S\n]*+(?::=|(?::[\w .\[\]|]++)?=(?!=))[^\S\n]*+")
 _LABEL = re.compile(rf"({NAME}) *+: *+")
@@ -50,6 +50,7 @@ class Literal:
     python: str | None  # the statement to run in its place, or None if it has no value
     mutable: bool = False
     certain: bool = True  # False: only running it tells a word from an imported name
+    entries: list[Any] | None = None
 
 
 def assignment(piece: Piece) -> tuple[list[str], str] | None:
@@ -83,7 +84,10 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
             return Literal(names, text, piece.source, mutable="[" in text)
         if isinstance(value, ast.Constant):
             is_plain_string = isinstance(value.value, str) and "\\" not in text
-            return Literal(names, str(value.value) if is_plain_string else text, piece.source)
+            meant = str(value.value) if is_plain_string else unquoted(text)
+            return Literal(names, meant, piece.source)
+        if isinstance(value, ast.List) and (strings := _strings(value, text)):
+            return Literal(names, text, piece.source, mutable=True, entries=strings)
         if isinstance(value, ast.List | ast.Tuple | ast.Set) and _all_constant(value.elts):
             return Literal(names, text, piece.source, mutable=True)
 
@@ -154,6 +158,15 @@ def _are_parameters(code: str, scope: Scope) -> bool:
     others = set(re.findall(NAME, code)) - called - WORDS
     is_defined = called & scope.functions or others & scope.assigned
     return not (is_defined or called & scope.imported or called == {"c"})
+
+
+def _strings(value: ast.List, text: str) -> list[Any] | None:
+    """A list of strings, or of lists of them, as Python reads it."""
+    nodes = [
+        each for row in value.elts for each in (row.elts if isinstance(row, ast.List) else [row])
+    ]
+    are_strings = all(isinstance(n, ast.Constant) and isinstance(n.value, str) for n in nodes)
+    return ast.literal_eval(value) if nodes and are_strings and not has_bare_tex(text) else None
 
 
 def _all_constant(nodes: list[ast.expr]) -> bool:

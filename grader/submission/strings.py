@@ -9,7 +9,14 @@ STRING = re.compile(
     r"""|(?!"{3}|'{3})(["'])((?>(?:(?!\4)(?:\\.|[^\\\n]))*))\4)"""
 )
 _NEW_LINE = r"n(?!abla|eq?\b|eg\b|u\b|ot|i\b|orm|mid|[lg]eq|ull|ewline|onumber)"
-_ESCAPE = re.compile(rf"""\\(?:[\\"'\n]|{_NEW_LINE}|t(?![a-z])|x[\da-f]{{2}}|u[\da-f]{{4}}|U0)""")
+_TAB = r"t(?!op|ext|imes|frac|he|au|o\b|ilde|r\b|an|riangle|ag|t\b)"
+_ESCAPE = re.compile(
+    rf"""\\(?:[\\"'\n]|{_NEW_LINE}|{_TAB}|r(?![a-z])|x[\da-f]{{2}}|u[\da-f]{{4}}|U0)"""
+)
+
+
+def has_bare_tex(source: str) -> bool:
+    return "\\" in _ESCAPE.sub("", source)
 
 
 def as_meant(string: re.Match[str]) -> str:
@@ -17,7 +24,7 @@ def as_meant(string: re.Match[str]) -> str:
     text = string[3] if string[2] else string[5]
     if string[1] or "\\" not in text:
         return text
-    if "\\" in _ESCAPE.sub("", text):
+    if has_bare_tex(text):
         return re.sub(rf"(?<!\\)\\{_NEW_LINE}", "\n", text)
     try:
         with warnings.catch_warnings(action="ignore"):

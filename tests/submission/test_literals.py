@@ -1,5 +1,6 @@
 """Which names hold a typed answer, and what later statements see in them."""
 
+import json
 from math import inf, sqrt
 
 import numpy as np
@@ -245,3 +246,12 @@ def test_a_name_is_found_in_another_letter_case():
     assert [submission.find(name) for name in ("ls_x", "fit_T", "fit_t", "rank", "other")] == [
         *("LS_X", "fit_T", "fit_t", "Rank", None)
     ]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [[["1/2", "2,0"], ["\\frac{3}{1}", "sqrt(16)"]], "0.5\t2\n3\tsqrt(16)", ["1/2 2", "3 2²"]],
+)
+def test_strings_are_read_by_their_values_and_each_alone(written):
+    typed = script(f"G = {json.dumps(written)}").typed["G"]
+    assert Matrix(2, 2).read(typed).tolist() == [[0.5, 2], [3, 4]]
