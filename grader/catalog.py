@@ -125,7 +125,16 @@ class Catalog:
         raise UserError(f"There is no problem type `{name}`. {hint}")
 
     def type_of(self, problem: Problem) -> type[Rubric[Any]]:
-        if not (defining := family(problem.type)):
+        if problem.sealed:
+            from grader.sealed.rubric import define
+
+            key = msgspec.json.encode(problem.sealed)
+            if key not in self._defined:
+                self._defined[key] = define(problem)
+            return self._defined[key]
+        # An older release may hold an author's own type that is named like a family.
+        is_defined = problem.definition or problem.type == CODE
+        if not (is_defined and (defining := family(problem.type))):
             return self.named_type(problem.type)
         key = msgspec.json.encode([problem.type, problem.definition or problem.given])
         if key not in self._defined:

@@ -24,6 +24,7 @@ from grader.model.problems import Conventions, Problem, Rewording
 from grader.support import templating
 from grader.support.assets import NO_ASSETS, Assets
 from grader.typeset import escape_markdown
+from grader.typeset.figures import link_figures
 
 _DIGITS_IN_A_SOLUTION, _DIGITS_UNDER_A_SET_TOLERANCE = 6, 14
 _STATEMENT = re.compile(r"\{\{-?\s*statement\b")
@@ -125,7 +126,7 @@ class Wording:
             if name not in template.blocks:
                 return ""
             text = "".join(template.blocks[name](template.new_context(self._context | {"f": f})))
-        return re.sub(r"\n{3,}", "\n\n", text).strip()
+        return link_figures(re.sub(r"\n{3,}", "\n\n", text).strip(), self._assets.figures)
 
     @cached_property
     def title(self) -> str:
@@ -153,7 +154,8 @@ class Wording:
         public = {k: v for k, v in asdict(given).items() if k not in given.private}
         context = public | {"n": self._context["n"], "f": self.numerals(rounding=False)}
         with templating.reporting(f"The {key} of problem `{self.problem.id}`"):
-            return _inline(text, self._assets).render(context | more).strip()
+            rendered = _inline(text, self._assets).render(context | more)
+        return link_figures(rendered.strip(), self._assets.figures)
 
     @cached_property
     def solution(self) -> str:

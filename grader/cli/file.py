@@ -49,7 +49,7 @@ def command(
     """Grade FILE (.py, .ipynb, .txt or .yaml) and explain each lost point."""
     from grader.sandbox import Sandbox
 
-    may_run = file.suffix.lower() in (".py", ".ipynb")
+    may_run = not {".py", ".ipynb"}.isdisjoint(suffix.lower() for suffix in file.suffixes[-2:])
     sandbox = Sandbox()
     try:
         if may_run:

@@ -1,30 +1,25 @@
 """Grades a whole submission: gathers its answers, runs what must be run, and marks it all."""
 
-import dataclasses
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.answers import Function, Kind
 from grader.catalog import Catalog, PartOutline
-from grader.judge.scores import failure, part_result, total
+from grader.judge.absent import unanswered, unwritten
+from grader.judge.running import NOT_RUN, CodeRun, fault_mark
+from grader.judge.scores import failure, part_result, picture_key, total
+from grader.judge.sheet import MOST_TYPED, SheetProblem
 from grader.model.problems import Problem, ProblemSet
-from grader.model.result import NOT_ANSWERED, Mark, PartResult, Result
-from grader.sandbox import Calls, Fault, Outcome, Sandbox, SandboxError
+from grader.model.result import Mark, PartResult, Result
+from grader.sandbox import Calls, Fault, Sandbox
 from grader.submission import Submission
-from grader.support.errors import nearest
 from grader.tasks import TaskOptions, Trial
 from grader.tasks.rubric import TaskRubric
 
-if TYPE_CHECKING:
-    from grader.judge.sheet import SheetProblem
-
 PUBLIC_CASES = "self-check"
-
-_NOT_RUN = Mark(
-    "ungraded", feedback="Not marked: this needs your code to be run, which is not safe here."
-)
-_UNUSABLE = "No usable answer was found."
 
 
 class Judge:
@@ -46,6 +41,7 @@ class Judge:
         self.cases_seed, self.self_check, self.discreet = cases_seed, self_check, discreet
         # Without Landlock, one file's code can leave a case in /tmp for the next file's to print.
         self.has_shown_cases = False
+        self.not_found: list[str] = []  # the files that the latest code looked for in vain
         self._trials: dict[tuple[TaskOptions, str], Trial] = {}
 
     def grade(self, submission: Submission, problem_set: ProblemSet) -> Result:
@@ -54,40 +50,43 @@ class Judge:
     def trial(self, rubric: TaskRubric) -> Trial:
         options, notation = rubric.given, rubric.conventions.notation
         if (options, notation) not in self._trials:
-            self._trials[options, notation] = Trial(rubric.task, options, self.cases_seed, notation)
+            self._trials[options, notation] = rubric.trial(self.cases_seed)
         return self._trials[options, notation]
 
 
 class _Task(NamedTuple):
     problem: Problem
     part: PartOutline
-    trial: Trial
+    trial: Trial | None  # None where only the function's presence is checked
 
 
 class _Grading:
     def __init__(self, judge: Judge, submission: Submission, problem_set: ProblemSet) -> None:
-        self.judge, self.submission, self.problem_set = judge, submission, problem_set
+        self.judge, self.problem_set = judge, problem_set
         self.form_only = judge.self_check and problem_set.self_check == "format"
         self.may_know_cases = judge.discreet and judge.has_shown_cases
-        self.notes = list(submission.notes)
         self.parts: dict[str, list[PartResult]] = {}
         self.tasks: list[_Task] = []
         self.sheet: list[SheetProblem] = []
+        self.kinds: dict[str, Kind] = {}  # by the name of each answer
         for problem in problem_set.problems:
             try:
                 self._prepare(problem)
             except Exception as error:  # the author's fault or ours, never the student's
                 self.parts[problem.id] = self._unmarkable(problem, failure(error))
-        self.answer_names = [part.answer for posed in self.sheet for part in posed.outline]
+        self.submission = submission.expecting(self.kinds)
 
     def _prepare(self, problem: Problem) -> None:
         catalog = self.judge.catalog
         if isinstance(rubric := catalog.rubric(problem, self.problem_set), TaskRubric):
-            self.tasks.append(_Task(problem, catalog.outline(problem)[0], self.judge.trial(rubric)))
+            (part,) = catalog.outline(problem)
+            trial = None if self.form_only or rubric.withheld else self.judge.trial(rubric)
+            self.tasks.append(_Task(problem, part, trial))
+            self.kinds[part.answer] = Function("")
         else:
-            from grader.judge.sheet import SheetProblem
-
-            self.sheet.append(SheetProblem(problem, self.problem_set, catalog))
+            posed = SheetProblem(problem, self.problem_set, catalog)
+            self.kinds |= {part.answer: rubric.part(part.name).kind for part in posed.outline}
+            self.sheet.append(posed)
 
     def _unmarkable(self, problem: Problem, mark: Mark) -> list[PartResult]:
         try:
@@ -98,127 +97,118 @@ class _Grading:
         return [part_result(name, problem, worth, mark) for name, worth in points.items()]
 
     def result(self) -> Result:
-        called = {} if self.form_only else self._calls()
-        outcome = self._run([n for n in map(self._computed, self.answer_names) if n], called)
-        if isinstance(outcome, Outcome) and not self.may_know_cases:
-            self.notes += dict.fromkeys(note.message for note in outcome.notes)
+        run = self._run()
+        pictures: dict[str, bytes] = {}
         for posed in self.sheet:
-            marks = self._sheet_marks(posed, outcome)
+            marks = self._sheet_marks(posed, run)
+            pictures |= {picture_key(p): p for mark in marks.values() for p in mark.pictures}
             self.parts[posed.problem.id] = [
                 part_result(part.id, posed.problem, part.points, marks[part.name])
                 for part in posed.outline
             ]
         for task in self.tasks:
-            mark = self._task_mark(task, list(called), outcome)
-            self.parts[task.problem.id] = [
-                part_result(task.part.id, task.problem, task.part.points, mark)
-            ]
+            mark, part = self._task_mark(task, run), task.part
+            self.parts[task.problem.id] = [part_result(part.id, task.problem, part.points, mark)]
+        notes = [*self.submission.notes, *([] if self.may_know_cases else run.notes)]
         ordered = (part for problem in self.problem_set.problems for part in self.parts[problem.id])
-        return total(self.problem_set, ordered, self.notes)
+        return replace(total(self.problem_set, ordered, notes), pictures=pictures)
 
-    def _computed(self, name: str) -> str | None:
-        """The student's spelling of `name`, if only running their code can give its value."""
-        written = self.submission.find(name)
-        return None if written in self.submission.typed else written
+    def _run(self) -> CodeRun:
+        run = CodeRun(self.submission)
+        names = [part.answer for posed in self.sheet for part in posed.outline]
+        calls: dict[str, Calls] = {t.part.answer: t.trial.calls for t in self.tasks if t.trial}
+        if run.plan(names, calls) and self.judge.sandbox:
+            files = dict(self.judge.catalog.assets.files)
+            for posed in self.sheet:
+                files |= posed.data_files()
+            run.run(self.judge.sandbox, files, self.problem_set.libraries)
+            self.judge.has_shown_cases |= bool(run.calls)
+        self.judge.not_found = run.not_found
+        return run
 
-    def _calls(self) -> dict[str, Calls]:
-        called = {}
-        for task in self.tasks:
-            if written := self._computed(task.part.answer):
-                calls = task.trial.calls
-                renamed = dataclasses.replace(calls, function=written)
-                called[task.part.id] = calls if written == calls.function else renamed
-        return called
-
-    def _run(self, names: Sequence[str], called: dict[str, Calls]) -> Outcome | Mark:
-        """What the code gave, or the mark of everything that depends on it if it was not run."""
-        if not names and not called:
-            return Outcome({}, [], [])
-        if self.judge.sandbox is None:
-            return _NOT_RUN
-        self.judge.has_shown_cases |= bool(called)
-        program = self.submission.program
-        if data := {k: v for posed in self.sheet for k, v in posed.data_files().items()}:
-            program = dataclasses.replace(program, files={**program.files, **data})
-        try:
-            return self.judge.sandbox.run(program, names, list(called.values()))
-        except SandboxError as error:
-            return failure(error)
-
-    def _sheet_marks(self, posed: "SheetProblem", outcome: Outcome | Mark) -> dict[str, Mark]:
-        answers: dict[str, object] = {}
-        settled: dict[str, Mark] = {}
+    def _sheet_marks(self, posed: SheetProblem, run: CodeRun) -> dict[str, Mark]:
+        found = {part.name: self._answer(part, run) for part in posed.outline}
+        # Python stops at a script's first error. Going on past it may only ever add credit.
+        left = {
+            part.name: run.left[part.answer] for part in posed.outline if part.answer in run.left
+        }
+        reading = found | left
+        marks = self._marked(posed, reading)
+        for name in left:
+            # One of a few options gets one reading, so that hedging cannot pay.
+            if not posed.rubric.part(name).kind.layout.is_choice:
+                later = self._marked(posed, other := reading | {name: found[name]})
+                if _rank(posed, later) >= _rank(posed, marks):
+                    reading, marks = other, later
         for part in posed.outline:
-            name, written = part.name, self.submission.find(part.answer) or ""
-            if written in self.submission.typed:
-                answers[name] = self.submission.typed[written]
-            elif written and isinstance(outcome, Mark):
-                settled[name] = outcome
-            elif isinstance(outcome, Outcome) and written in outcome.names:
-                if isinstance(value := outcome.names[written], Fault):
-                    settled[name] = _mark_for(value)
-                else:
-                    answers[name] = value
-            else:
-                settled[name] = self._unanswered(part.answer)
-        marks = posed.marks(answers, self.form_only) | settled
-        if self.may_know_cases:
-            for part in posed.outline:
-                if self._computed(part.answer):
-                    marks[part.name] = _without_quotes(marks[part.name])
+            if self.may_know_cases and (run.computed(part.answer) or part.name in left):
+                marks[part.name] = _without_quotes(marks[part.name])
+            elif source := self._source(run.computed(part.answer)):
+                marks[part.name] = replace(marks[part.name], typed=source)
         return marks
 
-    def _task_mark(self, task: _Task, called: list[str], outcome: Outcome | Mark) -> Mark:
-        if not self._computed(name := task.part.answer):
-            unwritten = Mark("missing", feedback=f"The function `{name}` is not written.")
-            return self._near_miss(name, unwritten)
-        if self.form_only:
+    def _marked(self, posed: SheetProblem, found: dict[str, object]) -> dict[str, Mark]:
+        settled = {name: each for name, each in found.items() if isinstance(each, Mark)}
+        answers = {name: each for name, each in found.items() if name not in settled}
+        marks = posed.marks(answers, self.form_only) | settled
+        # What may follow from an answer that could not be worked out is in the same doubt.
+        for name, mark in settled.items():
+            for later in posed.resting_on(name) if mark.status == "ungraded" else ():
+                if marks[later].status in ("wrong", "partial"):
+                    marks[later] = replace(mark, answer=marks[later].answer)
+        return marks
+
+    def _answer(self, part: PartOutline, run: CodeRun) -> object:
+        """The raw answer, or the mark of a part that has none."""
+        submission, written = self.submission, self.submission.find(part.answer) or ""
+        if part.written:
+            if writing := submission.writing(part.answer, run.outcome):
+                return writing
+            if submission.draws and (trouble := run.machine_trouble):
+                return trouble
+        elif written in submission.typed:
+            return submission.typed[written]
+        if run.computed(part.answer) and run.outcome is None:
+            return run.failure or NOT_RUN
+        values = run.outcome.names if run.outcome else {}
+        if isinstance(value := values.get(written), Fault):
+            return fault_mark(value)
+        if written in values and not part.written:
+            return value
+        return unanswered(submission, part.answer, self.kinds)
+
+    def _task_mark(self, task: _Task, run: CodeRun) -> Mark:
+        if not (written := run.computed(name := task.part.answer)):
+            return unwritten(self.submission, name, self.kinds)
+        return replace(self._tried(task, run), typed=self._source(written))
+
+    def _source(self, written: str | None) -> str | None:
+        """The statement that last set this name."""
+        statements = reversed(self.submission.program.statements)
+        return next((s.source[:MOST_TYPED] for s in statements if written in s.binds), None)
+
+    def _tried(self, task: _Task, run: CodeRun) -> Mark:
+        if task.trial is None:
             return Mark("ungraded", feedback="The function is there, and is marked at hand-in.")
-        if isinstance(outcome, Mark):
-            return outcome
+        if (returns := run.returns(task.part.answer)) is None:
+            return run.failure or NOT_RUN
+        for each in (*returns.values, returns.stopped):
+            if isinstance(each, Fault) and each.cause:
+                return fault_mark(each, self.judge.discreet)
         try:
-            return task.trial.mark(outcome.returns[called.index(task.part.id)], self.judge.discreet)
+            return task.trial.mark(returns, self.judge.discreet)
         except Exception as error:
             return failure(error)
 
-    def _unanswered(self, name: str) -> Mark:
-        if where := self.submission.mentions.get(name.casefold()):
-            advice = (
-                f"{where} has `{name}`, but gives it no value. Start a line with `{name} =` and "
-                "the answer, outside any comment, function or `__main__` block."
-            )
-            return Mark("missing", feedback=f"Not answered. {advice}")
-        return self._near_miss(name, NOT_ANSWERED)
 
-    def _near_miss(self, name: str, mark: Mark) -> Mark:
-        wanted = {n.casefold() for n in self.answer_names + [t.part.answer for t in self.tasks]}
-        strays = sorted(
-            written
-            for written in (*self.submission.typed, *self.submission.computed)
-            if written.casefold() not in wanted and "_given_" not in written
-        )
-        # A stray name is a near miss only of the wanted name that it is most like.
-        stray = nearest(name, strays[:1000], cutoff=0.75)
-        if stray and nearest(stray, sorted(wanted)) == name.casefold():
-            lead = mark.feedback or mark.scoring
-            return Mark("missing", feedback=f"{lead} If `{stray}` is it, rename it `{name}`.")
-        return mark
+def _rank(posed: SheetProblem, marks: Mapping[str, Mark]) -> float:
+    return math.fsum(part.points * marks[part.name].share for part in posed.outline)
 
 
 def _without_quotes(mark: Mark) -> Mark:
     """Only a named mistake's lesson is sure to hold nothing that the code produced."""
-    is_fixed_text = mark.mistake or mark.status in ("correct", "ungraded")
-    feedback = "This is not right." if mark.status in ("wrong", "partial") else _UNUSABLE
-    return replace(
-        mark,
-        answer=None,
-        value=None,
-        tex=None,
-        feedback=mark.feedback if is_fixed_text else feedback,
-    )
-
-
-def _mark_for(fault: Fault) -> Mark:
-    if fault.kind in ("timeout", "missing"):
-        return Mark(fault.kind, feedback=fault.message)
-    return Mark("error", feedback=fault.message)
+    feedback = mark.feedback
+    if not mark.mistake and mark.status != "correct":
+        is_read = mark.status in ("wrong", "partial")
+        feedback = "This is not right." if is_read else "No usable answer was found."
+    return Mark(mark.status, mark.share, feedback, mark.mistake, pictures=mark.pictures)

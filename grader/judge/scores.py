@@ -10,6 +10,11 @@ from grader.support.errors import UserError
 _PART_DECIMALS, _TOTAL_DECIMALS = 9, 6  # so that thirds of a point add up to a whole one
 
 
+def not_marked(cause: str) -> Mark:
+    """`cause` is a phrase, such as "the temporary folder is full"."""
+    return Mark("ungraded", feedback=f"Not marked here: {cause}.", cause=cause)
+
+
 def failure(error: Exception) -> Mark:
     known = isinstance(error, UserError)
     cause = str(error) if known else f"The grader failed ({type(error).__name__}: {error})."

@@ -17,7 +17,7 @@ from grader.model import datafiles
 from grader.model.problems import Conventions, Problem
 from grader.model.result import Mark, PartResult
 
-_MOST_ENTRIES, _MOST_TYPED = 400, 4000
+_MOST_ENTRIES, MOST_TYPED = 400, 4000
 
 
 class SheetProblem:
@@ -37,6 +37,11 @@ class SheetProblem:
             return {n: _with_answer(marks[n], self.rubric.part(n), answers.get(n)) for n in marks}
         except Exception as error:  # a faulty rubric must not become a student's zero
             return dict.fromkeys(self.rubric.ask, failure(error))
+
+    def resting_on(self, name: str) -> list[str]:
+        """The parts that may follow from this one."""
+        parts = self.rubric.parts.items()
+        return [later for later, part in parts if any(name in each.uses for each in part.follows)]
 
     def _as_marked(self, form_only: bool) -> Rubric[Any]:
         """The rubric, in which any part that cannot be judged here only says so."""
@@ -63,7 +68,7 @@ def _with_answer(mark: Mark, part: Part, raw: object) -> Mark:
     elif part.labels and value is not None:
         picked = value if isinstance(value, frozenset) else [value]
         plain = [label for option, label in part.labels.items() if option in picked]
-    typed = raw.text[:_MOST_TYPED] if isinstance(raw, Typed) else None
+    typed = raw.text[:MOST_TYPED] if isinstance(raw, Typed) else None
     tex = part.kind.value_tex(value) if value is not None and not part.kind.numeric else None
     return replace(mark, value=plain, typed=typed, tex=tex)
 

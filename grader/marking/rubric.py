@@ -160,6 +160,7 @@ class Rubric(Generic[GivenT]):
     wording: ClassVar[str] = ""  # an author's own type carries its template here
     runs_code: ClassVar[bool] = False  # it is marked by calling the student's function
     correctable: ClassVar[tuple[str, ...]] = ()  # fixed givens that may change after release
+    ready_hints: ClassVar[Mapping[str, str] | None] = None  # for a type that has no wording
     declared: ClassVar[dict[str, PartInfo]] = {}
 
     def __init_subclass__(cls) -> None:

@@ -9,14 +9,13 @@ from grader.catalog import Catalog
 from grader.model.problems import ProblemSet
 from grader.model.stamp import Stamp
 from grader.platforms.roster import folder_name
-from grader.release.sheets import Style, files, student_files
+from grader.release.sheets import Style, student_files
 from grader.support.files import MEGABYTE
 
 _WORTH_SHARING = MEGABYTE
 
 
 # For tests of the types.
-without_keys = files.without_keys
 
 
 def digest(data: bytes) -> str:

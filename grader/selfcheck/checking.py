@@ -1,7 +1,8 @@
 """A student's own run: finds their problems, grades, and adds hints. It prints no key."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -10,26 +11,27 @@ from msgspec.structs import replace
 from grader import tasks
 from grader.catalog import Catalog
 from grader.judge import Judge
-from grader.model.problems import CODE, Problem, ProblemSet
+from grader.model.problems import CODE, Conventions, Problem, ProblemSet
 from grader.model.result import Result
 from grader.sandbox import Sandbox
 from grader.submission import MAX_BYTES, Submission
+from grader.support.assets import Assets
 from grader.support.errors import UserError, nearest
 from grader.support.files import MEGABYTE, read_bytes, read_text
 from grader.tasks.rubric import task_names
 
 PROBLEMS_FILE = "problems.json"
-_MOST_PROBLEMS_BYTES = 50 * MEGABYTE
-_NOT_FOUND = re.compile(
-    r"No module named '(\w{1,99})|FileNotFoundError: (?:.*: ')?(\w[\w./-]{0,99}\w)"
-)
+_MOST_PROBLEMS_BYTES, _MOST_DATA_BYTES = 50 * MEGABYTE, 200 * MEGABYTE
 _MAKES_A_FUNCTION = re.compile(r"\b(def|lambda|import|partial)\b|= *[\w.]+\s*(#.*)?$")
 
 
-def read_problems(path: Path) -> ProblemSet:
+def read_problems(source: Path | bytes) -> ProblemSet:
+    """From a file, its folder or its contents."""
+    path = Path(PROBLEMS_FILE) if isinstance(source, bytes) else source
     path = path / PROBLEMS_FILE if path.is_dir() else path
+    text = source if isinstance(source, bytes) else read_text(path, _MOST_PROBLEMS_BYTES)
     try:
-        return msgspec.json.decode(read_text(path, _MOST_PROBLEMS_BYTES), type=ProblemSet)
+        return msgspec.json.decode(text, type=ProblemSet)
     except (msgspec.DecodeError, RecursionError) as error:
         newer = "`$.format`" in str(error)
         advice = "Upgrade Orthograde." if newer else "Use the file as your instructor issued it."
@@ -50,24 +52,55 @@ def read_companions(paths: Iterable[Path], beside: Path) -> dict[str, bytes]:
 
 
 def self_check(
-    submission: Submission, problems: Path | None, folder: Path, catalog: Catalog, sandbox: Sandbox
+    submission: Submission,
+    problems: Path | bytes | None,
+    folder: Path,
+    catalog: Catalog,
+    sandbox: Sandbox,
 ) -> Result:
     """Problems come from `problems`, else from `folder`, else from the functions defined."""
     if problems is None and (folder / PROBLEMS_FILE).exists():
         problems = folder / PROBLEMS_FILE
     problem_set = read_problems(problems) if problems else _tasks_defined(submission, catalog)
-    result = Judge(catalog, sandbox, self_check=True).grade(submission, problem_set)
-    result = replace(result, notes=(*result.notes, *_left_out(result, submission, folder)))
-    return _with_hints(result, problem_set, catalog)
+    beside = folder
+    if isinstance(problems, Path):
+        beside = problems if problems.is_dir() else problems.parent
+    if problem_set.files:
+        places = ((name, each / name) for name in problem_set.files for each in (folder, beside))
+        issued = {
+            name: read_bytes(path, _MOST_DATA_BYTES)
+            for name, path in places
+            if path.is_file() and ".." not in name
+        }
+        catalog = Catalog(catalog.plugins, Assets(files=issued))
+    return check_set(submission, problem_set, catalog, sandbox, folder)
 
 
-def _left_out(result: Result, submission: Submission, folder: Path) -> Iterator[str]:
-    """Advice on each file that the code missed in the sandbox, though it lies beside it."""
-    said = "\n".join([*result.notes, *(part.feedback for part in result.parts)])
-    for module, file in dict.fromkeys(_NOT_FOUND.findall(said)):
-        for name in (f"{module}.py", module) if module else (file,):
-            if name not in submission.program.files and (folder / name).exists():
-                yield f"Your code sees `{name}` only if you add `--with {name}`. Hand it in too."
+def check_set(
+    submission: Submission,
+    problem_set: ProblemSet,
+    catalog: Catalog,
+    sandbox: Sandbox | None,
+    folder: Path | None = None,
+) -> Result:
+    problems = tuple(_unsealed(problem, catalog) for problem in problem_set.problems)
+    problem_set = replace(problem_set, problems=problems)
+    judge = Judge(catalog, sandbox, self_check=True)
+    result = judge.grade(submission, problem_set)
+    advice = [
+        f"Your code sees `{name}` only if you add `--with {name}`. Hand it in too."
+        for name in judge.not_found
+        if folder and name not in submission.program.files and os.path.exists(folder / name)  # noqa: PTH110
+    ]
+    return _with_hints(replace(result, notes=(*result.notes, *advice)), problem_set, catalog)
+
+
+def _unsealed(problem: Problem, catalog: Catalog) -> Problem:
+    """A student who was given the author's file is marked by it, as they will be at hand-in."""
+    own = catalog.plugins and problem.sealed and catalog.authors_types().get(problem.type)
+    if not own or own.Given.private or not problem.given:
+        return problem
+    return replace(problem, points=sum(catalog.points(problem).values()), sealed={})
 
 
 def _is_a_result(submission: Submission, name: str) -> bool:
@@ -94,20 +127,23 @@ def _tasks_defined(submission: Submission, catalog: Catalog) -> ProblemSet:
     raise UserError("\n".join(lines))
 
 
-def _with_hints(result: Result, problem_set: ProblemSet, catalog: Catalog) -> Result:
-    """The gentlest hint, which uses no worked-out number, for each part that went wrong."""
-    wrong = {part.id: part.problem for part in result.parts if part.status == "wrong"}
-    missed = (problem for problem in problem_set.problems if problem.id in wrong.values())
-    problems = [problem for problem in missed if not catalog.type_of(problem).runs_code]
-    if not problems:
-        return result
+def first_hints(problem: Problem, conventions: Conventions, catalog: Catalog) -> Mapping[str, str]:
+    """The gentlest hint, which uses no worked-out number, by the part's name."""
+    rubric_type = catalog.type_of(problem)
+    if rubric_type.ready_hints is not None or rubric_type.runs_code:
+        return rubric_type.ready_hints or {}
     from grader.typeset import to_text
     from grader.wording import word
 
-    hints = {
-        part.id: to_text(part.hints[0], width=1000)
-        for problem in problems
-        for part in word(problem, problem_set, catalog).parts
-        if part.id in wrong and part.hints
-    }
+    parts = word(problem, conventions, catalog).parts
+    return {part.name: to_text(part.hints[0], width=1000) for part in parts if part.hints}
+
+
+def _with_hints(result: Result, problem_set: ProblemSet, catalog: Catalog) -> Result:
+    wrong = {part.id: part.problem for part in result.parts if part.status == "wrong"}
+    hints: dict[str, str | None] = {}
+    for problem in problem_set.problems:
+        if problem.id in wrong.values():
+            first = first_hints(problem, problem_set, catalog)
+            hints |= {p.id: first.get(p.name) for p in catalog.outline(problem) if p.id in wrong}
     return replace(result, parts=tuple(replace(p, hint=hints.get(p.id)) for p in result.parts))

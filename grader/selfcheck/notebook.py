@@ -39,7 +39,7 @@ class Checked:
 def check(
     file: File | None = None,
     *,
-    problems: File | None = None,
+    problems: File | bytes | None = None,
     companions: Iterable[File] = (),
     plugins: Iterable[File] = (),
 ) -> Checked:
@@ -50,7 +50,7 @@ def check(
         extras = checking.read_companions(map(Path, companions), path.parent)
         result = checking.self_check(
             read_submission(path.name, data, extras),
-            Path(problems) if problems else None,
+            problems if isinstance(problems, bytes | None) else Path(problems),
             path.parent,
             load_catalog(map(Path, plugins)),
             sandbox,

@@ -13,7 +13,7 @@ from grader.model import givens
 from grader.model.plugins import Plugins, defined_in, modules
 from grader.model.problems import Problem
 from grader.support.errors import UserError, suggest
-from grader.tasks import CodeTask, TaskOptions
+from grader.tasks import CodeTask, TaskOptions, Trial
 
 if TYPE_CHECKING:
     from grader.model.document import Document, Place
@@ -39,6 +39,9 @@ class TaskRubric(Rubric[TaskOptions]):
 
     def template_names(self) -> dict[str, Any]:
         return {"options": self.given, "model": self._model, "signature": self._signature}
+
+    def trial(self, seed: str) -> Trial:
+        return Trial(self.task, self.given, seed, self.conventions.notation)
 
     def hints_block(self, part: str) -> str:
         return "hints"

@@ -103,7 +103,7 @@ def test_a_fault_that_is_not_the_students_is_never_a_zero(graded, monkeypatch):
 def test_only_named_companions_reach_the_code(graded):
     Path("mine.py").write_text(SOLVER)
     text = "from mine import least_squares\n"
-    assert statuses(graded(text, problems=None)) == ["error"]
+    assert statuses(graded(text, problems=None)) == ["ungraded"]
     assert statuses(graded(text, "--with", "mine.py", problems=None)) == ["correct"]
 
 
@@ -125,7 +125,7 @@ def test_exit_status_and_plain_output(grade, graded):
     assert "\x1b" not in output
     grade("hw.py", "--fail-under", 50.1, status=1)
     assert "Did you mean `generate`" in grade("genrate", status=2).stderr
-    Path("problems.json").write_text('{"format": 2, "problems": []}')
+    Path("problems.json").write_text('{"format": 3, "problems": []}')
     assert "Upgrade" in grade("hw.py", status=2).stderr
 
 

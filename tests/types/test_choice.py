@@ -8,7 +8,7 @@ from grader.generators import choice
 from grader.judge.sheet import mark_problem
 from grader.marking.marks import mark_answers
 from grader.model import givens
-from grader.release.handouts import without_keys
+from grader.selfcheck.handout import for_student
 from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from grader.support.errors import UserError
@@ -91,7 +91,7 @@ def test_order_is_kept_where_it_matters():
 def test_a_student_s_copy_has_no_key_and_still_works(given):
     spec = spec_of("choice", given=given)
     issued = draw_set(Issuer(spec.catalog, spec.conventions, "tests"), spec, "ada")
-    (public,) = without_keys(issued, spec.catalog).problems
+    (public,) = for_student(issued, spec.catalog).problems
     assert {key for key, value in public.given.items() if value is not None} == {
         "question",
         "options",

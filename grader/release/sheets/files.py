@@ -8,13 +8,14 @@ from itertools import chain, islice
 import msgspec
 
 from grader.catalog import Catalog
-from grader.model.problems import Problem, ProblemSet
+from grader.model.problems import ProblemSet
 from grader.model.stamp import Stamp
 from grader.release.sheets import starter
 from grader.release.sheets.handout import Handout, Style
 from grader.release.sheets.markup import render
 from grader.release.sheets.notebook import notebook
 from grader.release.sheets.pdf import compile_pdf
+from grader.selfcheck.handout import for_student
 from grader.support.parallel import parallel_map
 from grader.typeset.figures import Figure, figures_in, placed
 
@@ -30,7 +31,7 @@ def student_files(
     solution = replace(sheet, solution=True, exam=False)
     whole = msgspec.structs.replace(problem_set, self_check="full")
     sides = {
-        "students": _files(sheet, "sheet", without_keys(problem_set, catalog)),
+        "students": _files(sheet, "sheet", for_student(problem_set, catalog)),
         "solutions": _files(solution, "solution", whole),
     }
     return {f"{side}/{name}": data for side, files in sides.items() for name, data in files.items()}
@@ -39,17 +40,7 @@ def student_files(
 def public_files(problem_set: ProblemSet, catalog: Catalog, stamp: Stamp) -> dict[str, bytes]:
     """A student's problems, data and every starter, by name."""
     sheet = Handout.of(problem_set, catalog, Style(formats=("ipynb", "txt")), stamp)
-    return _files(sheet, "sheet", without_keys(problem_set, catalog))
-
-
-def without_keys(problem_set: ProblemSet, catalog: Catalog) -> ProblemSet:
-    def public(problem: Problem) -> Problem:
-        private = catalog.type_of(problem).Given.private
-        given = {key: value for key, value in problem.given.items() if key not in private}
-        # An author's template may hold comments that were never meant to be seen.
-        return msgspec.structs.replace(problem, given=given, text="")
-
-    return msgspec.structs.replace(problem_set, problems=tuple(map(public, problem_set.problems)))
+    return _files(sheet, "sheet", for_student(problem_set, catalog))
 
 
 def _files(handout: Handout, stem: str, problem_set: ProblemSet) -> dict[str, bytes]:

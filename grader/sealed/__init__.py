@@ -1,0 +1,1 @@
+"""Problems as students receive them when the key, or the way to it, must stay private."""

@@ -1,0 +1,85 @@
+"""Locks a message with an answer, so that only that answer, or one very near it, opens it.
+
+Each number falls in a cell of a grid, and the cells make the password. For each entry, a lock names
+whichever of two staggered grids has the number well inside a cell, so no near answer is missed.
+"""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from functools import reduce
+from operator import xor
+
+import numpy as np
+from msgspec import Struct
+
+from grader.marking.tolerance import Floats
+
+_TAG_BYTES, _PIECE_BYTES = 6, 12
+_FEWEST_ENTRIES_FOR_A_SPARE = 3
+
+
+class Grid(Struct, frozen=True, array_like=True):
+    """Numbers that differ by at most `unit` plus a `share` of their size are near."""
+
+    unit: float
+    share: float
+
+    def positions(self, value: Floats) -> Floats:
+        """In cells, on a scale on which near numbers are under a quarter of a cell apart."""
+        entries = np.nan_to_num(np.ravel(value))
+        stretched = np.log(self.unit + self.share * np.abs(entries)) - math.log(self.unit)
+        return np.asarray(np.sign(entries) * stretched / self.share * (1 - self.share) / 4.1)
+
+
+class Lock(Struct, frozen=True, array_like=True):
+    box: bytes  # a tag that tells the right password, and then the message
+    staggers: bytes = b""
+    spare: bytes = b""  # stands in for any one entry
+
+
+def lock(salt: str, answer: Floats | str, message: bytes, grid: Grid, spare: bool = False) -> Lock:
+    """With a `spare`, an answer with one wrong entry among several opens it too."""
+    if isinstance(answer, str):
+        return Lock(_crypt(f"{salt}\0{answer}", bytes(_TAG_BYTES) + message))
+    staggered = np.abs(grid.positions(answer) % 1 - 0.5) > 0.25
+    staggers = np.packbits(staggered).tobytes()
+    pieces = _pieces(salt, answer, grid, staggers)
+    box = _crypt(f"{salt}\0{sum(pieces)}", bytes(_TAG_BYTES) + message)
+    if spare and len(pieces) >= _FEWEST_ENTRIES_FOR_A_SPARE:
+        return Lock(box, staggers, reduce(xor, pieces).to_bytes(_PIECE_BYTES))
+    return Lock(box, staggers)
+
+
+def unlock(salt: str, answer: Floats | str, locked: Lock, grid: Grid) -> bytes | None:
+    for password in _passwords(salt, answer, locked, grid):
+        if not any(_crypt(password, locked.box[:_TAG_BYTES])):
+            return _crypt(password, locked.box)[_TAG_BYTES:]
+    return None
+
+
+def _passwords(salt: str, answer: Floats | str, locked: Lock, grid: Grid) -> Iterator[str]:
+    if isinstance(answer, str):
+        yield f"{salt}\0{answer}"
+        return
+    pieces = _pieces(salt, answer, grid, locked.staggers)
+    total = sum(pieces)
+    yield f"{salt}\0{total}"
+    if locked.spare:
+        difference = reduce(xor, pieces, int.from_bytes(locked.spare))
+        yield from (f"{salt}\0{total - piece + (piece ^ difference)}" for piece in pieces)
+
+
+def _pieces(salt: str, answer: Floats, grid: Grid, staggers: bytes) -> list[int]:
+    staggered = np.unpackbits(np.frombuffer(staggers.ljust(1), np.uint8), count=answer.size)
+    cells = np.floor(grid.positions(answer) + staggered / 2).astype(int).tolist()
+    lead = f"{salt}\0{answer.shape}"
+    return [
+        int.from_bytes(hashlib.shake_128(f"{lead} {place} {cell}".encode()).digest(_PIECE_BYTES))
+        for place, cell in enumerate(cells)
+    ]
+
+
+def _crypt(password: str, data: bytes) -> bytes:
+    stream = hashlib.shake_128(password.encode(errors="replace")).digest(len(data))
+    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
