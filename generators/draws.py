@@ -1,5 +1,6 @@
 """Random vectors and matrices with numbers fit for their purpose."""
 
+import math
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -16,7 +17,7 @@ LARGEST_INVERSE_DENOMINATOR = 30
 
 def integers(rng: Random, bound: int, *shape: int) -> Array:
     """Whole numbers from −bound to bound."""
-    entries = rng.choices(range(-bound, bound + 1), k=int(np.prod(shape)))
+    entries = rng.choices(range(-bound, bound + 1), k=math.prod(shape))
     return exact.array(entries).reshape(shape)
 
 
@@ -49,7 +50,7 @@ def with_dependent_columns(rng: Random, independent: Array, cols: int) -> Array:
 def measurements(rng: Random, spread: float, decimals: int, *shape: int) -> Array:
     """Normally distributed numbers around 0, rounded as an instrument would show them."""
     scale = 10**decimals
-    count = int(np.prod(shape))
+    count = math.prod(shape)
     entries = [Fraction(round(rng.gauss(0, spread) * scale), scale) for _ in range(count)]
     return np.array(entries, dtype=object).reshape(shape)
 

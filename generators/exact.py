@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -18,15 +20,24 @@ Definiteness = Literal[
     "indefinite",
 ]
 
+_LONG = 16  # rows or columns beyond the other side, past which elimination takes a short cut
+
 
 def number(value: Any) -> Fraction:
     """A float counts as the decimal that it prints as, so 0.1 is 1/10."""
+    if type(value) is Fraction:
+        return value
+    if isinstance(value, int | np.integer):
+        return _ratio(int(value), 1)
     if isinstance(value, float | np.floating):
-        return Fraction(repr(float(value)))
-    return Fraction(int(value) if isinstance(value, np.integer) else value)
+        return Fraction(*Decimal(repr(float(value))).as_integer_ratio())
+    return Fraction(value)
 
 
+# Hand work meets the same few fractions again and again, and finding one beats making it.
+_ratio = lru_cache(maxsize=4096)(Fraction)
 _numbers = np.frompyfunc(number, 1, 1)
+_ratios = np.frompyfunc(_ratio, 2, 1)
 
 
 def array(entries: Any) -> Array:
@@ -43,20 +54,33 @@ def identity(size: int) -> Array:
 
 def denominator(entries: Any) -> int:
     """The least common denominator."""
-    return math.lcm(*(entry.denominator for entry in np.ravel(entries)))
+    return math.lcm(*{entry.denominator for entry in np.ravel(entries).tolist()})
 
 
 def _whole(entries: Array) -> tuple[Array, int]:
     """Python integers, and the one denominator that they stand over."""
-    common = denominator(entries)
-    flat = [int(entry.numerator) * (common // int(entry.denominator)) for entry in entries.flat]
+    pairs = [number(entry).as_integer_ratio() for entry in entries.ravel().tolist()]
+    common = math.lcm(*{bottom for _, bottom in pairs})
+    flat = [top * (common // bottom) for top, bottom in pairs]
     return np.array(flat, dtype=object).reshape(entries.shape), common
+
+
+def _times(left: Array, right: Array) -> Array:
+    """The product of whole numbers, in machine integers where it is large and they suffice."""
+    is_large = min(left.size, right.size) > _LONG**2
+    if is_large and abs(left).max() * abs(right).max() * len(right) < 2**63:
+        return np.asarray(left.astype(np.int64) @ right.astype(np.int64), dtype=object)
+    return np.asarray(left @ right, dtype=object)
 
 
 def product(left: Array, right: Array) -> Array:
     """`left @ right`, many times faster: no fraction is reduced until the end."""
     (left_top, left_bottom), (right_top, right_bottom) = _whole(left), _whole(right)
-    return np.asarray((left_top @ right_top) * Fraction(1, left_bottom * right_bottom))
+    return np.asarray(_ratios(_times(left_top, right_top), left_bottom * right_bottom))
+
+
+def dot(left: Array, right: Array) -> Fraction:
+    return number(product(left, right).item())
 
 
 def primitive(vector: Array) -> Array:
@@ -68,9 +92,11 @@ def primitive(vector: Array) -> Array:
 
 def _eliminate(matrix: Array) -> tuple[list[list[int]], list[int]]:
     """Gauss-Jordan elimination on whole numbers; returns the nonzero rows and their pivots."""
-    rows: list[list[int]] = _whole(matrix)[0].tolist()
+    top, (height, width) = _whole(matrix)[0], matrix.shape
+    # The Gram matrix has the same row space, and so the same reduced form.
+    rows: list[list[int]] = (_times(top.T, top) if height > width + _LONG else top).tolist()
     pivots: list[int] = []
-    for column in range(matrix.shape[1]):
+    for column in range(width):
         done = len(pivots)
         found = next((i for i in range(done, len(rows)) if rows[i][column]), None)
         if found is None:
@@ -88,19 +114,29 @@ def _eliminate(matrix: Array) -> tuple[list[list[int]], list[int]]:
 
 def rref(matrix: Array) -> tuple[Array, list[int]]:
     """The reduced row echelon form, and its pivot columns."""
-    rows, pivots = _eliminate(matrix)
-    reduced = np.full(matrix.shape, Fraction(0), dtype=object)
-    for i, (row, column) in enumerate(zip(rows, pivots, strict=True)):
-        reduced[i] = [Fraction(entry, row[column]) for entry in row]
+    reduced = np.full(matrix.shape, _ratio(0, 1), dtype=object)
+    if matrix.shape[1] > 2 * len(matrix) + _LONG:
+        rows, pivots = matrix[pivot_columns(matrix.T)], pivot_columns(matrix)
+        reduced[: len(pivots)] = product(inverse(rows[:, pivots]), rows)
+        return reduced, pivots
+    whole, pivots = _eliminate(matrix)
+    for i, (row, column) in enumerate(zip(whole, pivots, strict=True)):
+        reduced[i] = [_ratio(entry, row[column]) for entry in row]
     return reduced, pivots
 
 
 def pivot_columns(matrix: Array) -> list[int]:
-    return _eliminate(matrix)[1]
+    height, width = matrix.shape
+    pivots, seen = _eliminate(matrix[:, : height + _LONG])[1], height + _LONG
+    # The pivots of a wide matrix are nearly always among its first columns.
+    while seen < width and len(pivots) < height and len(pivots) < rank(matrix):
+        seen *= 8
+        pivots = _eliminate(matrix[:, :seen])[1]
+    return pivots
 
 
 def rank(matrix: Array) -> int:
-    return len(pivot_columns(matrix))
+    return len(_eliminate(matrix if len(matrix) >= matrix.shape[1] else matrix.T)[1])
 
 
 def null_space(matrix: Array) -> Array:
@@ -238,25 +274,27 @@ def sqrt(square: Fraction, times: Fraction = Fraction(1)) -> Fraction | Surd:
     if root * root == radicand or not times:
         return outside * root
     for factor in range(2, min(root, 1000) + 1):
-        while radicand % factor**2 == 0:
+        while radicand % (factor * factor) == 0:
             radicand, outside = radicand // factor**2, outside * factor
     return Surd(outside, radicand)
 
 
 def unit(vector: Array) -> Array:
     """The vector over its length, in Fractions and Surds."""
-    return np.array([sqrt(1 / (vector @ vector), entry) for entry in vector], dtype=object)
+    factor = sqrt(1 / dot(vector, vector))
+    if isinstance(factor, Fraction):
+        return np.asarray(vector * factor)
+    scaled = vector * factor.coefficient
+    return np.array([entry and Surd(entry, factor.radicand) for entry in scaled], dtype=object)
 
 
 def orthogonalise(vectors: Iterable[Array]) -> list[Array]:
     """Gram-Schmidt without the scaling; vectors that add nothing are dropped."""
-    basis: list[Array] = []
-    for vector in vectors:
-        for earlier in basis:
-            vector = vector - (vector @ earlier) / (earlier @ earlier) * earlier
-        if any(vector):
-            basis.append(vector)
-    return basis
+    rows = np.array(list(vectors), dtype=object)
+    if not rows.size:
+        return []
+    lengths, weights = diagonalise(product(rows, rows.T))
+    return list(product(weights[np.array(lengths) != 0], rows))
 
 
 def elimination(matrix: Array, extra: int = 0) -> list[Array]:

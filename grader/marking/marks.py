@@ -1,7 +1,6 @@
 """Marks one problem's answers against its rubric."""
 
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,11 @@ from grader.answers import Unreadable, is_numeric
 from grader.marking.rubric import Agrees, Flaw, Follow, Part, Rubric
 from grader.marking.rubric import as_answer as as_answer
 from grader.marking.slips import find_slip
-from grader.marking.tolerance import matches
+from grader.marking.tolerance import close, matches
 from grader.model.result import FOLLOW_THROUGH, NOT_ANSWERED, Mark, flawed
 
 _ROUNDING_NOISE = 1e-12
+_CORRECT = Mark("correct", 1.0)
 
 
 def read_answers(
@@ -37,24 +37,41 @@ def read_answers(
 def mark_answers(rubric: Rubric[Any], raw: Mapping[str, object]) -> dict[str, Mark]:
     """A mark for each asked part, from raw answers by part name."""
     values, marks = read_answers(rubric, raw)
+    for name, mark in mark_values(rubric, values).items():
+        marks[name] = replace(
+            mark, answer=rubric.part(name).kind.show(values[name]), value=values[name]
+        )
+    return {name: marks[name] for name in rubric.ask}
+
+
+def mark_values(rubric: Rubric[Any], values: Mapping[str, Any]) -> dict[str, Mark]:
+    """A mark for each of these values, which have been read already."""
     usable = {name: value for name, value in values.items() if rubric.part(name).kind.fits(value)}
+    marks: dict[str, Mark] = {}
     with np.errstate(all="ignore"):
         for name in rubric.declared:
             if name in values:
-                mark = _mark_part(rubric, name, values[name], usable, marks)
-                marks[name] = replace(
-                    mark, answer=rubric.part(name).kind.show(values[name]), value=values[name]
-                )
-    return {name: marks[name] for name in rubric.ask}
+                marks[name] = _mark_part(rubric, name, values[name], usable, marks)
+    return marks
+
+
+def is_right(
+    rubric: Rubric[Any], name: str, value: Any, others: Mapping[str, Any] | None = None
+) -> bool:
+    """Whether a value is right in itself, with the `others` that it is judged together with."""
+    part = rubric.part(name)
+    if part.verify is None:
+        return _is_same(rubric, part, value, part.answer)
+    with np.errstate(all="ignore"):
+        return part.kind.fits(value) and part.verify(value, {**(others or {}), name: value}) is None
 
 
 def fits(part: Part, value: Any) -> bool:
     return part.kind.fits(value)
 
 
-def _is_truth(rubric: Rubric[Any], part: Part, value: Any, truth: Any) -> bool:
-    """Whether a value is an exact `truth`: a key, or what a mistake gives."""
-    return part.kind.matches(value, as_answer(truth), partial(matches, tolerance=rubric.tolerance))
+def _is_same(rubric: Rubric[Any], part: Part, value: Any, truth: Any) -> bool:
+    return part.kind.matches(value, truth, lambda a, b: close(a, b, rubric.tolerance))
 
 
 def _mark_part(
@@ -65,10 +82,10 @@ def _mark_part(
         return part.mark(value, usable, marks)
     flaw = None
     if part.verify is None:
-        if _is_truth(rubric, part, value, part.key):
-            return Mark("correct", 1.0)
+        if _is_same(rubric, part, value, part.answer):
+            return _CORRECT
     elif name in usable and (flaw := part.verify(value, usable)) is None:
-        return Mark("correct", 1.0)
+        return _CORRECT
     followed = [
         mark
         for follow in part.follows
@@ -82,14 +99,14 @@ def _mark_part(
 def _diagnoses(rubric: Rubric[Any], part: Part, value: Any, flaw: Flaw | None) -> Iterator[Flaw]:
     """What can be said of a wrong answer, the most telling first."""
     # On an author's own data, several mistakes may give one value, and one may give plain zeros.
-    shows_work = not is_numeric(value) or bool(np.any(value))
-    for mistake in sorted(part.mistakes(), key=lambda mistake: -mistake.credit):
-        if _is_truth(rubric, part, value, mistake.value):
-            yield Flaw(mistake.feedback, mistake.name, mistake.credit if shows_work else 0.0)
+    if made := [slip for slip in part.slips if _is_same(rubric, part, value, slip.answer)]:
+        mistake = max(made, key=lambda slip: slip.credit)
+        shows_work = not is_numeric(value) or np.any(value)
+        yield Flaw(mistake.feedback, mistake.name, mistake.credit if shows_work else 0.0)
     if flaw:
         yield flaw
     numeric = is_numeric(value) and is_numeric(part.key)
-    if numeric and (slip := find_slip(value, as_answer(part.key), rubric.tolerance)):
+    if numeric and (slip := find_slip(value, part.answer, rubric.tolerance)):
         yield slip
     if not part.kind.fits(value):
         yield Flaw(part.kind.misfit(value))
@@ -99,7 +116,7 @@ def _diagnoses(rubric: Rubric[Any], part: Part, value: Any, flaw: Flaw | None) -
 
 
 def _is_right(rubric: Rubric[Any], part: Part, value: Any) -> bool:
-    if _is_truth(rubric, part, value, part.key):
+    if _is_same(rubric, part, value, part.answer):
         return True
     return part.verify is not None and part.kind.fits(value) and part.verify(value, {}) is None
 
@@ -135,7 +152,7 @@ def _follow_through(
     # The key may stand in for an absent answer, but not for one half of a student's own pair.
     if not own or not is_numeric(value) or partners & (set(follow.uses) - set(own)):
         return None
-    keys = {name: as_answer(rubric.part(name).key) for name in follow.uses}
+    keys = {name: rubric.part(name).answer for name in follow.uses}
     inputs = [usable.get(name, key) for name, key in keys.items()]
     # The keys set the scale: a huge answer would have its true results taken for noise.
     size = max((np.abs(key).max(initial=0) for key in keys.values() if key is not None), default=0)

@@ -17,12 +17,13 @@ def _place(index: tuple[int, ...]) -> str:
 
 def _rounded_too_far(value: Floats, truth: Floats, wrong: np.ndarray) -> bool:
     """Whether each wrong entry is a shortened truth that still shows real work."""
-    for typed, true in zip(value[wrong], truth[wrong], strict=True):
+    for typed, true in zip(value[wrong].tolist(), truth[wrong].tolist(), strict=True):
+        if (error := abs(typed - true)) > 0.11 * abs(true):
+            return False
         digits = np.format_float_positional(typed, trim="-")
         last_place = 10.0 ** -len(digits.partition(".")[2])
-        error = abs(typed - true)
         cut_off = abs(typed) < abs(true) and error < last_place * (1 - 1e-9)
-        if not (cut_off or error <= last_place / 2 * (1 + 1e-9)) or error > 0.11 * abs(true):
+        if not (cut_off or error <= last_place / 2 * (1 + 1e-9)):
             return False
         if last_place == 1 and abs(typed) < 10:
             return False

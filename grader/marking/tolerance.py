@@ -1,5 +1,6 @@
 """How close a number must be. Each entry is judged alone."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,19 +14,31 @@ Floats = NDArray[np.float64]
 # "Less than" must hold for the decimals as typed: in floats, 1.001 − 1 falls just below 0.001.
 _STRICTLY = 1 - 1e-9
 # A tolerance of 0 still has to let floating-point arithmetic through.
-_NOISE_AT_ZERO, _RELATIVE_NOISE = 1e-9, 1e-12
+NOISE_AT_ZERO, RELATIVE_NOISE = 1e-9, 1e-12
+
+# The default rule as a table: sizes from one edge up to the next share a unit. Zero has its own.
+_POWERS = [power for power in range(-300, 309) if power not in (-1, 0)]
+EDGES = [0.0, 5e-324, *(10.0**power * (1 - 2 * RELATIVE_NOISE) for power in _POWERS), math.inf]
+UNITS = [
+    unit * _STRICTLY
+    for unit in (
+        1e-3,
+        1e-303,
+        *(10.0 ** (p - 2 if p < -2 else max(p, 0) - 3) for p in _POWERS),
+        1e-3,
+    )
+]
+_EDGES, _UNITS = np.array(EDGES[1:]), np.array(UNITS)
 
 
 def allowance(truth: Any, tolerance: Tolerance | None) -> Floats:
     """The largest error that each entry of `truth` accepts."""
     size = np.abs(np.asarray(truth, dtype=np.float64))
+    if tolerance is None:
+        return np.asarray(_UNITS[_EDGES.searchsorted(size, "right")])
     size = np.where(np.isfinite(size), size, 0.0)
-    if tolerance is not None:
-        noise = np.where(size == 0, _NOISE_AT_ZERO, _RELATIVE_NOISE * size)
-        return np.asarray(tolerance.atol + tolerance.rtol * size + noise)
-    leading_digit = 10.0 ** np.floor(np.log10(np.where(size == 0, 1.0, size)) + _RELATIVE_NOISE)
-    unit = np.where(leading_digit < 0.005, leading_digit / 100, np.maximum(leading_digit, 1) / 1000)
-    return np.asarray(unit * _STRICTLY)
+    noise = np.where(size == 0, NOISE_AT_ZERO, RELATIVE_NOISE * size)
+    return np.asarray(tolerance.atol + tolerance.rtol * size + noise)
 
 
 def within(value: Any, truth: Any, tolerance: Tolerance | None) -> NDArray[np.bool_]:
@@ -40,15 +53,20 @@ def _is_far(value: float, truth: float) -> bool:
     return abs(value - truth) > 0.002 * max(abs(truth), 1.0)
 
 
+def close(value: Any, truth: Any, tolerance: Tolerance | None) -> bool:
+    """Whether numbers are `truth`. Nothing is broadcast."""
+    value, truth = np.asarray(value, dtype=np.float64), np.asarray(truth, dtype=np.float64)
+    if value.shape != truth.shape:
+        return False
+    if tolerance is None and truth.size and _is_far(value.item(0), truth.item(0)):
+        return False  # most comparisons end here or on the next line, at a tenth of the cost
+    return value.tolist() == truth.tolist() or bool(within(value, truth, tolerance).all())
+
+
 def matches(value: Any, truth: Any, tolerance: Tolerance | None) -> bool:
-    """Whether an answer, of any kind, is `truth`. Nothing is broadcast."""
+    """Whether an answer, be it numbers or words, is `truth`."""
     if is_numeric(value) and is_numeric(truth):
-        value, truth = np.asarray(value, dtype=np.float64), np.asarray(truth, dtype=np.float64)
-        if value.shape != truth.shape:
-            return False
-        if tolerance is None and truth.size and _is_far(value.item(0), truth.item(0)):
-            return False  # most comparisons end here, at a tenth of the cost
-        return bool(within(value, truth, tolerance).all())
+        return close(value, truth, tolerance)
     return type(value) is type(truth) and bool(value == truth)
 
 

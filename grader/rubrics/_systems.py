@@ -70,7 +70,7 @@ class System:
 
     @cached_property
     def objective(self) -> Fraction:
-        return Fraction(exact.product(self.residual, self.residual).item())
+        return exact.dot(self.residual, self.residual)
 
     def solve_normal(self, gram: Floats, rhs: Floats) -> Floats:
         """Solve a student's normal equations, which are singular if the true ones are."""

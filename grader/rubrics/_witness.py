@@ -13,7 +13,7 @@ _SWEEPS = 40
 
 
 def value_at(Q: exact.Array, x: exact.Array) -> Fraction:
-    return Fraction(exact.product(x, exact.product(Q, x)).item())
+    return exact.dot(x, exact.product(Q, x))
 
 
 def rounds_a_witness(Q: exact.Array, x: Floats, tolerance: Tolerance | None) -> bool:

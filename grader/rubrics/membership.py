@@ -60,7 +60,7 @@ class Membership(Rubric[generator.Given]):
 
     @property
     def z_dot_v(self) -> Fraction:
-        return Fraction(exact.product(self.z, self.given.v).item())
+        return exact.dot(self.z, self.given.v)
 
     @part("member", "whether v is in the span of the columns", VERDICT_WEIGHT)
     def member(self) -> Part:

@@ -23,7 +23,7 @@ _FLOAT_NOISE = Fraction(1, 10**15)
 
 
 def _squared(vector: exact.Array) -> Fraction:
-    return Fraction(exact.product(vector, vector).item())
+    return exact.dot(vector, vector)
 
 
 class Optimality(Rubric[generator.Given]):

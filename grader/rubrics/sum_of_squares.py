@@ -68,7 +68,7 @@ class SumOfSquares(Rubric[generator.Given]):
 
     @cached_property
     def squared_target(self) -> Fraction:
-        return Fraction(exact.product(self.system.b, self.system.b).item())
+        return exact.dot(self.system.b, self.system.b)
 
     @cached_property
     def _rows(self) -> Floats:
