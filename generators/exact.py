@@ -83,10 +83,10 @@ def dot(left: Array, right: Array) -> Fraction:
     return number(product(left, right).item())
 
 
-def primitive(vector: Array) -> Array:
+def primitive(vector: Array, keep_sign: bool = False) -> Array:
     """The multiple of `vector` with the smallest whole entries, the first nonzero one positive."""
     top, _ = _whole(vector)
-    sign = -1 if next((entry for entry in top if entry), 0) < 0 else 1
+    sign = 1 if keep_sign or next((entry for entry in top if entry), 0) >= 0 else -1
     return array(top // (sign * math.gcd(*top) or 1))
 
 

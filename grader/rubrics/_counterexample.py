@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.generators import exact
 from grader.generators import pd_properties as generator
-from grader.marking import properties
+from grader.marking.ranges import Ranges
 from grader.marking.rubric import Flaw
 from grader.marking.tolerance import Floats, allowance
 from grader.model.problems import Tolerance
@@ -59,7 +59,7 @@ def _rounding(typed: Floats, tolerance: Tolerance | None) -> exact.Array:
     """How far each entry may have been rounded: a whole one not at all, a huge one no further."""
     if not typed.any():
         return exact.array(typed)
-    relative = properties.direction(typed, tolerance)[1] * np.abs(typed).max()
+    relative = Ranges.of_direction(typed, tolerance).slack.reshape(typed.shape)
     # A tiny entry beside an ordinary one was chosen, and is no rounded zero.
     own = allowance(np.minimum(np.abs(typed), _ORDINARY_SIZE), tolerance)
     slack = np.minimum(relative, own + _FLOAT_NOISE * np.abs(typed).max().clip(max=_ORDINARY_SIZE))

@@ -7,10 +7,10 @@ import numpy as np
 
 from grader.generators import exact
 from grader.generators import is_subspace as sets
+from grader.marking.ranges import Ranges, is_small_and_whole, shown_rounding
 from grader.marking.tolerance import Floats, allowance
 from grader.model import numerals
 from grader.model.problems import Tolerance
-from grader.rubrics._rounding import visible_rounding
 
 _RELATIONS = {
     ast.Eq: "=",
@@ -89,6 +89,14 @@ def as_meant(vector: Floats) -> exact.Array:
         return simple if abs(simple - Fraction(entry)) <= noise else exact.number(entry)
 
     return exact.array([meant(entry) for entry in vector.tolist()])
+
+
+def visible_rounding(vector: Floats, tolerance: Tolerance | None) -> Floats:
+    """How far each entry may lie from what was meant. Small whole numbers are taken as exact."""
+    if is_small_and_whole(vector):
+        return np.zeros_like(vector)
+    slack = Ranges.of_direction(vector, tolerance).within(shown_rounding(vector)).slack
+    return np.asarray(slack + _FLOAT_NOISE * np.abs(vector).max())
 
 
 def _within_reach(condition: sets.Condition, point: exact.Array, slack: Floats) -> bool:

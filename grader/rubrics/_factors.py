@@ -1,26 +1,43 @@
 """Whether typed factors T and W are a rounding of some X = TW of the rank of X."""
 
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from grader.generators import exact
-from grader.marking import properties
+from grader.marking.curved import passes_through
+from grader.marking.flats import Flat
+from grader.marking.ranges import Ranges, shown_rounding
+from grader.marking.spans import independent, stay_independent
 from grader.marking.tolerance import Floats, allowance
 from grader.model.problems import Tolerance
+from grader.rubrics._rounding import short_places
 
-_TWO_DECIMALS = Tolerance(atol=0.005)
-_SMALLEST_ROUNDED_TO_DECIMALS, _LARGEST_RELATIVE_ROUNDING = 0.01, 0.02
 _NEARLY_SINGULAR = 0.1
-_FLOAT_NOISE = 1e-9
-_MOST_STEPS = 60
+_FLOAT_NOISE = 1e-15
 
 
 class Factorisations:
-    def __init__(self, X: exact.Array, rank: int, tolerance: Tolerance | None) -> None:
-        self.X, self.rank, self.tolerance = X, rank, tolerance
-        self._floats = exact.floats(X)
+    """Those of a table whose block in `rows` and `cols` is invertible, and has its rank."""
+
+    def __init__(
+        self, X: exact.Array, rows: list[int], cols: list[int], tolerance: Tolerance | None
+    ) -> None:
+        self.X, self.rows, self.cols, self.tolerance = X, rows, cols, tolerance
+        self.rank, self._floats = len(rows), exact.floats(X)
+
+    @cached_property
+    def transposed(self) -> "Factorisations":
+        return Factorisations(self.X.T, self.cols, self.rows, self.tolerance)
+
+    @cached_property
+    def _plain(self) -> tuple[Floats, Floats]:
+        """One pair T and W. All others are TM and M⁻¹W."""
+        W = self.X[self.rows]
+        T = exact.product(self.X[:, self.cols], exact.inverse(W[:, self.cols]))
+        return exact.floats(T), exact.floats(W)
 
     def fit_sizes(self, T: Floats, W: Floats) -> bool:
         return (*T.shape, *W.shape) == (len(self.X), self.rank, self.rank, self.X.shape[1])
@@ -29,17 +46,19 @@ class Factorisations:
         """Whether TW is X, or true factors lie within the tolerance of these, entry by entry."""
         if not self.fit_sizes(T, W):
             return False
-        product = _product(T, W)
-        if (np.abs(product - self.X) <= allowance(self._floats, self.tolerance)).all():
-            # X may lie near a matrix of lower rank, which all but singular factors could give.
-            size = np.linalg.svd(exact.floats(product), compute_uv=False)[self.rank - 1]
-            return bool(size > _NEARLY_SINGULAR * self._svd[1][-1])
-        return self._are_near(T, W, self._slack(T.T).T, self._slack(W))
+        # X may lie near a matrix of lower rank, which all but singular factors could give.
+        if not self._beyond_tolerance(T, W).any():
+            block = np.linalg.det(T[self.rows]) * np.linalg.det(W[:, self.cols])
+            if abs(block) > _NEARLY_SINGULAR * abs(np.linalg.det(self._plain[1][:, self.cols])):
+                return True
+        return self._round_true_factors(T, W)
 
     def are_rounded_too_far(self, T: Floats, W: Floats) -> bool:
-        """Whether true factors give these when rounded to two decimals."""
-        T_slack, W_slack = (self._coarse_slack(profiles) for profiles in (T.T, W))
-        return self._are_near(T, W, T_slack.T, W_slack)
+        """Whether true factors give these when rounded to two or three decimals."""
+        room = np.repeat(
+            [0.5 * 0.1 ** (short_places(M) or np.inf) for M in (T, W)], [T.size, W.size]
+        )
+        return bool(room.any()) and self._are_near(T, W, self._ranges(T, W).around(room))
 
     def are_right_but_for_row(self, T: Floats, W: Floats, row: int) -> bool:
         """Whether another such row of T would make these right."""
@@ -47,93 +66,95 @@ class Factorisations:
             return False
         mended = T.copy()
         mended[row] = np.linalg.lstsq(W.T, self._floats[row])[0]
+        ranges, room = self._ranges(mended, W), np.zeros_like(T)
         # The mended row inherits the rounding of W.
-        T_slack, W_slack = self._slack(mended.T).T, self._slack(W)
-        T_slack[row] += np.abs(mended[row]) @ W_slack @ np.abs(np.linalg.pinv(W))
-        return self._are_near(mended, W, T_slack, W_slack)
+        room[row] = np.abs(mended[row]) @ _split(ranges.slack, T, W)[1] @ np.abs(np.linalg.pinv(W))
+        return self._are_near(mended, W, ranges.widened(_joined(room, W * 0)))
 
     def are_nearly_dependent(self, T: Floats, W: Floats) -> bool:
-        return not all(_stay_apart(rows, self._full_slack(rows)) for rows in (T.T, W))
+        return not (independent(T.T, self.tolerance) and independent(W, self.tolerance))
 
     def misses(self, T: Floats, W: Floats) -> NDArray[np.bool_]:
         """Where TW differs from X by more than rounding explains; failing that, where at all."""
-        error = np.abs(_product(T, W) - self.X)
-        misses = error > allowance(self._floats, self.tolerance)
-        clear = misses & (error > _drift(T, W, self._slack(T.T).T, self._slack(W)))
+        misses = self._beyond_tolerance(T, W)
+        clear = misses & self._beyond_slack(T, W, self._ranges(T, W))
         return np.asarray(clear if clear.any() else misses)
 
+    def _beyond_tolerance(self, T: Floats, W: Floats) -> NDArray[np.bool_]:
+        # Huge factors that nearly cancel would swallow the error.
+        error = np.abs(T @ W - self._floats) + _FLOAT_NOISE * np.abs(T) @ np.abs(W)
+        return np.asarray(~(error <= allowance(self._floats, self.tolerance)))
+
+    def _beyond_slack(self, T: Floats, W: Floats, ranges: Ranges) -> NDArray[np.bool_]:
+        T_slack, W_slack = _split(ranges.slack + 10 * _FLOAT_NOISE * np.abs(ranges.typed), T, W)
+        drift = np.abs(T) @ W_slack + T_slack @ (np.abs(W) + W_slack)
+        return np.asarray(~(np.abs(T @ W - self._floats) <= drift))
+
+    def _ranges(self, T: Floats, W: Floats) -> Ranges:
+        return Ranges.of(_joined(T, W), self.tolerance)
+
+    def _round_true_factors(self, T: Floats, W: Floats) -> bool:
+        ranges = self._ranges(T, W)
+        if self._beyond_slack(T, W, ranges).any():
+            return False
+        columns, rows = self._profiles_near(T.T), self.transposed._profiles_near(W)
+        if columns is None or rows is None:
+            return False
+        meant = self._ranges(columns.T, rows)
+        if not any(_stay_apart(columns.T, rows, meant.within(meant.high - meant.low))):
+            # Only their digits tell these from one column and one row of X, written twice.
+            shown = [np.array(list(map(shown_rounding, profiles))) for profiles in (T.T, W)]
+            ranges = ranges.within(_joined(shown[0].T, shown[1]))
+            return any(_stay_apart(T, W, ranges)) and self._search(T, W, ranges)
+        return self._search(columns.T, rows, ranges)
+
     @cached_property
-    def _svd(self) -> tuple[Floats, Floats, Floats]:
-        U, sizes, V = np.linalg.svd(self._floats, full_matrices=False)
-        return U[:, : self.rank], sizes[: self.rank], V[: self.rank]
+    def _column_space(self) -> Flat:
+        return Flat.spanned_by(self.X.T[self.cols])
 
-    def _full_slack(self, profiles: Floats) -> Floats:
-        """How far rounding may have moved each entry of rows whose scale the student chose."""
-        sizes = np.abs(profiles).max(axis=1, keepdims=True)
-        least = _SMALLEST_ROUNDED_TO_DECIMALS
-        entries = np.maximum(np.abs(profiles), np.where(sizes < least, sizes * _FLOAT_NOISE, least))
-        cap = max(_LARGEST_RELATIVE_ROUNDING, float(allowance(1.0, self.tolerance)))
-        return np.asarray(np.minimum(allowance(entries, self.tolerance), cap * sizes))
+    def _profiles_near(self, typed: Floats) -> Floats | None:
+        """Combinations of the columns of X that these rows may stand for."""
+        found = [self._column_space.point_among(Ranges.of(row, self.tolerance)) for row in typed]
+        return None if any(row is None for row in found) else np.array(found)
 
-    def _slack(self, profiles: Floats) -> Floats:
-        """Nearly dependent rows are held to the decimals that they show, or else taken as exact."""
-        full = self._full_slack(profiles)
-        places = next((k for k in range(15) if (profiles == profiles.round(k)).all()), 15)
-        options = (full, full.clip(max=10.0**-places))
-        slack = next((slack for slack in options if _stay_apart(profiles, slack)), full * 0)
-        return np.asarray(slack + _FLOAT_NOISE * np.abs(profiles).max(axis=1, keepdims=True))
+    def _are_near(self, T: Floats, W: Floats, ranges: Ranges) -> bool:
+        """For partial credit, which nearly dependent factors do not earn."""
+        fit = not self._beyond_slack(T, W, ranges).any() and all(_stay_apart(T, W, ranges))
+        return fit and self._search(T, W, ranges)
 
-    def _coarse_slack(self, profiles: Floats) -> Floats:
-        is_short = (profiles == profiles.round(2)).all() and not properties.is_whole(profiles)
-        return np.maximum(self._slack(profiles), allowance(profiles, _TWO_DECIMALS) * is_short)
+    def _search(self, T: Floats, W: Floats, ranges: Ranges) -> bool:
+        """Look for true factors in the ranges, starting from T and then from W."""
+        plain_T, plain_W = self._plain
+        sizes, identity = np.abs(T).max(axis=0), np.eye(self.rank)
+        units = sizes / sizes[:, None]  # so that no profile's scale matters
 
-    def _are_near(self, T: Floats, W: Floats, T_slack: Floats, W_slack: Floats) -> bool:
-        """Search the true factors, which are UM and M⁻¹ΣV for any M, for a pair within the slack.
+        def chart(mix: Floats) -> tuple[Floats, Floats]:
+            left, right = plain_T @ mix, exact.floats(np.linalg.solve(mix, plain_W))
+            # To first order, M(I + E) adds `left @ E` to T and takes `E @ right` from W.
+            slopes = np.vstack([np.kron(left, identity), -np.kron(identity, right.T)])
+            return _joined(left, right), slopes * units.ravel()
 
-        This is Lawson's method: least squares, weighted ever more towards the worst entries.
-        """
-        # Singular factors are a rounding of true ones, but show no work.
-        if not (_stay_apart(T.T, T_slack.T) and _stay_apart(W, W_slack)):
-            return False
-        if not (np.abs(T @ W - self._floats) <= _drift(T, W, T_slack, W_slack)).all():
-            return False
-        U, sizes, V = self._svd
-        mix = U.T @ T
-        slack = np.concatenate([T_slack.ravel(), W_slack.ravel()])
-        weights, identity = np.ones(len(slack)), np.eye(self.rank)
-        try:
-            for step in range(_MOST_STEPS):
-                left, right = U @ mix, np.linalg.solve(mix, sizes[:, None] * V)
-                gaps = np.concatenate([(T - left).ravel(), (W - right).ravel()]) / slack
-                if np.abs(gaps).max() <= 1:
+        def moved(mix: Floats, step: Floats) -> Floats:
+            return np.asarray(mix + mix @ (step.reshape(units.shape) * units))
+
+        for start in (
+            lambda: T[self.rows],
+            lambda: plain_W[:, self.cols] @ np.linalg.inv(W[:, self.cols]),
+        ):
+            with suppress(np.linalg.LinAlgError):
+                if passes_through(ranges, start(), chart, moved):
                     return True
-                if step:
-                    weights *= np.abs(gaps) / np.abs(gaps).max()
-                    weights = (weights / weights.max()).clip(min=1e-6)
-                # To first order, M(I + E) adds `left @ E` to T and takes `E @ right` from W.
-                slopes = np.vstack([np.kron(left, identity), -np.kron(identity, right.T)])
-                root = np.sqrt(weights)
-                change = np.linalg.lstsq(slopes * (root / slack)[:, None], gaps * root)[0]
-                mix = mix + mix @ change.reshape(identity.shape)
-        except np.linalg.LinAlgError:
-            pass
         return False
 
 
-def _product(T: Floats, W: Floats) -> exact.Array:
-    """In floats, huge factors that nearly cancel would swallow the error."""
-    return exact.product(exact.array(T), exact.array(W))
+def _joined(T: Floats, W: Floats) -> Floats:
+    return np.concatenate([T.ravel(), W.ravel()])
 
 
-def _drift(T: Floats, W: Floats, T_slack: Floats, W_slack: Floats) -> Floats:
-    """The furthest that the slack can move each entry of the product."""
-    return np.abs(T) @ W_slack + T_slack @ (np.abs(W) + W_slack)
+def _split(entries: Floats, T: Floats, W: Floats) -> tuple[Floats, Floats]:
+    return entries[: T.size].reshape(T.shape), entries[T.size :].reshape(W.shape)
 
 
-def _stay_apart(profiles: Floats, slack: Floats) -> bool:
-    """Whether the rows are independent by more than the slack could explain."""
-    sizes = np.abs(profiles).max(axis=1, keepdims=True)
-    if not sizes.all():
-        return False
-    smallest = np.linalg.svd(profiles / sizes, compute_uv=False)[-1]
-    return bool(smallest > np.linalg.norm(slack / sizes, 2))
+def _stay_apart(T: Floats, W: Floats, ranges: Ranges) -> tuple[bool, bool]:
+    T_slack, W_slack = _split(ranges.slack, T, W)
+    return stay_independent(T.T, T_slack.T), stay_independent(W, W_slack)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,9 @@ import numpy as np
 from grader.answers import Choice, Vector
 from grader.generators import base, exact
 from grader.generators import definiteness as generator
-from grader.marking import properties
-from grader.marking.rubric import Agrees, Flaw, Follow, Mistake, Part
+from grader.marking.flats import Flat
+from grader.marking.rubric import Agrees, Flaw, Follow, Mistake, OneAnswer, Part
+from grader.marking.spans import Span
 from grader.marking.tolerance import Floats
 from grader.model.classes import ALIASES, CLASSES
 from grader.model.notation import Notation
@@ -243,6 +244,7 @@ class Form:
             [Agrees("minors", lambda x, minors: x is None and (minors > 0).all()), *follows],
             verify=self._verify_witness,
             examples=self._other_witnesses,
+            one_answer=self._one_witness,
         )
 
     def _witness_mistakes(self) -> Iterator[Mistake]:
@@ -256,15 +258,33 @@ class Form:
             feedback = f"{self.text} need not be negative: an {x} ≠ 0 that makes it 0 counts too."
             yield Mistake("semidefinite_as_definite", None, feedback)
 
+    @cached_property
+    def _null_space(self) -> Span:
+        return Span(lambda: Flat.orthogonal_to(self.Q), self.tolerance)
+
+    def _one_witness(self) -> OneAnswer:
+        key = None
+        if not self.is_definite:
+            k = next(k for k, minor in enumerate(self.minors) if minor <= 0)
+            head = list(exact.inverse(self.Q[:k, :k]) @ -self.Q[:k, k]) if k else []
+            key = exact.array([*head, 1, *[0] * (self.size - k - 1)])
+        demand = (
+            "If the first leading minor that is not positive is number $k$, give $1$ as entry $k$ "
+            "and $0$ after it, and choose the entries before it to minimise the form."
+        )
+        return OneAnswer(demand, Part(Vector(self.size, optional=True), key))
+
     def _verify_witness(self, x: Floats | None, _: Any) -> Flaw | None:
         if x is None:
             rule = f"None is right only if {self.text} is positive for every {self.n.x} ≠ 0."
             return None if self.is_definite else Flaw(rule)
         if not x.any():
             return Flaw("The vector must not be zero.", "zero_vector")
-        if not self.is_definite and rounds_a_witness(self.Q, x, self.tolerance):
+        if self._null_space.contains(x):
             return None
-        rough = rounded_too_far(x, partial(properties.in_null_space, self.Q, x))
+        if min(self.weights) < 0 and rounds_a_witness(self.Q, x, self.tolerance):
+            return None
+        rough = rounded_too_far(x, lambda coarse: self._null_space.at(coarse).contains(x))
         return rough or Flaw(f"{self.text} is positive at your vector, and it has to be 0 or less.")
 
     def _other_witnesses(self) -> Iterator[exact.Array]:

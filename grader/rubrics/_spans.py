@@ -6,96 +6,69 @@ from typing import Any
 
 import numpy as np
 
-from grader.answers import VectorSet
+from grader.answers import Matrix, VectorSet
 from grader.generators import exact
-from grader.marking import properties
-from grader.marking.rubric import Flaw, Mistake, Part
-from grader.marking.tolerance import Floats, allowance, matches
+from grader.marking.flats import Flat
+from grader.marking.orthonormal import is_orthonormal_basis
+from grader.marking.rubric import Flaw, Mistake, OneAnswer, Part
+from grader.marking.spans import Span
+from grader.marking.tolerance import Floats, within
 from grader.model.pictures import Picture, SpanPlot
 from grader.model.problems import Tolerance
-from grader.rubrics._rounding import rounded_too_far, visible_rounding
+from grader.rubrics._rounding import rounded_too_far
 
-_FLOAT_NOISE, _SMALLEST_GAP = 1e-9, 1e-5
-_SMALLEST_ORDINARY_ENTRY, _SMALL_VECTOR = 0.01, 0.2
-
-
-def independent_rows(vectors: Floats, tolerance: Tolerance | None) -> list[int]:
-    """The rows that add to the span of those before them more than their rounding could."""
-    if properties.is_small_and_whole(vectors):
-        return exact.pivot_columns(exact.array(vectors.T))
-    kept: list[int] = []
-    for index in range(len(vectors)):
-        if properties.independent(vectors[[*kept, index]], tolerance):
-            kept.append(index)
-    return kept
+_NEARLY_UNIT, _SMALL_VECTOR = 0.01, 0.2
+_ECHELON = "the rows of a matrix in reduced row echelon form"
 
 
-class Subspace:
+class Subspace(Span):
     """The span of the independent rows of `basis`. Feedback calls it by `name`."""
 
     def __init__(self, basis: exact.Array, name: str, tolerance: Tolerance | None) -> None:
-        self.basis, self.name, self.tolerance = basis, name, tolerance
-        self.dimension, self.space = basis.shape
+        super().__init__(lambda: Flat.spanned_by(basis), tolerance)
+        self.basis, self.name = basis, name
+        self.space = basis.shape[1]
 
     @classmethod
     def of_columns(cls, matrix: exact.Array, name: str, tolerance: Tolerance | None) -> "Subspace":
         return cls(matrix.T[exact.pivot_columns(matrix)], name, tolerance)
 
-    def contains(self, vector: Floats) -> bool:
-        return properties.in_span(self.basis.T, vector, self.tolerance)
-
-    @cached_property
-    def _away(self) -> Floats:
-        """The projection that keeps what is orthogonal to the subspace."""
-        frame = exact.floats(self.orthonormal)
-        return np.asarray(np.eye(self.space) - frame.T @ frame)
-
-    def _is_near(self, vectors: Floats, slack: Floats) -> bool:
-        offsets, room = np.abs(vectors @ self._away), slack @ np.abs(self._away)
-        return bool((offsets <= room + _FLOAT_NOISE).all())
-
-    def has_basis(self, vectors: Floats) -> bool:
-        if properties.is_basis_of(self.basis.T, vectors, self.tolerance):
-            return True
-        if len(vectors) != self.dimension or not vectors.any(axis=1).all():
-            return False
-        # Vectors that show many digits may lie closer together than rounded ones.
-        sizes = np.abs(vectors).max(axis=1, keepdims=True)
-        slack = np.array([visible_rounding(vector, self.tolerance) for vector in vectors]) / sizes
-        apart = np.linalg.svd(vectors / sizes, compute_uv=False)[-1]
-        is_independent = apart > np.linalg.norm(slack, 2) + _SMALLEST_GAP
-        return bool(is_independent) and self._is_near(vectors / sizes, slack)
+    @property
+    def dimension(self) -> int:
+        return len(self.basis)
 
     def _copies_a_basis(self, vectors: Floats, members: exact.Array) -> bool:
         """Whether the vectors are, within the tolerance, rows of `members` that form a basis."""
-        if len(vectors) != self.dimension:
+        if len(vectors) != self.dimension or len(set(map(bytes, vectors))) < len(vectors):
             return False
-        known = exact.floats(members)
-        nearest = [int(np.abs(known - vector).max(axis=1).argmin()) for vector in vectors]
-        is_copy = vectors.any(axis=1).all() and matches(vectors, known[nearest], self.tolerance)
-        return bool(is_copy) and exact.rank(members[nearest]) == self.dimension
+        known, chosen = exact.floats(members), []
+        for vector in vectors:
+            copied = np.flatnonzero(within(vector, known, self.tolerance).all(axis=1))
+            if not (len(copied) and vector.any()):
+                return False
+            chosen.append(min(copied, key=lambda row: np.abs(known[row] - vector).max()))
+        return exact.rank(members[chosen]) == self.dimension
 
     def any_basis(
         self,
         key: exact.Array,
+        most: int,
         mistakes: Callable[[], Iterable[Mistake]] = tuple,
         look_alikes: Callable[[], Iterable[tuple["Subspace", Flaw]]] = tuple,
         printed: Iterable[exact.Array] = (),
     ) -> Part:
         """The part that asks for a basis. `look_alikes` are subspaces taken for this one.
 
-        `printed` are members on the sheet. However small, one may be copied to three decimals.
+        `printed` are members on the sheet, from which it is plain that `most` vectors suffice.
         """
-        members = np.vstack([key, *printed])
 
         def verify(vectors: Floats, _: Any) -> Flaw | None:
-            if self.has_basis(vectors) or self._copies_a_basis(vectors, members):
+            if self.has_basis(vectors):
                 return None
             if all(map(self.contains, vectors)):
-                return self.why_no_basis(vectors)
-            if flaw := rounded_too_far(
-                vectors, partial(properties.is_basis_of, self.basis.T, vectors)
-            ):
+                is_copy = self._copies_a_basis(vectors, np.vstack([key, *printed]))
+                return None if is_copy else self.why_no_basis(vectors)
+            if flaw := rounded_too_far(vectors, lambda coarse: self.at(coarse).has_basis(vectors)):
                 return flaw
             named = (flaw for other, flaw in look_alikes() if other.is_spanned_by(vectors))
             return next(named, None) or self.why_no_basis(vectors)
@@ -103,11 +76,26 @@ class Subspace:
         def examples() -> Iterator[exact.Array]:
             yield np.cumsum(key, axis=0)[::-1] / -3
 
-        return Part(VectorSet(self.space), key, mistakes, verify=verify, examples=examples)
+        one = partial(self.echelon_basis, most)
+        return Part(
+            VectorSet(self.space), key, mistakes, verify=verify, examples=examples, one_answer=one
+        )
+
+    def echelon_basis(self, most: int, lead: str = "Give the basis") -> OneAnswer:
+        return _padded(f"{lead} whose vectors are {_ECHELON}.", exact.rref(self.basis)[0], most)
+
+    def echelon_frame(self, most: int, unit: bool) -> OneAnswer:
+        frame = exact.orthogonalise(exact.rref(self.basis)[0])
+        demand = (
+            f"Start from the basis whose vectors are {_ECHELON}, and apply Gram-Schmidt from the "
+            f"top down{'' if unit else ', scaling no vector'}. Give the results as rows."
+        )
+        rows = np.array(list(map(exact.unit, frame)) if unit else frame, dtype=object)
+        return _padded(demand, rows.reshape(self.basis.shape), most)
 
     def is_spanned_by(self, vectors: Floats) -> bool:
         inside = all(map(self.contains, vectors))
-        return inside and len(independent_rows(vectors, self.tolerance)) == self.dimension
+        return inside and len(self.independent_rows(vectors)) == self.dimension
 
     def why_no_basis(self, vectors: Floats) -> Flaw:
         for index, vector in enumerate(vectors, 1):
@@ -118,7 +106,7 @@ class Subspace:
                 return Flaw(feedback)
         if not vectors.any(axis=1).all():
             return Flaw("A basis never holds the zero vector: it adds nothing.", "zero_vector")
-        rank = len(independent_rows(vectors, self.tolerance))
+        rank = len(self.independent_rows(vectors))
         if rank < len(vectors):
             name = "dependent_spanning_set" if rank >= self.dimension else "dependent_vectors"
             feedback = "One of your vectors is a combination of the others, rounding aside."
@@ -132,26 +120,21 @@ class Subspace:
     @cached_property
     def orthogonal(self) -> list[exact.Array]:
         """Gram-Schmidt's vectors, each as the smallest whole vector that points its way."""
-        frame = [(vector, exact.primitive(vector)) for vector in exact.orthogonalise(self.basis)]
-        return [whole if whole @ vector > 0 else -whole for vector, whole in frame]
+        return [
+            exact.primitive(vector, keep_sign=True) for vector in exact.orthogonalise(self.basis)
+        ]
 
     @cached_property
     def orthonormal(self) -> exact.Array:
         units = [exact.unit(vector) for vector in self.orthogonal]
         return np.array(units, dtype=object).reshape(self.basis.shape)
 
+    @cached_property
+    def _frame(self) -> Floats:
+        return exact.floats(self.orthonormal)
+
     def has_orthonormal_basis(self, vectors: Floats, tolerance: Tolerance | None) -> bool:
-        """Whether rounding some orthonormal basis, as far as `tolerance` allows, gives these."""
-        if len(vectors) != self.dimension or np.abs(vectors).max(initial=0) > 2:
-            return False
-        frame = exact.floats(self.orthonormal)
-        if self.dimension == 1:
-            return matches(vectors, frame, tolerance) or matches(vectors, -frame, tolerance)
-        slack = allowance(np.maximum(np.abs(vectors), _SMALLEST_ORDINARY_ENTRY), tolerance)
-        spread = np.abs(vectors) @ slack.T
-        skew = np.abs(vectors @ vectors.T - np.eye(self.dimension))
-        room = spread + spread.T + slack @ slack.T + _FLOAT_NOISE
-        return self._is_near(vectors, slack) and bool((skew <= room).all())
+        return is_orthonormal_basis(self._frame, self.at(tolerance), vectors)
 
     def why_not_orthonormal(self, vectors: Floats) -> Flaw:
         if flaw := rounded_too_far(vectors, partial(self.has_orthonormal_basis, vectors)):
@@ -175,7 +158,7 @@ class Subspace:
             f"This is a basis, but your vectors {first + 1} and {second + 1} are not orthogonal. "
             "Before scaling a vector, subtract its projections onto the earlier ones.",
             "not_orthogonal",
-            0.25 if stretch.max() < _SMALLEST_ORDINARY_ENTRY else 0.0,
+            0.25 if stretch.max() < _NEARLY_UNIT else 0.0,
         )
 
     def pictures(self) -> list[Picture]:
@@ -184,6 +167,13 @@ class Subspace:
         flat = "line" if self.dimension == 1 else "plane"
         description = f"A {flat} through the origin: {self.name}."
         return [Picture(SpanPlot(exact.floats(self.basis).tolist()), description, True)]
+
+
+def _padded(demand: str, rows: exact.Array, height: int) -> OneAnswer:
+    """The size of the answer must not give the dimension away."""
+    key = exact.array(np.zeros((max(height, 1), rows.shape[1]), dtype=int))
+    key[: len(rows)] = rows
+    return OneAnswer(f"{demand} Fill any rows left over with $0$.", Part(Matrix(*key.shape), key))
 
 
 def echelon_columns(matrix: exact.Array, name: str) -> Mistake:

@@ -9,11 +9,24 @@ import numpy as np
 
 from grader.answers import Vector
 from grader.generators import exact
-from grader.marking import properties
-from grader.marking.rubric import Flaw, Follow, Mistake, Part
+from grader.marking.flats import Flat
+from grader.marking.properties import Solutions
+from grader.marking.rubric import Flaw, Follow, Mistake, OneAnswer, Part
+from grader.marking.spans import Span
 from grader.marking.tolerance import Floats
 from grader.model.notation import Notation
 from grader.model.problems import Tolerance
+
+
+def basic_solution(
+    key: exact.Array | None, size: int, matrix: str, optional: bool = False
+) -> OneAnswer:
+    """The solution that `exact.solve` finds. `matrix` is TeX."""
+    demand = (
+        f"If there are many, give the one that has $0$ for each column of ${matrix}$ that is a "
+        "combination of the columns before it."
+    )
+    return OneAnswer(demand, Part(Vector(size, optional=optional), key))
 
 
 class System:
@@ -72,6 +85,19 @@ class System:
     def objective(self) -> Fraction:
         return exact.dot(self.residual, self.residual)
 
+    @cached_property
+    def minimisers(self) -> Solutions:
+        return Solutions(self.gram, self.x, self.tolerance)
+
+    @cached_property
+    def normals(self) -> Span:
+        """The vectors that are orthogonal to every column."""
+        return Span(lambda: Flat.orthogonal_to(self.A.T), self.tolerance)
+
+    @cached_property
+    def floats(self) -> tuple[Floats, Floats]:
+        return exact.floats(self.A), exact.floats(self.b)
+
     def solve_normal(self, gram: Floats, rhs: Floats) -> Floats:
         """Solve a student's normal equations, which are singular if the true ones are."""
         x = np.linalg.solve(gram, rhs) if self.independent else np.linalg.lstsq(gram, rhs)[0]
@@ -87,10 +113,13 @@ class System:
             verify=None if self.independent else self._verify,
             examples=lambda: (self.x + shift for shift in self.null_space),
             explain=self.why_not_optimal,
+            one_answer=None
+            if self.independent
+            else lambda: basic_solution(self.x, self.cols, self.n.A),
         )
 
     def _verify(self, x: Floats, _: Any) -> Flaw | None:
-        if properties.solves(self.gram, x, self.x, self.tolerance):
+        if self.minimisers.include(x):
             return None
         return Flaw(self.why_not_optimal(x))
 
@@ -103,9 +132,9 @@ class System:
 
     def unorthogonal_column(self, vector: Floats) -> int | None:
         """The column of A, counted from 1, that is furthest from a right angle with `vector`."""
-        if properties.in_null_space(self.A.T, vector, self.tolerance):
+        if self.normals.contains(vector):
             return None
-        A = exact.floats(self.A)
+        A, _ = self.floats
         lengths = np.linalg.norm(A, axis=0)
         return int((np.abs(vector @ A) / np.where(lengths, lengths, 1)).argmax()) + 1
 

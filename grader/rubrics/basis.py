@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,12 @@ from grader.answers import Number, Truth, Vector, VectorSet
 from grader.generators import base, exact
 from grader.generators import basis as generator
 from grader.marking import properties
-from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
+from grader.marking.flats import Flat
+from grader.marking.following import right_method
+from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, OneAnswer, Part, Rubric, part
+from grader.marking.spans import Span
 from grader.marking.tolerance import Floats
 from grader.model.pictures import Picture
-from grader.model.result import FOLLOW_THROUGH
 from grader.rubrics._rounding import rounded_too_far
 from grader.rubrics._spans import Subspace, echelon_columns, row_space
 
@@ -59,6 +61,13 @@ class Basis(Rubric[generator.Given]):
     @property
     def count(self) -> int:
         return int(self.vectors.shape[1])
+
+    @property
+    def _most(self) -> int:
+        """The highest dimension that the size of the matrix allows."""
+        if self.is_span:
+            return int(min(self.matrix.shape))
+        return int(self.subspace.space) - min(len(self.pivots), 1)
 
     @property
     def _vectors_name(self) -> str:
@@ -134,6 +143,7 @@ class Basis(Rubric[generator.Given]):
     @part("dependence", "weights, not all 0, that combine them to 0; or None")
     def dependence(self) -> Part:
         key = self.relations[0] if len(self.relations) else None
+        relations = Span(lambda: Flat.orthogonal_to(self.vectors), self.tolerance)
 
         def verify(weights: Floats | None, _: Any) -> Flaw | None:
             if weights is None:
@@ -142,30 +152,45 @@ class Basis(Rubric[generator.Given]):
             if not weights.any():
                 feedback = "Weights that are all 0 always give 0, so they show nothing."
                 return Flaw(feedback, "zero_vector")
-            cancels = partial(properties.in_span, self.relations.T, weights)
-            if key is not None and cancels(self.tolerance):
+            if relations.contains(weights):
                 return None
             feedback = f"With your weights, {self._vectors_name} do not add up to zero."
-            return rounded_too_far(weights, cancels) or Flaw(feedback)
+            return rounded_too_far(
+                weights, lambda coarse: relations.at(coarse).contains(weights)
+            ) or Flaw(feedback)
 
         def examples() -> Iterator[exact.Array]:
             if key is not None:
                 yield self.relations.sum(axis=0) / -7
 
-        return Part(Vector(self.count, optional=True), key, verify=verify, examples=examples)
+        def one_answer() -> OneAnswer:
+            demand = (
+                "Give the weight $1$ to the first vector that is a combination of those before it, "
+                "and $0$ to all after it."
+            )
+            return OneAnswer(demand, Part(kind, None if key is None else key / key[key != 0][-1]))
 
-    def _look_alikes(self) -> Iterator[tuple[Subspace, Flaw]]:
+        kind = Vector(self.count, optional=True)
+        return Part(kind, key, verify=verify, examples=examples, one_answer=one_answer)
+
+    @cached_property
+    def _look_alikes(self) -> list[tuple[Subspace, Flaw]]:
         M, A = self.matrix, self.n.A
         if not self.is_span:
             feedback = (
                 "Your vectors span the rows of C. A solution of Cx = 0 is orthogonal to them."
             )
-            yield Subspace.of_columns(M.T, "", self.tolerance), Flaw(feedback, "rows_for_solutions")
-        elif len(M) == self.count:
-            yield row_space(M, A, self.tolerance)
-            feedback = f"Your vectors solve {A}w = 0. They weight the columns, and do not span S."
-            null_space = Subspace(self.relations, "", self.tolerance)
-            yield null_space, Flaw(feedback, "null_space_for_span")
+            return [
+                (Subspace.of_columns(M.T, "", self.tolerance), Flaw(feedback, "rows_for_solutions"))
+            ]
+        if len(M) != self.count:
+            return []
+        feedback = f"Your vectors solve {A}w = 0. They weight the columns, and do not span S."
+        null_space = Subspace(self.relations, "", self.tolerance)
+        return [
+            row_space(M, A, self.tolerance),
+            (null_space, Flaw(feedback, "null_space_for_span")),
+        ]
 
     @part("basis", "any basis of the subspace", 1.5)
     def basis(self) -> Part:
@@ -185,7 +210,9 @@ class Basis(Rubric[generator.Given]):
                 )
 
         printed = self.matrix.T if self.is_span else ()
-        return self.subspace.any_basis(self.subspace.basis, mistakes, self._look_alikes, printed)
+        return self.subspace.any_basis(
+            self.subspace.basis, self._most, mistakes, lambda: self._look_alikes, printed
+        )
 
     @part("orthonormal", "any orthonormal basis of the subspace", 1.5)
     def orthonormal(self) -> Part:
@@ -195,14 +222,20 @@ class Basis(Rubric[generator.Given]):
             if S.has_orthonormal_basis(vectors, self.tolerance):
                 return None
             if "basis" in others and self._follows_from(others["basis"], vectors):
-                feedback = "This follows from your `basis`, which is wrong. The method is right."
-                return Flaw(feedback, FOLLOW_THROUGH, self.conventions.follow_through)
+                followed = right_method(self, "basis")
+                return Flaw(followed.feedback, followed.mistake, followed.share)
             return S.why_not_orthonormal(vectors)
 
         def examples() -> Iterator[exact.Array]:
             yield Subspace(-S.basis[::-1], S.name, self.tolerance).orthonormal
 
-        return Part(VectorSet(S.space), S.orthonormal, verify=verify, examples=examples)
+        return Part(
+            VectorSet(S.space),
+            S.orthonormal,
+            verify=verify,
+            examples=examples,
+            one_answer=lambda: S.echelon_frame(self._most, unit=True),
+        )
 
     def _follows_from(self, basis: Floats, vectors: Floats) -> bool:
         """Whether `vectors` orthonormalise a `basis` that has one wrong vector, and needed it.

@@ -10,10 +10,20 @@ import numpy as np
 from grader.answers import Choice, Matrix, Vector
 from grader.generators import base, exact
 from grader.generators import gradient as generator
-from grader.marking import properties
-from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Flaw, Follow, Mistake, Part, Rubric, part
+from grader.marking.properties import Solutions
+from grader.marking.rubric import (
+    VERDICT_WEIGHT,
+    Agrees,
+    Flaw,
+    Follow,
+    Mistake,
+    Part,
+    Rubric,
+    part,
+)
 from grader.marking.tolerance import Floats, matches
 from grader.model.pictures import Picture, SurfacePlot
+from grader.rubrics._systems import basic_solution
 
 _KINDS = ("minimum", "maximum", "saddle")
 _ALIASES = {"saddle point": "saddle"} | {
@@ -192,6 +202,7 @@ class Gradient(Rubric[generator.Given]):
     @part("stationary", "any point where the gradient is 0, or None")
     def stationary(self) -> Part:
         key, singular = self.solution, len(self.flat_directions) > 0
+        points = Solutions(self.H, key, self.tolerance) if singular and key is not None else None
 
         def mistakes() -> Iterator[Mistake]:
             if not self.at_origin.any():
@@ -210,9 +221,7 @@ class Gradient(Rubric[generator.Given]):
             return f"At your point, entry {np.abs(slope).argmax() + 1} of the gradient is not 0."
 
         def verify(point: Floats | None, _: Any) -> Flaw | None:
-            if point is None or key is None:
-                return Flaw(explain(point))
-            solves = properties.solves(self.H, point, key, self.tolerance)
+            solves = points and point is not None and points.include(point)
             return None if solves else Flaw(explain(point))
 
         def solved(H: Floats) -> Floats:
@@ -225,9 +234,10 @@ class Gradient(Rubric[generator.Given]):
             key,
             mistakes,
             [] if key is None else [Follow(("hessian",), solved)],
-            verify=verify if singular and key is not None else None,
+            verify=verify if points else None,
             examples=lambda: () if key is None else (key + flat for flat in self.flat_directions),
             explain=explain,
+            one_answer=lambda: basic_solution(key, len(self.H), r"\nabla^2 f", optional=True),
         )
 
     @part("kind", "minimum, maximum, saddle, or None without a stationary point", VERDICT_WEIGHT)

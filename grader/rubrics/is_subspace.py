@@ -11,11 +11,19 @@ import numpy as np
 from grader.answers import Choice, Truth, VectorSet
 from grader.generators import exact
 from grader.generators import is_subspace as generator
+from grader.marking.ranges import Ranges, is_small_and_whole
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
+from grader.marking.spans import independent_rows
 from grader.marking.tolerance import Floats
 from grader.model.pictures import Picture, SpanPlot
-from grader.rubrics._described import as_meant, conditions_tex, nearly_contains, surely_leaves
-from grader.rubrics._spans import Subspace, independent_rows
+from grader.rubrics._described import (
+    as_meant,
+    conditions_tex,
+    nearly_contains,
+    surely_leaves,
+    visible_rounding,
+)
+from grader.rubrics._spans import Subspace
 
 _MOST_VECTORS, _LONGEST_LINE = 20, 110
 _CLOSURE = ("", "closed under ", "closure under ")
@@ -141,17 +149,25 @@ class IsSubspace(Rubric[generator.Given]):
         def examples() -> Iterator[exact.Array]:
             yield self.S.spanning[::-1]
 
+        lead = "In place of members, give the basis of their span"
         return Part(
             VectorSet(self.given.space),
             self.span.basis,
             verify=lambda vectors, _: self._why_not_spanning(vectors),
             examples=examples,
+            one_answer=lambda: self.span.echelon_basis(self.given.space, lead),
         )
 
     def _contains(self, vector: Floats) -> bool:
         if not self.S.breaches:
             return self.span.contains(vector)
         return nearly_contains(self.S, vector, self.tolerance)
+
+    def _independent_rows(self, vectors: Floats) -> list[int]:
+        if not self.S.breaches:
+            return self.span.independent_rows(vectors)
+        slack = [visible_rounding(vector, self.tolerance) for vector in vectors]
+        return independent_rows(vectors, np.array(slack))
 
     def _why_not_members(self, vectors: Floats) -> Flaw | None:
         if len(vectors) > _MOST_VECTORS:
@@ -171,7 +187,7 @@ class IsSubspace(Rubric[generator.Given]):
     def _why_not_spanning(self, vectors: Floats) -> Flaw | None:
         if flaw := self._why_not_members(vectors):
             return flaw
-        rank = len(independent_rows(vectors, self.tolerance))
+        rank = len(self._independent_rows(vectors))
         if rank < self.span.dimension and (vectors == np.round(vectors)).all():
             members = self._exact_members(vectors)
             rank = rank if members is None else exact.rank(members)
@@ -233,7 +249,8 @@ class IsSubspace(Rubric[generator.Given]):
         is_exact = meant is not None and exact.solve(meant.T, result) is not None
         if is_exact and list(result) not in self.S:
             return None
-        rows = independent_rows(vectors, self.tolerance)
+        slack = np.array([Ranges.of_direction(v, self.tolerance).slack for v in vectors])
+        rows = independent_rows(vectors, slack * 0 if is_small_and_whole(vectors) else slack)
         if not is_exact and len(members) in rows:
             feedback = "Your last vector is not a combination of those before it."
             return Flaw(feedback, "not_a_combination")

@@ -1,6 +1,7 @@
 """Overdetermined systems: the normal equations, the pseudo-inverse and the residual."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -9,8 +10,17 @@ import numpy as np
 from grader.answers import Matrix, Number, Truth, Vector
 from grader.generators import exact
 from grader.generators import least_squares as generator
-from grader.marking import properties
-from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
+from grader.marking.properties import Solutions
+from grader.marking.rubric import (
+    VERDICT_WEIGHT,
+    Flaw,
+    Follow,
+    Mistake,
+    OneAnswer,
+    Part,
+    Rubric,
+    part,
+)
 from grader.marking.tolerance import Floats
 from grader.model.notation import subscript
 from grader.model.numerals import is_large
@@ -46,10 +56,10 @@ class LeastSquares(Rubric[generator.Given]):
         return self.given.A[:, pivots], reduced[: len(pivots)]
 
     def _fit_of(self, x: Floats) -> Floats:
-        return exact.floats(self.given.A) @ x
+        return self.system.floats[0] @ x
 
     def _residual_of(self, fit: Floats) -> Floats:
-        return (fit - exact.floats(self.given.b)) * self.n.sign
+        return (fit - self.system.floats[1]) * self.n.sign
 
     @part("consistent", "whether Ax = b has an exact solution", VERDICT_WEIGHT)
     def consistent(self) -> Part:
@@ -101,7 +111,7 @@ class LeastSquares(Rubric[generator.Given]):
             Matrix(s.cols, s.cols, optional=True),
             s.inverse if s.independent else None,
             mistakes,
-            [Follow(("gram",), np.linalg.inv)],
+            [Follow(("gram",), np.linalg.inv, needs_no_givens=True)],
             explain=explain,
         )
 
@@ -143,12 +153,13 @@ class LeastSquares(Rubric[generator.Given]):
     def left_inverse(self) -> Part:
         s, n = self.system, self.n
         key = self.pseudo_inverse if s.independent else None
+        inverses = None if key is None else Solutions(s.A.T, key.T, self.tolerance)
 
         def verify(C: Floats | None, _: Any) -> Flaw | None:
             if C is None:
                 rule = f"A left inverse exists whenever the columns of {n.A} are independent."
                 return None if key is None else Flaw(rule)
-            if key is not None and properties.solves(s.A.T, C.T, key.T, self.tolerance):
+            if inverses and inverses.include(C.T):
                 return None
             return Flaw(f"Your matrix times {n.A} is not the identity.")
 
@@ -161,14 +172,18 @@ class LeastSquares(Rubric[generator.Given]):
 
         kind = Matrix(s.cols, s.rows, optional=True)
         follows = self._pseudo_inverse_follows()
-        return Part(kind, key, self._pseudo_inverse_mistakes, follows, verify, examples)
+        unique = Part(kind, key, self._pseudo_inverse_mistakes, follows)
+        demand = f"If there are many, give the one whose rows combine the columns of ${n.A}$."
+        return replace(
+            unique, verify=verify, examples=examples, one_answer=lambda: OneAnswer(demand, unique)
+        )
 
     @part("x", "x̂; with dependent columns, any minimiser")
     def x(self) -> Part:
         return self.system.minimiser(
-            Follow(("gram", "rhs"), self.system.solve_normal),
-            Follow(("gram_inverse", "rhs"), np.matmul),
-            Follow(("pinv",), lambda pinv: pinv @ exact.floats(self.given.b)),
+            Follow(("gram", "rhs"), self.system.solve_normal, needs_no_givens=True),
+            Follow(("gram_inverse", "rhs"), np.matmul, needs_no_givens=True),
+            Follow(("pinv",), lambda pinv: pinv @ self.system.floats[1]),
         )
 
     @part("fit", "Ax̂")
@@ -192,7 +207,7 @@ class LeastSquares(Rubric[generator.Given]):
         s, n = self.system, self.n
 
         def mistakes() -> Iterator[Mistake]:
-            feedback = f"This is {n.opposite_residual}; the sheet defines r = {n.residual}."
+            feedback = f"This is {n.opposite_residual}; here r = {n.residual}."
             yield Mistake("residual_sign", -s.residual, feedback, 0.5, not any(s.residual))
 
         def explain(residual: Floats) -> str:
@@ -220,7 +235,7 @@ class LeastSquares(Rubric[generator.Given]):
             return float(residual @ residual)
 
         follows = [
-            Follow(("residual",), squared),
+            Follow(("residual",), squared, needs_no_givens=True),
             Follow(("fit",), lambda fit: squared(self._residual_of(fit))),
             Follow(("x",), lambda x: squared(self._residual_of(self._fit_of(x)))),
         ]

@@ -10,7 +10,16 @@ import numpy as np
 from grader.answers import Matrix, Number, Vector
 from grader.generators import base, exact
 from grader.generators import low_rank as generator
-from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Follow, Mistake, Part, Rubric, part
+from grader.marking.rubric import (
+    VERDICT_WEIGHT,
+    Flaw,
+    Follow,
+    Mistake,
+    OneAnswer,
+    Part,
+    Rubric,
+    part,
+)
 from grader.marking.tolerance import Floats, within
 from grader.model.numerals import decimals_needed
 from grader.rubrics._factors import Factorisations
@@ -79,7 +88,8 @@ class LowRank(Rubric[generator.Given]):
 
     @cached_property
     def _valid(self) -> Factorisations:
-        return Factorisations(self.completion.X, self.profiles, self.tolerance)
+        found = self.completion
+        return Factorisations(found.X, found.rows, found.cols, self.tolerance)
 
     @part("rank", "the smallest rank that fits the shown entries", VERDICT_WEIGHT)
     def rank(self) -> Part:
@@ -137,10 +147,9 @@ class LowRank(Rubric[generator.Given]):
             return Flaw("Your factors are all but singular, so TW lacks the rank of X.")
         rows, cols = np.nonzero(misses)
         # One wrong entry of T spoils one row of the product, and one of W one column.
-        turned = Factorisations(self.completion.X.T, self.profiles, self.tolerance)
         for line, (index, *others), valid, pair in (
             ("row", set(rows), self._valid, (T, W)),
-            ("column", set(cols), turned, (W.T, T.T)),
+            ("column", set(cols), self._valid.transposed, (W.T, T.T)),
         ):
             is_alone = not others and len(valid.X) > self.profiles + 1
             if is_alone and valid.are_right_but_for_row(*pair, int(index)):
@@ -155,15 +164,29 @@ class LowRank(Rubric[generator.Given]):
             )
         return Flaw(feedback)
 
+    @cached_property
+    def _echelon_factors(self) -> list[OneAnswer]:
+        X = self.completion.X
+        reduced, pivots = exact.rref(X)
+        T, W = X[:, : min(X.shape)] * 0, reduced[: min(X.shape)]
+        T[:, : len(pivots)] = X[:, pivots]
+        rule = "Choose the $W$ that is in reduced row echelon form. Fill any {} left over with $0$."
+        return [
+            OneAnswer(rule.format(lines), Part(Matrix(*key.shape), key))
+            for lines, key in (("columns of $T$", T), ("rows", W))
+        ]
+
     @part("T", "each viewer's weights, in any X = TW of the smallest rank", together=("W",))
     def T(self) -> Part:
         key = self.completion.T
-        return Part(Matrix(len(key), key.shape[1], hidden=True), key, verify=self._verify)
+        kind = Matrix(len(key), key.shape[1], hidden=True)
+        return Part(kind, key, verify=self._verify, one_answer=lambda: self._echelon_factors[0])
 
     @part("W", "the taste profiles that go with T, one a row", together=("T",))
     def W(self) -> Part:
         key = self.completion.W
-        return Part(Matrix(len(key), key.shape[1], hidden=True), key, verify=self._verify)
+        kind = Matrix(len(key), key.shape[1], hidden=True)
+        return Part(kind, key, verify=self._verify, one_answer=lambda: self._echelon_factors[1])
 
     @part("missing", "the hidden entries, row by row")
     def missing(self) -> Part:

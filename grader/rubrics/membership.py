@@ -11,12 +11,15 @@ from grader.answers import Truth, Vector
 from grader.generators import exact
 from grader.generators import membership as generator
 from grader.marking import properties
-from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
+from grader.marking.flats import Flat
+from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, OneAnswer, Part, Rubric, part
 from grader.marking.slips import find_slip
-from grader.marking.tolerance import Floats
+from grader.marking.spans import Span
+from grader.marking.tolerance import Floats, matches
 from grader.model.notation import subscript
 from grader.model.pictures import Picture, SpanPlot
-from grader.rubrics._rounding import rounded_too_far, visible_rounding
+from grader.model.problems import Tolerance
+from grader.rubrics._rounding import rounded_too_far
 from grader.rubrics._systems import System
 
 _LARGEST_TIDY_ENTRY = 10**6
@@ -46,13 +49,16 @@ class Membership(Rubric[generator.Given]):
         return np.column_stack([self.given.A, self.given.v])
 
     @cached_property
+    def _first_clash(self) -> exact.Array:
+        rows = exact.pivot_columns(self.augmented.T)
+        z = self.given.v * 0
+        z[rows] = exact.null_space(self.given.A[rows].T)[0]
+        return z
+
+    @cached_property
     def clash(self) -> exact.Array | None:
         """Whole weights on a few equations of Aw = v that add up to 0 = nonzero, if small."""
-        A, v = self.given.A, self.given.v
-        rows = exact.pivot_columns(self.augmented.T)
-        z = v * 0
-        z[rows] = exact.null_space(A[rows].T)[0]
-        return z if np.abs(z).max() < _LARGEST_TIDY_ENTRY else None
+        return self._first_clash if np.abs(self._first_clash).max() < _LARGEST_TIDY_ENTRY else None
 
     @cached_property
     def z(self) -> exact.Array:
@@ -87,6 +93,7 @@ class Membership(Rubric[generator.Given]):
             verify=self._verify,
             examples=examples,
             unique=self.inside and not len(s.null_space),
+            one_answer=self._one_certificate,
         )
 
     def _mistakes(self) -> Iterator[Mistake]:
@@ -121,7 +128,7 @@ class Membership(Rubric[generator.Given]):
 
     def _verify(self, answer: Floats, others: Mapping[str, Any]) -> Flaw | None:
         s = self.system
-        if self._are_weights(answer) if self.inside else self._separates(answer):
+        if self._are_weights(answer) if self.inside else self._separates(answer, self.tolerance):
             return None
         # A square A leaves the length no say, so the student's verdict tells what was meant.
         is_normal = len(answer) == s.rows and not s.unorthogonal_column(answer)
@@ -138,22 +145,34 @@ class Membership(Rubric[generator.Given]):
         )
 
     def _are_weights(self, w: Floats) -> bool:
-        s = self.system
-        return len(w) == s.cols and properties.solves(s.gram, w, s.x, self.tolerance)
+        return len(w) == self.system.cols and self.system.minimisers.include(w)
 
-    def _separates(self, z: Floats) -> bool:
-        s = self.system
-        if len(z) != s.rows or not z.any():
+    @cached_property
+    def _blind(self) -> Span:
+        """The vectors that are orthogonal to v as well as to the columns."""
+        return Span(lambda: Flat.orthogonal_to(self.augmented.T), self.tolerance)
+
+    def _separates(self, z: Floats, tolerance: Tolerance | None) -> bool:
+        """A true certificate lies near every blind vector, so z must not be a rounding of one."""
+        normals = self.system.normals.at(tolerance)
+        if len(z) != self.system.rows or not z.any() or not normals.contains(z):
             return False
-        typed = exact.array(z)
-        if properties.is_whole(z) and not exact.product(s.A.T, typed).any():
-            return bool(typed @ s.b)
-        if s.unorthogonal_column(z):
-            return False
-        # Only the part of v outside the span counts: what z picks up of the rest is rounding.
-        rest, largest = exact.floats(self.rest / np.abs(self.rest).max()), np.abs(z).max()
-        room = visible_rounding(z, self.tolerance) / largest @ np.abs(rest)
-        return bool(abs(z / largest @ rest) > room)
+        if not self._blind.at(tolerance).contains(z):
+            return True
+        reading = normals.closest_reading(z)
+        is_key = matches(z, self.part("certificate").answer, tolerance)
+        return is_key or not (reading is None or self._blind.meets(reading))
+
+    def _one_certificate(self) -> OneAnswer:
+        s, A = self.system, self.n.A
+        proof = s.x if self.inside else self._first_clash / exact.dot(self._first_clash, s.b)
+        key = exact.array([*proof, *[0] * (max(s.rows, s.cols) - len(proof))])
+        demand = (
+            f"In $w$, put $0$ for each column of ${A}$ that is a combination of the columns before "
+            f"it. In $z$, put $0$ for each equation of ${A}w = v$ that is a combination of those "
+            "above it, and make $z^\\top v = 1$. Fill any places left over with $0$."
+        )
+        return OneAnswer(demand, Part(Vector(len(key)), key))
 
     def _why_not_separating(self, z: Floats) -> Flaw:
         s, A = self.system, self.n.A
@@ -165,9 +184,7 @@ class Membership(Rubric[generator.Given]):
                 "that v is outside the span only if zᵀv ≠ 0.",
                 "orthogonal_to_both",
             )
-        rough = rounded_too_far(z, partial(properties.in_null_space, s.A.T, z))
-        # Two decimals may move zᵀv by this much, which must leave it nonzero.
-        if rough and abs(z @ exact.floats(self.rest)) > np.abs(self.rest).sum() / 100:
+        if not self.inside and (rough := rounded_too_far(z, partial(self._separates, z))):
             return rough
         if s.rows == s.cols and properties.in_null_space(s.A, z, self.tolerance):
             return Flaw(

@@ -11,8 +11,18 @@ import numpy as np
 from grader.answers import Number, Truth, Vector
 from grader.generators import exact, least_squares
 from grader.generators import optimality as generator
-from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Flaw, Follow, Mistake, Part, Rubric, part
-from grader.marking.tolerance import Floats
+from grader.marking.rubric import (
+    VERDICT_WEIGHT,
+    Agrees,
+    Flaw,
+    Follow,
+    Mistake,
+    OneAnswer,
+    Part,
+    Rubric,
+    part,
+)
+from grader.marking.tolerance import Floats, matches
 from grader.model.numerals import MOST_ROWS_SHOWN
 from grader.model.pictures import Picture
 from grader.rubrics._systems import System
@@ -81,7 +91,7 @@ class Optimality(Rubric[generator.Given]):
         defined, opposite = at_candidate.residual, at_candidate.opposite_residual
 
         def mistakes() -> Iterator[Mistake]:
-            feedback = f"This is {opposite}; the sheet defines r = {defined}."
+            feedback = f"This is {opposite}; here r = {defined}."
             yield Mistake("residual_sign", -key, feedback, 0.5, not any(key))
             feedback = f"This is {n.A}{n.x} alone. The residual is {defined}."
             yield Mistake("fit_for_residual", self.fitted, feedback, 0.25)
@@ -96,7 +106,9 @@ class Optimality(Rubric[generator.Given]):
             yield Mistake("norm_for_square", exact.sqrt(self.value), feedback, 0.5, not self.value)
 
         rule = "This is not the sum of the squares of the candidate's residual."
-        follows = [Follow(("residual",), lambda residual: residual @ residual)]
+        follows = [
+            Follow(("residual",), lambda residual: residual @ residual, needs_no_givens=True)
+        ]
         return Part(Number(), self.value, mistakes, follows, explain=lambda _: rule)
 
     @part("normal_residual", "Aᵀ(Ax − b)", VERDICT_WEIGHT)
@@ -153,13 +165,18 @@ class Optimality(Rubric[generator.Given]):
         rule = "This is not the gap between the candidate's objective and the smallest one."
         return Part(Number(), self.surplus, mistakes, follows, explain=lambda _: rule)
 
+    def _rounds_the_minimiser(self, typed: Floats) -> bool:
+        """On badly scaled data, rounding can cost more than the candidate loses."""
+        is_candidate = matches(typed, exact.floats(self.given.x), self.tolerance)
+        return not (self.is_optimal or is_candidate) and self.system.minimisers.include(typed)
+
     def _judge_point(self, typed: Floats) -> Flaw | None:
         gram, point = self.system.gram, exact.array(typed)
         step = point - self.given.x
         normal = self.normal + exact.product(gram, step)
         rise = step @ (self.normal + normal)
         noise = 2 * _FLOAT_NOISE * (np.abs(normal) @ np.abs(point))
-        if rise < -noise:
+        if rise < -noise or self._rounds_the_minimiser(typed):
             return None
         if rise <= noise:
             return Flaw("Your point's objective equals the candidate's; it must be strictly lower.")
@@ -192,7 +209,11 @@ class Optimality(Rubric[generator.Given]):
                 yield x - self.normal / s.gram.trace()
 
         key = None if self.is_optimal else s.x
-        return Part(Vector(s.cols, optional=True), key, mistakes, verify=verify, examples=examples)
+        unique = Part(Vector(s.cols, optional=True), key)
+        one = OneAnswer("Of all such points, give the best.", unique) if s.independent else None
+        return replace(
+            unique, mistakes=mistakes, verify=verify, examples=examples, one_answer=lambda: one
+        )
 
     def pictures(self) -> list[Picture]:
         system = least_squares.Given(A=self.given.A, b=self.given.b)

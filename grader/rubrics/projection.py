@@ -11,8 +11,9 @@ import numpy as np
 from grader.answers import Matrix, Number, Vector
 from grader.generators import base, exact
 from grader.generators import projection as generator
-from grader.marking import properties
+from grader.marking.flats import Flat
 from grader.marking.rubric import Follow, Mistake, Part, Rubric, part
+from grader.marking.spans import Span
 from grader.marking.tolerance import Floats, matches
 from grader.model.notation import subscript
 from grader.model.numerals import is_large
@@ -124,13 +125,13 @@ class Projection(Rubric[generator.Given]):
         return slips
 
     def _combine(self, coefficients: Floats) -> Floats:
-        return exact.floats(self.given.A) @ coefficients
+        return self.system.floats[0] @ coefficients
 
     def _rest_of(self, projection: Floats) -> Floats:
-        return exact.floats(self.given.b) - projection
+        return self.system.floats[1] - projection
 
     def _apply(self, P: Floats) -> Floats:
-        return P @ exact.floats(self.given.b)
+        return P @ self.system.floats[1]
 
     def _after_projection(self, finish: Any) -> list[Follow]:
         """Each way to the projection, carried on by `finish`."""
@@ -200,8 +201,10 @@ class Projection(Rubric[generator.Given]):
             feedback = f"This is {n.xhat}. Use it to weight {self._target}, which gives p."
             yield Mistake("solution_for_fit", s.x, feedback)
 
+        span = Span(lambda: Flat.spanned_by(s.A.T), self.tolerance)
+
         def explain(p: Floats) -> str:
-            if not properties.in_span(s.A, p, self.tolerance):
+            if not span.contains(p):
                 return f"Your vector does not lie in the span of {self._target}."
             column = self._column(s.unorthogonal_column(self._rest_of(p)))
             return f"Your vector lies in the span, but {n.b} − p is not orthogonal to {column}."
@@ -240,7 +243,7 @@ class Projection(Rubric[generator.Given]):
             yield Mistake("length_of_projection", exact.sqrt(s.x.dot(s.rhs)), feedback)
 
         follows = [
-            Follow(("perpendicular",), np.linalg.norm),
+            Follow(("perpendicular",), np.linalg.norm, needs_no_givens=True),
             *self._after_projection(lambda p: np.linalg.norm(self._rest_of(p))),
         ]
         rule = f"This is not the length of the perpendicular part {n.b} − p."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -40,13 +40,15 @@ class Range:
         )
 
     def any_basis(self, other: "Range", confusion: Flaw) -> Part:
+        @cache
+        def look_alikes() -> list[tuple[Subspace, Flaw]]:
+            return [(other.subspace, confusion), row_space(self.matrix, self.name, self.tolerance)]
+
         return self.subspace.any_basis(
             self.subspace.basis,
+            len(self.matrix),
             lambda: [echelon_columns(self.matrix, self.name)],
-            lambda: [
-                (other.subspace, confusion),
-                row_space(self.matrix, self.name, self.tolerance),
-            ],
+            look_alikes,
             self.matrix.T,
         )
 

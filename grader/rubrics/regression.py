@@ -110,7 +110,7 @@ class Regression(Rubric[generator.Given]):
             )
 
         def explain(design: Floats) -> str:
-            row = within(design, exact.floats(s.A), self.tolerance).all(axis=1).argmin() + 1
+            row = within(design, s.floats[0], self.tolerance).all(axis=1).argmin() + 1
             return f"Your row {row} times {n.x} is not the model's value for data point {row}."
 
         return Part(Matrix(s.rows, s.cols), s.A, mistakes, explain=explain)
@@ -147,7 +147,7 @@ class Regression(Rubric[generator.Given]):
         s = self.system
 
         def fitted(design: Floats) -> Floats:
-            return s.solve_normal(design.T @ design, exact.floats(s.b) @ design)
+            return s.solve_normal(design.T @ design, s.floats[1] @ design)
 
         return replace(s.minimiser(Follow(("design",), fitted)), mistakes=self._weight_mistakes)
 
@@ -170,7 +170,7 @@ class Regression(Rubric[generator.Given]):
 
         follows = [Follow(("weights",), lambda weights: exact.floats(self.new_row) @ weights)]
         if at is None:
-            follows.append(Follow(("design", "weights"), np.matmul))
+            follows.append(Follow(("design", "weights"), np.matmul, needs_no_givens=True))
         return Part(
             Vector(s.rows) if at is None else Number(),
             self.predicted,
@@ -201,11 +201,11 @@ class Regression(Rubric[generator.Given]):
                 yield self._through_the_origin(exact.sqrt(forced))
 
         def error_of(fit: Floats) -> float:
-            return float(np.sqrt(np.mean((fit - exact.floats(s.b)) ** 2)))
+            return float(np.sqrt(np.mean((fit - s.floats[1]) ** 2)))
 
         reason = "This is not the root of the mean of the squared residuals of the best fit."
         follows = [
-            Follow(("weights",), lambda weights: error_of(exact.floats(s.A) @ weights)),
+            Follow(("weights",), lambda weights: error_of(s.floats[0] @ weights)),
             Follow(("design", "weights"), lambda design, weights: error_of(design @ weights)),
         ]
         if self.given.at is None:

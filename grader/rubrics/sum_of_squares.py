@@ -1,6 +1,7 @@
 """A sum of squares as ‖Ax − b‖²: the row view, the column view and the expansion."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -10,21 +11,27 @@ import numpy as np
 from grader.answers import Matrix, Number, Vector
 from grader.generators import base, exact
 from grader.generators import sum_of_squares as generator
-from grader.marking.rubric import Flaw, Follow, Mistake, Part, Rubric, part
+from grader.marking.rubric import Flaw, Follow, Mistake, OneAnswer, Part, Rubric, part
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import Floats, matches, within
+from grader.model.problems import Tolerance
 from grader.rubrics._systems import System
 
 _SIGN_CREDIT = 0.25
 
 
-def _arrangement(typed: Floats, truth: Floats) -> Floats:
+def _arrangement(typed: Floats, truth: Floats, tolerance: Tolerance | None) -> Floats:
     """The signed permutation P for which P @ truth is nearest to `typed`, nearest rows first."""
     size = len(truth)
     gaps = np.stack([np.abs(typed[:, None] - sign * truth).sum(axis=2) for sign in (1, -1)], axis=2)
+    # A large row may be right, and yet further from its truth than a small one from a wrong row.
+    wrong = np.stack(
+        [~within(typed[:, None], sign * truth, tolerance).all(axis=2) for sign in (1, -1)], axis=2
+    )
+    order = np.lexsort((gaps.ravel(), wrong.ravel()))
     arrangement = np.zeros((size, size))
     free_typed, free_true = set(range(size)), set(range(size))
-    for i, j, negated in np.transpose(np.unravel_index(gaps.argsort(None, "stable"), gaps.shape)):
+    for i, j, negated in np.transpose(np.unravel_index(order, gaps.shape)):
         if i in free_typed and j in free_true:
             arrangement[i, j] = -1 if negated else 1
             free_typed.remove(i)
@@ -32,6 +39,11 @@ def _arrangement(typed: Floats, truth: Floats) -> Floats:
             if not free_typed:
                 break
     return arrangement
+
+
+def _in_any_order(as_written: Part, verify: Callable[[Any, Any], Flaw | None]) -> Part:
+    one = OneAnswer("Keep the order of the squares, and the signs in each bracket.", as_written)
+    return replace(as_written, verify=verify, one_answer=lambda: one)
 
 
 class SumOfSquares(Rubric[generator.Given]):
@@ -77,7 +89,7 @@ class SumOfSquares(Rubric[generator.Given]):
     def _chosen_arrangement(self, answers: Mapping[str, Any]) -> Floats:
         """The order and signs of the student's rows, or the sheet's if too few can be told."""
         if (A := answers.get("A")) is not None:
-            arrangement = _arrangement(A, self._rows)
+            arrangement = _arrangement(A, self._rows, self.tolerance)
             if within(A, arrangement @ self._rows, self.tolerance).mean() >= 0.5:
                 return arrangement
         return np.eye(self.system.rows)
@@ -86,7 +98,9 @@ class SumOfSquares(Rubric[generator.Given]):
         """Follow-through from an A that was read off this objective, and not some other one."""
 
         def followed(A: Floats, *others: Floats) -> Any:
-            right = within(A, _arrangement(A, self._rows) @ self._rows, self.tolerance).all(axis=1)
+            right = within(
+                A, _arrangement(A, self._rows, self.tolerance) @ self._rows, self.tolerance
+            ).all(axis=1)
             if right.mean() < 0.5:
                 raise ValueError("most rows are foreign to this objective")
             return compute(A, *others)
@@ -108,7 +122,7 @@ class SumOfSquares(Rubric[generator.Given]):
                 yield Mistake("constants_in_matrix", np.column_stack([s.A, constants]), feedback)
 
         def verify(A: Floats, _: Any) -> Flaw | None:
-            truth = _arrangement(A, self._rows) @ self._rows
+            truth = _arrangement(A, self._rows, self.tolerance) @ self._rows
             row = within(A, truth, self.tolerance).all(axis=1).argmin() + 1
             reason = (
                 f"Row {row} does not hold the coefficients of a square of its own. "
@@ -116,7 +130,7 @@ class SumOfSquares(Rubric[generator.Given]):
             )
             return self._compare(A, truth, reason)
 
-        return Part(Matrix(s.rows, s.cols), s.A, mistakes, verify=verify)
+        return _in_any_order(Part(Matrix(s.rows, s.cols), s.A, mistakes), verify)
 
     @part("b", "the targets that go with those rows", together=("A",))
     def b(self) -> Part:
@@ -132,12 +146,12 @@ class SumOfSquares(Rubric[generator.Given]):
         def verify(b: Floats, answers: Mapping[str, Any]) -> Flaw | None:
             truth = self._chosen_arrangement(answers) @ exact.floats(s.b)
             if "A" not in answers:
-                reason = f"{n.b} is judged with your {n.A}, and without one, in the sheet's order."
+                reason = f"{n.b} is judged with your {n.A}, or else in the order of the squares."
                 return self._compare(b, truth, reason)
             # Rows with the same coefficients are told apart only by their targets.
             typed = np.column_stack([answers["A"], b])
             table = np.column_stack([self._rows, exact.floats(s.b)])
-            if matches(typed, _arrangement(typed, table) @ table, self.tolerance):
+            if matches(typed, _arrangement(typed, table, self.tolerance) @ table, self.tolerance):
                 return None
             if truth.any() and matches(-b, truth, self.tolerance):
                 return Flaw(sign, "target_sign", _SIGN_CREDIT)
@@ -147,7 +161,7 @@ class SumOfSquares(Rubric[generator.Given]):
             )
             return self._compare(b, truth, reason)
 
-        return Part(Vector(s.rows), s.b, mistakes, verify=verify)
+        return _in_any_order(Part(Vector(s.rows), s.b, mistakes), verify)
 
     @part("combination", "x₁a₁ + … + xₙaₙ at `point`, with the student's own rows")
     def combination(self) -> Part:
@@ -168,7 +182,7 @@ class SumOfSquares(Rubric[generator.Given]):
             return flaw
 
         follows = [self._from_rows(("A",), lambda A: A @ point)]
-        return Part(Vector(s.rows), self.combined, lambda: [slip], follows, verify)
+        return _in_any_order(Part(Vector(s.rows), self.combined, lambda: [slip], follows), verify)
 
     @part("gram", "AᵀA, as the sum of the rows' outer products")
     def gram(self) -> Part:
@@ -225,13 +239,13 @@ class SumOfSquares(Rubric[generator.Given]):
             yield Mistake("square_of_sum", sum(self.system.b) ** 2, feedback)
 
         rule = f"This is not the value of the objective at {n.x} = 0."
-        follows = [Follow(("b",), lambda b: b @ b)]
+        follows = [Follow(("b",), lambda b: b @ b, needs_no_givens=True)]
         return Part(Number(), self.squared_target, mistakes, follows, explain=lambda _: rule)
 
     @part("x", "x̂; with dependent columns, any minimiser")
     def x(self) -> Part:
         s = self.system
         return s.minimiser(
-            Follow(("gram", "rhs"), s.solve_normal),
+            Follow(("gram", "rhs"), s.solve_normal, needs_no_givens=True),
             self._from_rows(("A", "b"), lambda A, b: s.solve_normal(A.T @ A, A.T @ b)),
         )

@@ -121,8 +121,3 @@ class CodeTask:
             if allows(options.forbid, source):
                 return source
         raise ValueError(f"`forbid` rules out every model answer to the task `{self.name}`.")
-
-    def trial(self, options: TaskOptions, seed: str, notation: str = "ab") -> Any:
-        from importlib import import_module
-
-        return import_module("grader.tasks.trial").Trial(self, options, seed, notation)

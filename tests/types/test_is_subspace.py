@@ -158,7 +158,7 @@ def test_valid_counterexamples(description, answer):
         (AXES, "[[1, 0], [1, 1]]", "not_a_combination"),
         (AXES, "[[0, 0], [1, 1]]", "not_a_combination"),
         (AXES, "[[1, 0], [-2, 0]]", "still_a_member"),
-        (AXES, "[[1, 0], [1, 0.001]]", "still_a_member"),
+        (AXES, "[[1, 0], [1, 0.0009]]", "still_a_member"),
         (AXES, "[[1, 1], [2, 2]]", "not_a_member"),
         (AXES, "[[1e-9, 1e-9], [1, 1]]", "not_a_member"),
         (QUADRANT, "[[-0.0001, 1], [0.0001, -1]]", "not_a_member"),

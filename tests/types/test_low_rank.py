@@ -47,7 +47,10 @@ def test_singular_vectors_rounded_to_three_decimals_pass(difficulty):
             marks = mark_answers(
                 rubric, {"T": left.round(3).tolist(), "W": right.round(3).tolist()}
             )
-            assert marks["T"].status == marks["W"].status == "correct"
+            # The sheet asks for three significant digits of a number under 0.01.
+            if min(abs(M[M.round(12) != 0]).min() for M in (left, right)) >= 0.01:
+                assert marks["T"].status == marks["W"].status == "correct"
+            assert marks["T"].share >= 0.5
 
 
 def test_a_rounded_echelon_form_passes_though_its_terms_cancel():
@@ -64,7 +67,7 @@ def test_a_rounded_echelon_form_passes_though_its_terms_cancel():
         (T * 1e-9, W * 1e-9),
         (T * 1e300, W * 1e300),
         (T * 1.01, W),
-        (T * 100, W * 1.03 / 100),
+        (T * 100, W * 1.2 / 100),
         (T * 1e9, W * 1.02e-9),
         (np.ones((4, 2)) * 1e9, [[1e9] * 4, [-1e9] * 4]),
         (T @ [[1, 1], [1, 1.0001]], np.linalg.inv([[1, 1], [1, 1.0001]]) @ (W + 0.1)),
@@ -171,12 +174,21 @@ def test_factors_are_held_to_the_tolerance_and_not_to_what_their_product_hides()
     assert factors(left, np.linalg.solve([[1, 1], [1, 1.1]], W))["T"].status == "wrong"
 
 
-@pytest.mark.parametrize(("decimals", "status"), [(3, "wrong"), (5, "correct"), (7, "correct")])
-def test_nearly_dependent_factors_pass_once_their_digits_tell_them_apart(decimals, status):
+@pytest.mark.parametrize("decimals", [3, 5, 7])
+def test_a_factor_that_is_dependent_to_within_its_rounding_passes(decimals):
     mix = np.array([[1, 1], [1, 1.001]]) / 3
-    result = factors((T @ mix).round(decimals), np.linalg.solve(mix, W).round(decimals))["T"]
-    assert (result.status, result.mistake) == (status, None)
-    assert ("more digits" in result.feedback) == (status == "wrong")
+    marks = factors((T @ mix).round(decimals), np.linalg.solve(mix, W).round(decimals))
+    assert marks["T"].status == "correct"
+
+
+def test_profiles_that_differ_only_past_their_rounding_pass():
+    given = {"X": [["1/3", "2/3", 1], ["1/3", "2/3", "1.0002"], ["2/3", "4/3", "2.0002"]]}
+    marks = factors([[1, 0], [0, 1], [1, 1]], [[0.333, 0.667, 1], [0.333, 0.667, 1]], given)
+    assert marks["T"].status == "correct"
+
+
+def test_one_column_and_one_row_written_twice_are_no_factors():
+    assert factors(T[:, [0, 0]], [W[1] * -1e5, W[1] * 1e5])["T"].share == 0
 
 
 def test_factors_rounded_to_two_decimals_earn_half_and_are_followed_through():

@@ -1,0 +1,107 @@
+"""Whether typed vectors, of any scale, lie in a subspace or are a basis of it."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from grader.generators import exact
+from grader.marking.flats import Flat
+from grader.marking.ranges import Ranges, is_whole, shown_rounding
+from grader.marking.tolerance import Floats
+from grader.model.problems import Tolerance
+
+_FLOAT_NOISE = 1e-10
+_MOST_RECENT = 64
+_SPECK = 0.5
+
+
+class Span:
+    """A flat through the origin, as a test of typed vectors."""
+
+    def __init__(self, flat: Callable[[], Flat], tolerance: Tolerance | None) -> None:
+        self._find_flat, self.tolerance = flat, tolerance
+        self._recent: dict[bytes, bool] = {}
+
+    @cached_property
+    def flat(self) -> Flat:
+        return self._find_flat()
+
+    def at(self, tolerance: Tolerance | None) -> "Span":
+        return self if tolerance == self.tolerance else Span(lambda: self.flat, tolerance)
+
+    def meets(self, ranges: Ranges) -> bool:
+        return self.flat.point_among(ranges) is not None
+
+    def contains(self, vector: Floats) -> bool:
+        """Zero does. Feedback asks again what the verdict asked, so recent vectors are kept."""
+        if (key := vector.tobytes()) not in self._recent:
+            if len(self._recent) > _MOST_RECENT:
+                self._recent.clear()
+            self._recent[key] = self.meets(Ranges.of_direction(vector, self.tolerance))
+        return self._recent[key]
+
+    def closest_reading(self, vector: Floats) -> Ranges | None:
+        """The narrowest ranges that hold a member: the vector as exact, as rounded to the digits
+        that it shows, or as the tolerance allows, with 0 for the specks that stand for it."""
+        ranges = Ranges.of_direction(vector, self.tolerance)
+        if is_whole(vector) and self.meets(typed := ranges.within(0.0)):
+            return typed
+        if self.meets(shown := ranges.within(shown_rounding(vector))):
+            return shown
+        if (member := self.flat.point_among(ranges)) is None:
+            return None
+        specks = (np.abs(member) < _SPECK * np.abs(vector)) & (ranges.lows[2] == 0)
+        meant = Ranges.of_direction(np.where(specks, 0.0, vector), self.tolerance)
+        return meant.within(meant.high - meant.low)
+
+    def has_basis(self, vectors: Floats) -> bool:
+        """A true basis lies near any dependent members too, so they must be plainly independent."""
+        if len(vectors) != len(self.flat.free) or not all(map(self.contains, vectors)):
+            return False
+        return independent(vectors, self.tolerance) or stay_independent(*self._as_meant(vectors))
+
+    def independent_rows(self, vectors: Floats) -> list[int]:
+        return independent_rows(*self._as_meant(vectors))
+
+    def _as_meant(self, vectors: Floats) -> tuple[Floats, Floats]:
+        found = [self.closest_reading(v) or Ranges.of_direction(v, self.tolerance) for v in vectors]
+        meant, slack = [each.typed for each in found], [each.slack for each in found]
+        return np.reshape(meant, vectors.shape), np.reshape(slack, vectors.shape)
+
+
+def independent_rows(vectors: Floats, slack: Floats) -> list[int]:
+    """The rows that add to the span of those before them more than their slack could."""
+    kept: list[int] = []
+    for index in range(len(vectors)):
+        if stay_independent(vectors[[*kept, index]], slack[[*kept, index]]):
+            kept.append(index)
+    return kept
+
+
+def independent(vectors: Floats, tolerance: Tolerance | None) -> bool:
+    """Whether the rows are independent by more than the tolerance could explain."""
+    slack = [Ranges.of_direction(vector, tolerance).slack for vector in vectors]
+    return stay_independent(vectors, np.array(slack))
+
+
+def stay_independent(vectors: Floats, slack: Floats) -> bool:
+    """Whether the rows are independent however each entry moves within its slack.
+
+    They are if VP = I for some P, and the spectral radius of slack·|P| is below 1. Unlike a test of
+    singular values, this does not depend on the units of the entries.
+    """
+    if len(vectors) <= 1:
+        return not len(vectors) or bool((np.abs(vectors) > slack).any())
+    if not slack.any():
+        return exact.rank(exact.array(vectors)) == len(vectors)
+    sizes = np.abs(vectors).max(axis=1, keepdims=True)
+    if len(vectors) > vectors.shape[1] or not sizes.all():
+        return False
+    scaled = vectors / sizes
+    doubt = slack / sizes + _FLOAT_NOISE * np.abs(scaled)
+    units = doubt.max(axis=0).clip(min=1e-300)
+    scaled, doubt = scaled / units, doubt / units
+    inverse = np.linalg.pinv(scaled)
+    drift = doubt @ np.abs(inverse) + np.abs(scaled @ inverse - np.eye(len(vectors)))
+    return bool(drift.sum(axis=1).max() < 0.999 or np.abs(np.linalg.eigvals(drift)).max() < 0.999)
