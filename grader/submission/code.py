@@ -10,16 +10,16 @@ from functools import cached_property, partial
 from grader.answers import Typed
 from grader.answers.words import is_placeholder
 from grader.sandbox.protocol import Program, Statement
-from grader.submission import idle, prose
+from grader.submission import idle
 from grader.submission.effects import Effects, broken_effects, effects_of
-from grader.submission.exports import script_statements
-from grader.submission.literals import Literal, Scope, assignment, formula, literal
+from grader.submission.literals import PLAIN_ARRAY, Literal, Scope, assignment, formula, literal
 from grader.submission.model import MAX_NOTES, Kinds, Submission, place
 from grader.submission.modules import OwnModules
 from grader.submission.names import NameTracker
 from grader.submission.notebook import Cell
 from grader.submission.splitting import Piece
 from grader.submission.statements import statements
+from grader.submission.writings import Writings
 
 _NO_NAMES = re.compile(r"[\W\d]*+")
 
@@ -34,7 +34,13 @@ class _Step:
 def read_code(
     name: str, cells: Sequence[Cell], files: Mapping[str, bytes], kinds: Kinds
 ) -> Submission:
-    reader = _Reader(cells, files, kinds)
+    runnable, writings = cells, Writings()
+    if any(kind.by_hand for kind in kinds.values()):
+        from grader.submission import prose
+
+        runnable = [prose.with_plain_strings(cell, kinds) for cell in cells]
+        writings = prose.writings(cells, kinds)
+    reader = _Reader(runnable, files, kinds)
     program = Program(reader.statements(), dict(files))
     notes, tracker = reader.notes, reader.tracker
     if len(notes) > MAX_NOTES:
@@ -51,7 +57,7 @@ def read_code(
         reassigned=frozenset(tracker.reassigned),
         elsewhere=idle.text_of(cells),
         sets_unseen_names=tracker.sets_unseen_names,
-        writings=prose.writings(cells, kinds),
+        writings=writings,
     )
 
 
@@ -72,12 +78,11 @@ class _Reader:
         self.tracker = NameTracker(self._modules.names)
 
     def _pieces(self, cell: Cell) -> list[Piece]:
-        source = cell.source
-        if any(kind.by_hand for kind in self._kinds.values()):
-            source = prose.with_plain_strings(source, self._kinds)
-        if cell.number is None:
-            return script_statements(source, self.notes)
-        return list(statements(source, cell.number, self.notes))
+        if cell.number is None and ("marimo" in cell.source or "IPython magic" in cell.source):
+            from grader.submission.exports import script_statements
+
+            return script_statements(cell.source, self.notes)
+        return list(statements(cell.source, cell.number, self.notes))
 
     def _as_steps(self, pieces: Sequence[Piece]) -> list[_Step]:
         steps = []
@@ -121,6 +126,8 @@ class _Reader:
     def _effects(self, piece: Piece, written: tuple[list[str], str] | None) -> Effects:
         if written and _NO_NAMES.fullmatch(written[1]):
             return Effects(binds=set(written[0]))
+        if written and piece.node and PLAIN_ARRAY.fullmatch(written[1]):
+            return Effects(binds=set(written[0]), reads={"np"}, has_call=True)
         if piece.node is None:
             effects = broken_effects(piece.source)
             effects.binds.update(written[0] if written and "=" in piece.source else ())

@@ -22,6 +22,10 @@ _TARGET = re.compile(rf"({NAME})[^\S\n]*+(?::=|(?::[\w .\[\]|]++)?=(?!=))[^\S\n]
 _LABEL = re.compile(rf"({NAME}) *+: *+")
 _UNSIGNED = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 _ORDINARY = re.compile(rf"(?>(?:[\[(\s]*+-?{_UNSIGNED}(?: ?/ ?{_UNSIGNED})?[])\s]*+(?:,|\Z))+)")
+# As a starter writes its givens, which are most of a file.
+PLAIN_ARRAY = re.compile(
+    r"np\.array\(\[(?!.*(?://|\]\s*+[-/\[]))[][\d\s,./-]*+dtype=float\)", re.DOTALL
+)
 _DECIMAL_COMMA = re.compile(r"-?0,(?!1\Z)\d*[1-9]")  # nobody means the pair (0, 667)
 _PYTHON_WORDS = frozenset({*vars(builtins), *keyword.kwlist})
 _R_CALL = re.compile(r"(?<![\w.])(?:c|[rc]bind|list(?=\(c\())(?=\()")
@@ -41,6 +45,10 @@ class Scope:
     imported: Set[str]
     functions: Set[str]
     has_star: bool  # `from module import *` may define any name
+
+    @property
+    def has_numpy(self) -> bool:
+        return "np" in self.imported and "np" not in self.assigned
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +90,8 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
             return Literal(names, text, head + text.replace(",", "."))
         if _ORDINARY.fullmatch(text):
             return Literal(names, text, piece.source, mutable="[" in text)
+        if PLAIN_ARRAY.fullmatch(text) and scope.has_numpy:
+            return Literal(names, text, piece.source, mutable=True)
         if isinstance(value, ast.Constant):
             is_plain_string = isinstance(value.value, str) and "\\" not in text
             meant = str(value.value) if is_plain_string else unquoted(text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
+from dataclasses import replace
 from inspect import cleandoc
 
 from grader.answers.words import is_placeholder
@@ -28,9 +29,11 @@ _PLOTS = re.compile(
 )
 
 
-def with_plain_strings(source: str, kinds: Kinds) -> str:
+def with_plain_strings(cell: Cell, kinds: Kinds) -> Cell:
     """Each written answer as one valid string, so that none of its lines is taken for code."""
-    pieces, position = [], 0
+    if not cell.is_code:
+        return cell
+    source, pieces, position = cell.source, [], 0
     while head := _HEAD.search(source, position):
         kind = kinds.get(head[2].casefold())
         found = _answer(source, head.end(), kinds) if kind and kind.by_hand else None
@@ -43,7 +46,7 @@ def with_plain_strings(source: str, kinds: Kinds) -> str:
         pieces += [source[position : head.start()], statement]
         pieces.append("\n" * source.count("\n", head.start(), end))
         position = end
-    return "".join([*pieces, source[position:]])
+    return replace(cell, source="".join([*pieces, source[position:]]))
 
 
 def _answer(source: str, start: int, kinds: Kinds) -> tuple[str, int] | None:
@@ -94,8 +97,6 @@ def _ends_prose(lines: list[str], index: int, kinds: Kinds) -> bool:
 def writings(cells: Sequence[Cell], kinds: Kinds) -> Writings:
     """`cells` are those of a notebook, or the one of a script."""
     names = {name for name, kind in kinds.items() if kind.by_hand}
-    if not names:
-        return Writings()
     places: dict[str, Position] = {}
     texts: dict[str, str] = {}
     pictures: list[tuple[Position, bytes]] = []
