@@ -1,5 +1,6 @@
 """The mathematics that an author writes in a spec, and the formulas that students answer with."""
 
+from grader.expressions.conditions import agrees, unmet
 from grader.expressions.draws import Draws, awkwardness
 from grader.expressions.errors import ExpressionError, Undefined
 from grader.expressions.expression import Expression
@@ -19,8 +20,10 @@ __all__ = [
     "Lettering",
     "Solution",
     "Undefined",
+    "agrees",
     "as_value",
     "awkwardness",
     "slips",
     "tex",
+    "unmet",
 ]
