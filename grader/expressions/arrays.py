@@ -129,7 +129,7 @@ def rounded(x: Any, decimals: Any = None) -> Any:
         return round(entry if isinstance(entry, Fraction) else exact.number(float(entry)), places)
 
     value = numeric(x)
-    if np.size(value) > _MOST_EXACT_ENTRIES:
+    if np.size(value) > _MOST_EXACT_ENTRIES or not np.isfinite(as_floats(value)).all():
         return np.round(as_floats(value), places)
     return np.frompyfunc(of, 1, 1)(value)
 

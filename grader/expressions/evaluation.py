@@ -27,7 +27,7 @@ def unknown(node: Node, known: Iterable[str]) -> ExpressionError:
         advice = f" {_ADVICE[node.value]}"
     elif node.value in FUNCTIONS:
         advice = f" It is a function: write `{node.value}(…)`."
-    elif not advice and len(node.value) > 1 and set(node.value) <= set(names):
+    elif len(set(node.value)) > 1 and set(node.value) <= set(names):
         advice = f" For a product, write `{' @ '.join(node.value)}`."
     elif not advice and names:
         advice = f" The names here are {some(names)}."
@@ -125,6 +125,6 @@ class Evaluation:
         self.spent += cost
         if self.spent > self._most_work:
             raise TooMuchWork(
-                "This is more work than one expression may take. Use less data, "
+                "This is past the limit of work for one expression. Use less data, "
                 "or give its steps names of their own."
             )

@@ -63,12 +63,12 @@ def divide(left: Any, right: Any) -> Any:
 
 
 def remainder(left: Any, right: Any) -> Any:
-    return subtract(left, multiply(right, floor_divide(left, right)))
+    return subtract(left, values.settled(multiply(right, floor_divide(left, right))))
 
 
 def floor_divide(left: Any, right: Any) -> Any:
     ratio = values.settled(divide(left, right))
-    return (ratio if values.is_rational(ratio) else as_floats(ratio)) // 1
+    return values.settled((ratio if values.is_rational(ratio) else as_floats(ratio)) // 1)
 
 
 def negate(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import reduce
 from math import pi
 
 from grader.answers import Unreadable
@@ -9,6 +10,7 @@ from grader.expressions.formulas.spelling import Token
 from grader.expressions.formulas.symbols import Symbol
 from grader.expressions.tree import Node, apply, constant, name
 from grader.model import givens
+from grader.support.phrases import counted
 
 DEEPEST = 25
 TOUCHING, SPACED = "", " "  # factors with no sign between them
@@ -17,6 +19,10 @@ ENTRYWISE, ENTRYWISE_IF_ALIKE = "⊙", "* in a sum"
 _CLOSING = {"(": ")", "[": "]", "{": "}", "‖": "‖", "|": "|", "<": ">"}
 _JOINTS = {"*", "@", "·", "/", "⊙", "\\"}
 _STARTS = {"number", "symbol", "size", "function", "I", "𝟙", "pi", "e", "√", *_CLOSING}
+_ARGUMENTS = dict.fromkeys(
+    ("dot", "outer", "solve", "lstsq", "matrix_power"), (2,)
+) | dict.fromkeys(("norm", "min", "max", "ones", "zeros", "eye"), (1, 2))
+_RAISED_MARKS = {"⊤": ["T"], "'": ["T"], "†": ["pinv"], "+": ["pinv"], "-⊤": ["inv", "T"]}
 _MARKS = {"⊤": "T", "'": "T", "†": "pinv"}
 
 
@@ -126,35 +132,34 @@ class _Parser:
                 tree = self._raised(tree)
             elif self._take("."):
                 tree = self._method(tree)
-            elif self._peek("[", "number", "]") or self._peek("[", "number", ",", "number", "]"):
-                if self._next.is_spaced or tree.op == "constant":
-                    break
-                self._take("[")
-                tree = apply("index", tree, *self._rows("]")[0])
+            elif self._is_indexed(tree):
+                tree = self._indexed(tree)
             else:
                 break
         self._depth -= 1
         return tree
 
+    def _is_indexed(self, tree: Node) -> bool:
+        is_index = self._peek("[", "number", "]") or self._peek("[", "number", ",", "number", "]")
+        return is_index and not self._next.is_spaced and tree.op != "constant"
+
+    def _indexed(self, tree: Node) -> Node:
+        self._take("[")
+        return apply("index", tree, *self._rows("]")[0])
+
     def _peek(self, *kinds: str) -> bool:
         return tuple(t.kind for t in self._tokens[self._at : self._at + len(kinds)]) == kinds
 
     def _raised(self, base: Node) -> Node:
-        for opening, closing in (((), ()), (("(",), (")",)), (("{",), ("}",))):
-            for inside, ops in (
-                (("⊤",), ["T"]),
-                (("'",), ["T"]),
-                (("†",), ["pinv"]),
-                (("+",), ["pinv"]),
-                (("-", "⊤"), ["inv", "T"]),
-            ):
-                if self._peek(*opening, *inside, *closing):
-                    self._at += len((*opening, *inside, *closing))
-                    for op in ops:
-                        base = apply(op, base)
-                    return base
+        for marks, ops in _RAISED_MARKS.items():
+            for kinds in (marks, f"({marks})", f"{{{marks}}}"):
+                if self._peek(*kinds):
+                    self._at += len(kinds)
+                    return reduce(lambda tree, op: apply(op, tree), ops, base)
         is_negative = self._minus_signs()
         exponent = self._atom()
+        if self._is_indexed(exponent):
+            exponent = self._indexed(exponent)
         if self._peek("^", "number"):
             raise Unreadable("A power of a power needs brackets.")
         return apply("^", base, apply("negate", exponent) if is_negative else exponent)
@@ -235,7 +240,9 @@ class _Parser:
 
 
 def _called(function: str, args: list[Node]) -> Node:
-    if function == "dot" and len(args) == 2:
+    if len(args) not in _ARGUMENTS.get(function, (1,)):
+        raise Unreadable(f"`{function}` cannot take {counted(len(args), 'argument')}.")
+    if function == "dot":
         return Node("chain", tuple(args), ("@",))
     if function in ("sum", "mean", "min", "max"):
         args = list(map(_over_entries, args))

@@ -15,7 +15,7 @@ from grader.generators import exact
 
 Point = dict[str, Any]  # with the value of each letter for a size
 
-_PRIME = 100_003  # entries have it below, so that a chance zero or coincidence is very rare
+_PRIME = 10_007  # entries have it below, so that a chance zero or coincidence is very rare
 _SMALL_CASES = 40
 
 
@@ -85,7 +85,7 @@ def _value(shape: list[int], properties: tuple[str, ...], entry: Callable[[], Fr
     if "positive" in properties:
         array = np.asarray(abs(array) + (array == 0) * Fraction(1))
     if "positive_definite" in properties:
-        return exact.product(array.T, array) if exact.det(array) else None
+        return exact.product(array.T, array) + exact.identity(len(array))
     if "symmetric" in properties:
         return np.where(np.tri(len(array), dtype=bool), array, array.T)
     if "independent_columns" in properties and exact.rank(array) < shape[1]:

@@ -20,8 +20,8 @@ from grader.expressions.tree import Node
 from grader.expressions.writing import Writer
 
 MOST_CHARACTERS, MOST_TOKENS = 1000, 300
-_MOST_WORK_AT_A_POINT = 40_000
-_FLOAT_EQUALITY = 1e-9
+_MOST_WORK_AT_A_POINT = 20_000
+_FLOAT_EQUALITY = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,11 @@ class Reading:
     def value_at(self, point: points.Point) -> Any:
         """None where it has no value."""
         try:
-            return self.evaluation(point)(self.tree)
+            try:
+                return self.evaluation(point)(self.tree)
+            except TooMuchWork:
+                floats = {word: values.as_floats(value) for word, value in point.items()}
+                return Evaluation(floats)(self.tree)
         except ExpressionError:
             return None
 
@@ -116,13 +120,5 @@ def read(text: str, symbols: tuple[Symbol, ...], expected: Shape, decimal: Decim
         raise Unreadable("The formula is empty.")
     if len(tokens) > MOST_TOKENS:
         raise Unreadable(f"A formula is limited to {MOST_TOKENS} letters, numbers and signs.")
-    may_be_numpy = any(sign in text for sign in ("@", ".T", "np.", "dot(", "mean("))
-    reading = Reading.of(grammar.parse(tokens, symbols), symbols, expected, may_be_numpy)
-    if reading.shape:
-        try:
-            reading.evaluation(points.point(symbols, 0))(reading.tree)
-        except TooMuchWork:
-            raise Unreadable("This formula takes too much work to check. Simplify it.") from None
-        except ExpressionError:
-            pass  # it may have a value at other points
-    return reading
+    may_be_numpy = any(sign in text for sign in ("@", ".T", "np.", "dot(", "mean"))
+    return Reading.of(grammar.parse(tokens, symbols), symbols, expected, may_be_numpy)

@@ -49,7 +49,7 @@ class Shaper:
         match node.op:
             case "name":
                 return Piece(node, self._shapes[node.value])
-            case "constant" if values.is_numeric(node.value):
+            case "constant" if values.is_numeric(node.value) and all(values.shape(node.value)):
                 return Piece(node, Shape(*map(str, values.shape(node.value))))
             case "chain" | "*" | "@" | "inner" | "/":
                 factors, joints = products.chained(node)
@@ -65,7 +65,9 @@ class Shaper:
             return self._listed(args)
         if len(args) == 1 and (piece := self._of_one(node.op, *args)):
             return piece
-        is_plain = node.op not in ("min", "max") or not node.args[1].is_number(None)
+        is_plain = (
+            node.op not in ("min", "max") or len(args) < 2 or not node.args[1].is_number(None)
+        )
         if len(args) == 2 and is_plain and (piece := self._of_two(node.op, *args)):
             return piece
         raise ExpressionError(
@@ -139,15 +141,20 @@ class Shaper:
 
     def _sum(self, op: str, left: Piece, right: Piece) -> Piece:
         axes = {left.shape.axes, right.shape.axes}
-        if not (self._as_numpy and axes == {0, 1}) and not self._sizes.agree(
-            left.shape, right.shape
-        ):
+        if self._as_numpy and axes == {0, 1} and left.shape.cols == right.shape.cols:
+            left, right = self._spread(left, right.shape), self._spread(right, left.shape)
+        if not self._sizes.agree(left.shape, right.shape):
             ending = f"so they cannot be {'added' if op == '+' else 'subtracted'}."
             advice = " Multiply the number by I." if axes == {0, 2} else ""
             raise self._sizes.misfit(ending + advice, left, right)
-        return Piece(
-            apply(op, left.tree, right.tree), left.shape if left.shape.axes else right.shape
-        )
+        return Piece(apply(op, left.tree, right.tree), left.shape)
+
+    def _spread(self, piece: Piece, shape: Shape) -> Piece:
+        """A number beside a vector, which NumPy adds to every entry."""
+        if piece.shape.axes:
+            return piece
+        ones = Piece(apply("ones", size_node(shape.rows)), shape)
+        return ones if piece.tree.is_number(1) else products.times(self._sizes, piece, ones)
 
     def _power(self, op: str, base: Piece, exponent: Piece) -> Piece:
         """`**` works on each entry. So does `^`, but for a square matrix."""

@@ -104,6 +104,8 @@ def normalised(text: str, decimal: Decimal) -> str:
     text = re.sub("[₀-₉ₙₘ]+", lambda run: f"_{run[0].translate(_SUBSCRIPTS)} ", text)
     text = "".join(map(_plain, text.translate(_SIGNS))).translate(_SIGNS)
     text = " ".join(text.split())
+    if not re.search(r"\\[a-z]{2}|\{", text):
+        text = text.replace(" \\ ", "\\")  # MATLAB's division, where TeX would have a space
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     if decimal == "comma" or (decimal is None and not re.search(r"[([<][^)\]>]*[0-9],[0-9]", text)):
@@ -170,7 +172,8 @@ def _unknown(text: str, at: int, symbols: tuple[Symbol, ...]) -> Unreadable:
         return Unreadable(f"`{text[at]}` cannot be part of a formula.")
     word = next(m[0] for m in re.finditer(r"[^\W\d_]+|.", text) if m.end() > at)
     names = [symbol.name for symbol in symbols]
-    if len(word) <= 3 and nearest(word, FUNCTIONS, 0.8) is None:
-        word = text[at]
-    match = nearest(word, [*names, *FUNCTIONS])
+    match = nearest(word, [*names, *FUNCTIONS], 0.75) if len(word) > 2 else None
+    if match is None:
+        word = word if len(word) > 3 else text[at]
+        match = nearest(word, names)
     return Unreadable(f"`{word[:30]}` is not one of this formula's letters.{did_you_mean(match)}")

@@ -35,10 +35,15 @@ class Board:
         self.f, self.lettering, self._methods = numerals, lettering, methods
         self._evaluation = evaluation
         self.symbols = Writer(lettering, evaluation, numerals, self._renamed)
-        self.value, self.axes = self.symbols.value, self.symbols.axes
+        self.axes = self.symbols.axes
         self.labels: dict[Node, str] = {}  # short names for results that have no symbol
         self.last_op = ""
         self._said: set[str] = set()
+
+    def value(self, node: Node) -> Any:
+        """None where there is none, as in a branch that is not taken."""
+        value = self.symbols.value(node)
+        return values.numeric(value) if values.is_array(value) else value
 
     def _renamed(self, node: Node) -> Tex | None:
         return Tex(self.labels[node]) if node in self.labels else None
@@ -150,7 +155,7 @@ class Board:
     def answer(self, key: Node, label: str) -> Iterator[str]:
         """All the work for a key, ending in its value."""
         value = self.value(key)
-        is_worked = key.op not in _AT_SIGHT and key.names and values.is_numeric(value)
+        is_worked = key.op not in _AT_SIGHT | _CONDITIONS and key.names and values.is_numeric(value)
         if is_worked and self.symbols(key) not in self._said:
             inputs = {self.symbols(step) for step in self._inputs(key, key)} - self._said
             paragraphs = list(self.work(key, label))

@@ -14,6 +14,9 @@ from grader.expressions.tree import Node, apply
 from grader.generators import exact
 
 
+_ORDERINGS = ("<", "<=", ">", ">=")
+
+
 def _product(board: Board, node: Node, label: str) -> Iterator[str]:
     left, right = node.args
     f, first, second = board.f, board.value(left), board.value(right)
@@ -62,7 +65,7 @@ def _norm(board: Board, node: Node, label: str) -> Iterator[str]:
     is_squared = is_squared_norm(node)
     inside, order = (node.args[0] if is_squared else node).args
     entries, steps = values.entries(values.numeric(board.value(inside))), []
-    if not order.is_number(None) and board.value(order) not in (2, "fro"):
+    if not order.is_number(None) and not (order.is_number(2) or order.is_number("fro")):
         yield board.shown("Take the absolute value of each entry:", node, label)
         return
     if board.is_small(inside):
@@ -82,7 +85,7 @@ def _total(board: Board, node: Node, label: str) -> Iterator[str]:
     entries = board.value(inside)
     if node.op == "trace":
         lead, entries = "Add the diagonal entries:", entries.diagonal()
-    elif values.is_array(entries) and entries.dtype == bool and board.axes(node) == 0:
+    elif values.is_array(entries) and inside.op in _ORDERINGS and board.axes(node) == 0:
         share = (
             f", a share of ${board.equation(label, board.result(node))}$"
             if node.op == "mean"
@@ -247,7 +250,7 @@ METHODS: dict[str, Method] = {
     "pinv": _pseudo_inverse,
     "projector": _projector,
     **dict.fromkeys(("sum", "mean", "trace"), _total),
-    **dict.fromkeys(("<", "<=", ">", ">="), _entrywise),
+    **dict.fromkeys(_ORDERINGS, _entrywise),
     **dict.fromkeys(("hstack", "vstack", "column_stack"), _stack),
     **dict.fromkeys(("gram_schmidt", "orthonormal"), _gram_schmidt),
     **reducing.METHODS,

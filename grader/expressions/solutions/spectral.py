@@ -23,7 +23,7 @@ _SIGNS = {
 
 
 def _listed(board: Board, numbers: exact.Array) -> str:
-    if len(numbers) > 6:
+    if not 0 < len(numbers) <= 6:
         return f"${board.f.row(numbers)}$"
     *others, last = (f"${board.f.tex(number)}$" for number in numbers)
     return f"{', '.join(others)} and {last}" if others else last

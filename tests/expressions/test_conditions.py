@@ -1,0 +1,105 @@
+from random import Random
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+from grader.expressions import Expression, Lettering, agrees, unmet
+from grader.generators import exact
+from grader.model.problems import Tolerance
+from tests.expressions.helpers import LINE, scope_of
+
+SCOPE = scope_of(
+    LINE, S="[[2, 1], [1, 2]]", N="[[1, 1, -500]]", T="[[1, 1000], [1, 2000], [1, 4000]]"
+)
+
+
+def failure(condition, answer, tolerance=None, **options):
+    answers = {"z": np.array(answer, dtype=float)[()] if answer is not None else None}
+    return unmet(Expression.parse(condition), SCOPE, answers, tolerance, Lettering(), **options)
+
+
+CASES = {
+    "A.T @ z == 0 and z != 0": (
+        [[1, -2, 1], [0.4082, -0.8165, 0.4082], [1e-9, -2e-9, 1e-9], [3333, -6667, 3333]],
+        [[0, 0, 0], [1, -2, 1.01], [0.0004, 0, 0], [1e-9, 1e-9, 1e-9], [1e9, 1, 1], [1, 2], None],
+    ),
+    "norm(A.T @ z) == 0 and norm(z) == 1": (
+        [[0.408, -0.816, 0.408], [-0.4082, 0.8165, -0.4082]],
+        [[0.41, -0.82, 0.41], [1, -2, 1], [1, 0, 0]],
+    ),
+    "z @ T == eye(2)": (
+        [[[2, -1, 0], [-0.001, 0.001, 0]], [[1.333, 0, -0.3333], [-0.000333, 0, 0.000333]]],
+        [[[1, 0.5, -0.5], [0, 0, 0]]],
+    ),
+    "z.T @ z == eye(2) and S @ z == z @ diag([1, 3])": (
+        [[[0.707, 0.707], [-0.707, 0.707]], [[-0.7071, 0.7071], [0.7071, 0.7071]]],
+        [[[0.71, 0.71], [-0.71, 0.71]], [[1, 0], [0, 1]]],
+    ),
+    "z @ z == z and trace(z) == 1": (
+        [[[0.3333, 0.4714], [0.4714, 0.6667]], [[1, 5], [0, 0]]],
+        [[[0.33, 0.47], [0.47, 0.66]], [[1, 0], [0, 1]]],
+    ),
+    "N @ z == 0 and rank(z) == 2": (
+        [[[1, 500], [-1, 0], [0, 1]], [[1, 1], [-1, 0], [0, 0.002]]],
+        [[[1, 1], [-1, 0], [0, 0.0011]], [[1, 0.3333], [2, 0.6667], [0.006, 0.002]]],
+    ),
+    "rank(column_stack([A, z])) == 2": ([[0.3333, 0.6667, 1]], [[0.32, 0.6667, 1]]),
+    "rank(vstack([A.T, z])) == 3": ([[0.32, 0.6667, 1]], [[0.3333, 0.6667, 1]]),
+    "z >= 0 and sum(z) == 1 and z[0] <= 1/3": (
+        [[0.3334, 0.3333, 0.3333], [0, 0, 1]],
+        [[0.335, 0.335, 0.33], [0, -0.5, 1.5]],
+    ),
+    "z @ (S - 2 * eye(2)) @ z < 0": ([[1, -1], [1e-9, -1e-9]], [[1, 0], [0, 0]]),
+    "z == 1/3 or z in [2, 5]": ([0.333, 5], [0.33, 3]),
+    "z**2 == 2 and not z > 0": ([-1.414], [1.414, -1.41]),
+    "z == None if rank(A) < 3 else z == 1": ([None], [1]),
+    "z[0] + z[1] == 1.0015 and z[0] - z[1] == 0.0015": ([[0.501, 0.5]], [[0.5, 0.5]]),
+}
+
+
+@pytest.mark.parametrize("condition", CASES)
+def test_rounded_true_answers_pass_and_no_others(condition):
+    right, wrong = CASES[condition]
+    assert [answer for answer in right if failure(condition, answer)] == []
+    assert [answer for answer in wrong if not failure(condition, answer)] == []
+
+
+def test_linear_conditions_agree_with_a_linear_program():
+    rng, atol, verdicts = Random(0), 0.01, []
+    for _ in range(60):
+        M = np.array(
+            [[rng.randint(-3, 3) * 10 ** rng.randint(0, 2) for _ in range(4)] for _ in range(2)]
+        )
+        true = np.array([rng.randint(-5, 5) for _ in range(4)])
+        typed = true + np.array([rng.uniform(-2.5, 2.5) * atol for _ in range(4)])
+        bounds = [(entry - atol, entry + atol) for entry in typed]
+        verdicts.append(linprog(np.zeros(4), A_eq=M, b_eq=M @ true, bounds=bounds).success)
+        scope = {"M": exact.array(M), "c": exact.array(M @ true)}
+        said = unmet(
+            Expression.parse("M @ z == c"), scope, {"z": typed}, Tolerance(atol=atol), Lettering()
+        )
+        assert (said is None) == verdicts[-1]
+    assert 10 < sum(verdicts) < 50
+
+
+def test_a_tiny_answer_gains_nothing_from_a_wide_tolerance():
+    condition, wide = "A.T @ z == 0 and z != 0", Tolerance(atol=0.05)
+    assert failure(condition, [0.01, 0.01, 0.01], wide)
+    assert not failure(condition, [0.01, -0.02, 0.01], wide)
+
+
+def test_feedback_names_the_clause_but_no_private_name():
+    condition = "A.T @ z == 0 and z != 0"
+    assert failure(condition, [1, 1, 1]) == "This does not satisfy Aᵀz = 0."
+    assert failure(condition, [0, 0, 0]) == "This does not satisfy z ≠ 0."
+    assert "A" not in failure(condition, [1, 1, 1], hidden=["A"])
+
+
+def test_an_exact_r_goes_with_a_rounded_q():
+    A = np.array([[30.0, 70], [30, 10], [30, 40]])
+    Q, R = np.linalg.qr(A)
+    key, scope, own = Expression.parse("Q.T @ A"), {"A": exact.array(A)}, {"Q": Q.round(3)}
+    assert agrees(key, np.triu(R), scope, own, None)
+    assert not agrees(key, -R, scope, own, None)
+    assert not agrees(key, R * 1.01, scope, own, None)
