@@ -51,7 +51,8 @@ def _written(node: Node) -> tuple[str, int]:
             factors = [_operand(factor, _ATOM) for factor in args]
             return "".join(map("".join, zip(["", *node.value], factors, strict=True))), _PRODUCT
         case "**" | "^" | "matrix_power":
-            return f"{_operand(args[0], _ATOM)}**{_operand(args[1], _ATOM)}", _PRODUCT
+            exponent = f"({source(args[1])})" if args[1].args else _operand(args[1], _ATOM)
+            return f"{_operand(args[0], _ATOM)}**{exponent}", _PRODUCT
         case "T":
             return f"{_operand(args[0], _ATOM)}.T", _ATOM
         case "eye" if not args:

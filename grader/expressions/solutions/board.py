@@ -10,7 +10,7 @@ from grader.expressions import values
 from grader.expressions.evaluation import Evaluation
 from grader.expressions.lettering import Lettering
 from grader.expressions.pieces import Tex, in_words, written_value
-from grader.expressions.tree import COMPARISONS, Node
+from grader.expressions.tree import COMPARISONS, Node, apply
 from grader.expressions.writing import Writer
 from grader.model.numerals import Numerals
 
@@ -44,6 +44,9 @@ class Board:
         """None where there is none, as in a branch that is not taken."""
         value = self.symbols.value(node)
         return values.numeric(value) if values.is_array(value) else value
+
+    def holds(self, condition: Node) -> bool:
+        return bool(self.symbols.value(apply("and", condition)))
 
     def _renamed(self, node: Node) -> Tex | None:
         return Tex(self.labels[node]) if node in self.labels else None
@@ -114,7 +117,7 @@ class Board:
         for argument in node.args[0].args if is_squared_norm(node) else node.args:
             if argument.op == "if":
                 condition, then, otherwise = argument.args
-                yield then if values.truth(self.value(condition)) else otherwise
+                yield then if self.holds(condition) else otherwise
             elif argument.op in _AT_SIGHT or self._is_folded(argument, step):
                 yield from self._inputs(argument, step)
             elif argument.names and self.value(argument) is not None:

@@ -13,7 +13,6 @@ from grader.expressions.solutions.board import Board, Method, is_squared_norm
 from grader.expressions.tree import Node, apply
 from grader.generators import exact
 
-
 _ORDERINGS = ("<", "<=", ">", ">=")
 
 

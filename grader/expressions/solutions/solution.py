@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 
-from grader.expressions import values
 from grader.expressions.evaluation import Evaluation, Scope
 from grader.expressions.expression import Expression, inlined
 from grader.expressions.lettering import Lettering, letter
@@ -51,5 +50,5 @@ class Solution:
         while tree.op == "if":
             condition, then, otherwise = tree.args
             yield from board.work(condition)
-            tree = then if values.truth(board.value(condition)) else otherwise
+            tree = then if board.holds(condition) else otherwise
         yield from board.answer(tree, board.lettering.tex(name) if letter(name) else "")
