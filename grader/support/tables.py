@@ -23,6 +23,8 @@ MAX_COLUMNS = 2_000
 # In order of preference: beside tabs or semicolons, commas are decimal marks or parts of names.
 SEPARATORS = "\t;,|"
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+WORKBOOK = b"PK\x03\x04"
+DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?.*', re.IGNORECASE)
 END = "\x00end"
 
 
@@ -39,12 +41,17 @@ def read_rows(path: Path) -> list[Row]:
 def parse_rows(data: bytes, name: str) -> list[Row]:
     if data.startswith(OLD_EXCEL):
         raise UserError(f"{name} is an old or encrypted Excel file. Save it as CSV or xlsx.")
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(WORKBOOK):
         rows = _workbook_rows(data, name)
     else:
         rows = _tidy(_text_rows(decode(data, name), name), name)
     margin = min((next(i for i, cell in enumerate(row.cells) if cell) for row in rows), default=0)
     return [Row(number, cells[margin:]) for number, cells in rows] if margin else rows
+
+
+def separator_in(data: bytes, name: str) -> str | None:
+    """What parts the cells of a text file. A workbook has none."""
+    return None if data.startswith(WORKBOOK) else _separator(decode(data, name))
 
 
 def header_key(header: str) -> str:
@@ -93,13 +100,17 @@ def _tidy_cell(cell: str) -> str:
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell
 
 
+def _separator(text: str) -> str:
+    declared = DECLARED_SEPARATOR.match(text)
+    return declared[1] if declared else max(SEPARATORS, key=lambda s: _fit(text, s))
+
+
 def _text_rows(text: str, name: str) -> Iterator[Row]:
-    declared = re.match(r'"?sep=(.)"?.*', text, re.IGNORECASE)
-    if declared:
-        text = text[declared.end() :]
     number = 1
     try:
-        separator = declared[1] if declared else max(SEPARATORS, key=lambda s: _fit(text, s))
+        separator = _separator(text)
+        if declared := DECLARED_SEPARATOR.match(text):
+            text = text[declared.end() :]
         lines = io.StringIO(f"{text}\n{END}")
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         for cells in reader:
