@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli.options import spec_argument
-from grader.cli.progress import progress
 
 if TYPE_CHECKING:
-    from grader.spec.audit import Findings
+    from grader.spec.findings import Findings
 
 _MOST_FAULTS_SHOWN = 8
 
@@ -23,54 +22,50 @@ _MOST_FAULTS_SHOWN = 8
     help="How many of each problem to try.",
 )
 @click.option("--seed", default="check", help="Try other draws.")
-def command(spec: str, variants: int, seed: str) -> None:
+@click.option(
+    "--mistakes", is_flag=True, help="List each named mistake, and how often it is caught."
+)
+@click.option("--jobs", type=click.IntRange(1), help="Processes to use. By default, one a core.")
+def command(spec: str, variants: int, seed: str, mistakes: bool, jobs: int | None) -> None:
     """Try a spec before students see it.
 
     Shows that the key earns full marks and each named mistake is caught, how many variants are
     distinct, how large the numbers get, and what a guess earns. Exits with status 1 on a fault.
     """
-    from grader.spec.audit import audit
-    from grader.spec.loader import load_spec
+    from grader.spec.audit import audit_file
+    from grader.support.parallel import cores
 
-    loaded = load_spec(spec)
-    with progress("Checking", len(loaded.entries)) as advance:
-        findings = list(audit(loaded, variants, seed, advance))
-    for found in findings:
-        click.echo("\n".join(_lines(found)) + "\n")
-    if faulty := [found.problem.id for found in findings if found.faults]:
+    faulty = []
+    for found in audit_file(spec, variants, seed, jobs or cores()):
+        problem = found.problem
+        kind = problem.type if problem.definition else problem.given.get("function", problem.type)
+        click.echo(f"{click.style(problem.id, bold=True)} ({kind}): {'; '.join(_facts(found))}")
+        for name, count in sorted(found.tried.items()) if mistakes else ():
+            click.echo(f"    {name}: caught in {found.caught[name]} of {count}")
+        for fault, count in found.faults.most_common(_MOST_FAULTS_SHOWN):
+            first, *rest = fault.splitlines()
+            times = f" (×{count})" if count > 1 else ""
+            click.secho("\n".join([f"  FAULT  {first}{times}", *rest]), fg="red")
+        if found.faults:
+            faulty.append(problem.id)
+    if faulty:
         click.secho(f"Faults in: {', '.join(faulty)}.", fg="red", bold=True)
         raise SystemExit(1)
-    click.secho("No faults.", fg="green", bold=True)
+    click.secho("No faults. Every key earns full marks.", fg="green", bold=True)
 
 
-def _lines(found: "Findings") -> list[str]:
-    problem = found.problem
-    facts = {}
-    if not found.faults:
-        facts["key"] = (
-            "earns full marks on every variant" if found.variants > 1 else "earns full marks"
-        )
+def _facts(found: "Findings") -> list[str]:
+    facts = ["faulty" if found.faults else "ok"]
     if found.variants > 1:
-        facts["variants"] = f"{found.distinct} distinct in {found.variants}"
-    sizes = [f"givens up to {found.largest_given:g}"] if found.largest_given else []
+        facts.append(f"{found.distinct} distinct in {found.variants}")
+    if found.largest_given:
+        facts.append(f"givens up to {found.largest_given:g}")
     if denominator := found.largest_denominator:
         size = f"{denominator:,}" if denominator < 10**9 else "a computer's size"
-        sizes.append(f"denominators up to {size}" if denominator > 1 else "whole answers")
-    facts["numbers"] = ", ".join(sizes)
+        facts.append(f"denominators up to {size}" if denominator > 1 else "whole answers")
     if found.blind_guess is not None:
-        facts["a guess"] = f"earns {found.blind_guess:.0%} at best"
-    if found.neighbour is not None:
-        facts["a copy"] = f"of a neighbour's answers earns {found.neighbour:.0%}"
-    facts["mistakes"] = f"\n{'':12}".join(
-        f"{name}: caught in {found.caught[name]} of {count}"
-        for name, count in sorted(found.tried.items())
-    )
-    kind = problem.given.get("function", problem.type)
-    return [
-        click.style(f"{problem.id} ({kind})", bold=True),
-        *(f"  {label:<10}{text}" for label, text in facts.items() if text),
-        *(
-            click.style(f"  {'FAULT':<10}{fault} (×{count})", fg="red")
-            for fault, count in found.faults.most_common(_MOST_FAULTS_SHOWN)
-        ),
-    ]
+        copied = "" if found.neighbour is None else f", a copy {found.neighbour:.0%}"
+        facts.append(f"a guess earns {found.blind_guess:.0%}{copied}")
+    if found.written:
+        facts.append(f"{found.written} marked by hand")
+    return facts

@@ -14,11 +14,11 @@ import yaml
 from msgspec import inspect
 
 from grader.model import givens
-from grader.support.errors import UserError, suggest
+from grader.support.errors import Misplaced, UserError, suggest
+from grader.support.errors import Place as Place
 
 MOST_VALUES, MOST_NESTING = 500_000, 30
 
-Place = tuple[str | int, ...]
 T = TypeVar("T")
 
 _TRUTH = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
@@ -28,8 +28,9 @@ _ESCAPE = re.compile(r"\\\\|(\\(?!n[^eui]\b)[abtnvfreNLP][a-z]+)")
 # As on a sheet, an escaped dollar opens no formula, and nor does a price: "$5, or $6".
 _FORMULA = re.compile(r"\\\\\$|\$(?!\d[^$]*+(?:\$\d|(?<=\s)\$[^\s.,;:)]))\$?([^$]++)\$\$?")
 _TEX_ADVICE = "Put TeX in 'single quotes' or after `|`, where a backslash is ordinary."
+_COMMA_ADVICE = "Between `{` and `}`, put quotes around a value that holds a comma."
 _NUMBER_SIGN = re.compile(r" #\d+")
-_PROSE_KEYS = ("title", "course", "instructions", "text", "question")
+_PROSE_KEYS = ("title", "course", "instructions", "text", "question", "ask", "say", "solution")
 _PLAIN_WORDS = {
     "`object`": "keys and values",
     "`array`": "a list",
@@ -67,18 +68,25 @@ class Document:
         return UserError(f"{self.where(place)}: {message}")
 
     @contextmanager
-    def blaming(self, *place: str | int) -> Iterator[None]:
-        """Give an error in the block the line of `place`."""
+    def blaming(
+        self, *place: str | int, errors: tuple[type[Exception], ...] = (UserError, ValueError)
+    ) -> Iterator[None]:
+        """Give an error in the block the line of `place`, or of its own place inside that."""
         try:
             yield
-        except (UserError, ValueError) as error:
+        except errors as error:
             message = str(error)
+            place += error.place if isinstance(error, Misplaced) else ()
             raise self.error(place, f"{message}." if message[-1:].isalnum() else message) from error
+
+    def tidied(self, value: Any, target: type[Any], place: Place) -> Any:
+        """`value` with its names checked and its spellings settled, though it may lack keys."""
+        return self._tidy(value, inspect.type_info(target), place)
 
     def convert(self, value: Any, target: type[T], place: Place) -> T:
         """`value`, which stands at `place`, as a `target`."""
         try:
-            return givens.decode(self._tidy(value, inspect.type_info(target), place), target)
+            return givens.decode(self.tidied(value, target, place), target)
         except msgspec.ValidationError as error:
             message, _, path = str(error).partition(" - at `$")
             steps = re.findall(r"\.(\w+)|\[(\d+)\]", path)
@@ -92,7 +100,8 @@ class Document:
     def require_known(self, mapping: dict[str, Any], keys: list[str], place: Place) -> None:
         for key in mapping:
             if key not in keys:
-                raise self.error((*place, key), f"unknown key `{key}`. {suggest(key, keys)}")
+                advice = _COMMA_ADVICE if key.endswith((")", "]")) else suggest(key, keys)
+                raise self.error((*place, key), f"unknown key `{key}`. {advice}")
 
     def _tidy(self, value: Any, expected: inspect.Type, place: Place) -> Any:
         """Check names, and settle the spellings that people type and msgspec does not take."""
@@ -112,10 +121,19 @@ class Document:
         if isinstance(expected, inspect.StructType) and isinstance(value, str):
             keys = ", ".join(field.encode_name for field in expected.fields)
             raise self.error(place, f"expected `key: value` pairs, not `{value}`. Keys: {keys}.")
+        if isinstance(expected, inspect.DictType) and isinstance(value, dict):
+            return {
+                key: self._entry(v, expected.value_type, (*place, key)) for key, v in value.items()
+            }
         if isinstance(expected, inspect.CollectionType) and isinstance(value, list | str):
             items = value if isinstance(value, list) else _items(value, expected.item_type, place)
             return [self._tidy(v, expected.item_type, (*place, i)) for i, v in enumerate(items)]
         return self._tidy_text(value, expected, place) if isinstance(value, str) else value
+
+    def _entry(self, value: Any, expected: inspect.Type, place: Place) -> Any:
+        if isinstance(expected, inspect.StructType):
+            self.convert(value, expected.cls, place)  # msgspec's own errors do not name the key
+        return self._tidy(value, expected, place)
 
     def _tidy_text(self, text: str, expected: inspect.Type, place: Place) -> Any:
         if isinstance(expected, inspect.LiteralType):
@@ -215,7 +233,7 @@ class Document:
 
 def _items(text: str, expected: inspect.Type, place: Place) -> list[str]:
     """A list that was written without brackets. Commas part only names, which hold none."""
-    if isinstance(expected, inspect.LiteralType) or place[-1] in ("ask", "forbid"):
+    if isinstance(expected, inspect.LiteralType) or place[-1] in ("ask", "forbid", "give"):
         return [name.strip() for name in text.split(",")]
     return [text]
 
@@ -243,6 +261,8 @@ def _syntax_advice(text: str, line: int, error: yaml.MarkedYAMLError) -> str:
         return " Indent with spaces, not tabs."
     if "escape" in str(error.problem):
         return f" {_TEX_ADVICE}"
+    if re.search(r": +\[.*\] *[^\s#,}]", "".join(text.split("\n")[line - 1 : line])):
+        return " Put quotes around an expression that starts with `[`."
     if "mapping values" in str(error.problem):
         return " Check the indentation, and quote text that holds `: `."
     if error.context_mark and error.context_mark.line + 1 != line:

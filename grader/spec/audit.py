@@ -1,86 +1,81 @@
 """Tries a spec's problems as students will meet them, before any student does."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from itertools import pairwise
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from msgspec.structs import asdict
 
-from grader.answers import Typed, is_numeric
+from grader.answers import Typed, Unreadable, is_numeric
 from grader.generators import exact
-from grader.judge import Judge
-from grader.marking.marks import as_answer, mark_answers
+from grader.marking.marks import is_right, mark_values
 from grader.marking.rubric import Rubric
 from grader.marking.tolerance import matches
-from grader.model import datafiles
 from grader.model.numerals import is_large
-from grader.model.problems import Problem, ProblemSet
-from grader.sandbox import Sandbox
+from grader.model.problems import ProblemSet
+from grader.spec import wording_faults
+from grader.spec.findings import Findings
+from grader.spec.guessing import Solved, copied_share, guessed_share
 from grader.spec.issuer import Issuer, fingerprint
+from grader.spec.loader import load_spec
 from grader.spec.model import Spec, SpecEntry
-from grader.submission import read_submission
-from grader.support.errors import UserError, plugin_fault, suggest
-from grader.typeset import to_html
+from grader.support.errors import Misplaced, UserError, plugin_fault, suggest
 from grader.wording import Wording, word
 
 _VARIANTS_TYPESET = 12
 _VARIANTS_GUESSED = 100
+_VARIANTS_WORTH_A_PROCESS = 150
 _CONSTANTS = ("0", "1", "True", "False", "args[-1]", "'indefinite'")
 
 
-@dataclass
-class Findings:
-    """What was learnt of one problem. Shares are of the problem's points."""
+def audit_file(source: str, variants: int, seed: str, cores: int) -> Iterator[Findings]:
+    """In the spec's order, each as soon as it is known."""
+    from grader.support.parallel import parallel_map
 
-    problem: Problem
-    variants: int = 0
-    distinct: int = 0
-    largest_given: float | None = None
-    largest_denominator: int | None = None
-    blind_guess: float | None = None
-    neighbour: float | None = None
-    tried: Counter[str] = field(default_factory=Counter)  # by `part: mistake`
-    caught: Counter[str] = field(default_factory=Counter)
-    faults: Counter[str] = field(default_factory=Counter)
+    _loaded.cache_clear()
+    entries = _loaded(source).entries
+    drawn = sum(entry.options is not None for entry in entries)
+    processes = min(cores, drawn, drawn * variants // _VARIANTS_WORTH_A_PROCESS)
+    return parallel_map(partial(_audit_one, source, variants, seed), range(len(entries)), processes)
 
 
-def audit(
-    spec: Spec, variants: int, seed: str, advance: Callable[[], None] = lambda: None
-) -> Iterator[Findings]:
-    for entry in spec.entries:
-        findings = Findings(entry.problem)
-        try:
+_loaded = cache(load_spec)  # by each process for itself, as an author's types cannot be sent
+
+
+def _audit_one(source: str, variants: int, seed: str, index: int) -> Findings:
+    spec = _loaded(source)
+    return _audit_entry(spec, spec.entries[index], variants, seed)
+
+
+def audit(spec: Spec, variants: int, seed: str) -> Iterator[Findings]:
+    return (_audit_entry(spec, entry, variants, seed) for entry in spec.entries)
+
+
+def _audit_entry(spec: Spec, entry: SpecEntry, variants: int, seed: str) -> Findings:
+    findings = Findings(entry.problem)
+    try:
+        with entry.blaming(Misplaced):
             if spec.catalog.type_of(entry.problem).runs_code:
                 _audit_task(spec, findings, seed)
             else:
                 _audit_problem(spec, entry, findings, variants if entry.options else 1, seed)
-        except UserError as error:
-            findings.faults[str(error)] += 1
-        except Exception as error:  # an author's own type is what `check` is for
-            cause = plugin_fault(error) or f"{type(error).__name__}: {error}"
-            findings.faults[f"its code failed: {cause}"] += 1
-        advance()
-        yield findings
-
-
-def _typeset(wording: Wording) -> None:
-    if not wording.statement:
-        raise UserError("it has no statement")
-    for text in (wording.statement, wording.solution):
-        to_html(text)
-    for part in wording.parts:
-        for text in (part.prompt, part.key, *part.hints):
-            to_html(text)
+    except UserError as error:
+        findings.faults[str(error)] += 1
+    except Exception as error:  # an author's own type is what `check` is for
+        cause = plugin_fault(error) or f"{type(error).__name__}: {error}"
+        findings.faults[f"its code failed: {cause}"] += 1
+    return findings
 
 
 def _audit_task(spec: Spec, findings: Findings, seed: str) -> None:
+    from grader.judge import Judge
+    from grader.sandbox import Sandbox
+    from grader.submission import read_submission
+
     problem = findings.problem
     wording = word(problem, spec.conventions, spec.catalog)
-    _typeset(wording)
+    wording_faults.typeset(wording)
     problem_set = ProblemSet(problems=(problem,))
     function = problem.given["function"]
     with Sandbox() as sandbox:
@@ -102,101 +97,96 @@ def _audit_task(spec: Spec, findings: Findings, seed: str) -> None:
 
 def _audit_problem(spec: Spec, entry: SpecEntry, findings: Findings, count: int, seed: str) -> None:
     issuer = Issuer(spec.catalog, spec.conventions, seed)
-    rubrics, seen = [], set()
+    variants, seen = [], set()
     for index in range(count):
         problem = issuer.variant(entry, f"trial{index}")
-        wording = word(problem, spec.conventions, spec.catalog)
-        rubric = wording.rubric
         seen.add(fingerprint(problem.given))
         findings.variants, findings.distinct = index + 1, len(seen)
+        wording = word(problem, spec.conventions, spec.catalog)
+        rubric = wording.rubric
+        names = [name for name in rubric.ask if not rubric.declared[name].written]
+        findings.written = len(rubric.ask) - len(names)
         if index < _VARIANTS_TYPESET:
-            _typeset(wording)
-        if index < _VARIANTS_GUESSED:
-            rubrics.append(rubric)
-        findings.faults.update(_unsound_parts(rubric, wording))
-        if entry.options and problem.text:
-            findings.faults.update(_data_left_out(rubric, wording))
-        findings.faults.update(_right_answers_refused(rubric, wording))
-        findings.faults.update(_wrong_answers_accepted(rubric, findings, bool(entry.options)))
-        _measure(problem, rubric, findings)
-    if len(seen) > 1:
-        findings.blind_guess = _best_constant_guess(rubrics)
-        findings.neighbour = float(
-            np.mean([_share(mine, _keys(theirs)) for mine, theirs in pairwise(rubrics)])
+            wording_faults.typeset(wording)
+            findings.faults.update(wording_faults.missing_prompts(wording))
+        if entry.options or problem.definition:
+            findings.faults.update(wording_faults.data_left_out(wording))
+        solved = Solved(rubric, {}, {})
+        findings.faults.update(_unsound_parts(solved, names))
+        findings.faults.update(_right_answers_refused(solved, wording))
+        findings.faults.update(
+            _wrong_answers_accepted(rubric, names, findings, bool(entry.options))
         )
+        _measure(wording, names, findings)
+        if index < _VARIANTS_GUESSED and len(solved.values) == len(names):
+            variants.append(solved)
+    if len(seen) > 1 and len(variants) > 1:
+        findings.blind_guess, findings.neighbour = guessed_share(variants), copied_share(variants)
 
 
-def _unsound_parts(rubric: Rubric[Any], wording: Wording) -> Iterator[str]:
-    for words in wording.parts:
-        name, part = words.name, rubric.part(words.name)
-        if rubric.wording and not words.prompt:
-            yield f"`{name}`: the wording has no block `ask_{name}`"
-        if not part.kind.fits(part.kind.read(Typed(part.kind.source(part.key)))):
+def _unsound_parts(solved: Solved, names: list[str]) -> Iterator[str]:
+    """Reads each key into `solved`."""
+    rubric = solved.rubric
+    for name in names:
+        part = rubric.part(name)
+        solved.typed[name] = part.kind.source(part.key)
+        yield from _read(rubric, name, solved.typed[name], "the key", solved.values)
+        if name in solved.values and not part.kind.fits(solved.values[name]):
             yield f"`{name}`: the key is not {part.kind.form}, which the sheet asks for"
         for used in (used for follow in part.follows for used in follow.uses):
             if used not in rubric.declared:
                 yield f"`{name}` follows from an unknown `{used}`. {suggest(used, rubric.declared)}"
 
 
-def _data_left_out(rubric: Rubric[Any], wording: Wording) -> Iterator[str]:
-    """An author's `text` replaces the statement, which is where a student's own numbers stand."""
-    used = set(
-        re.findall(r"\w+", " ".join(re.findall(r"(?s)\{[{%].*?[%}]\}", wording.problem.text)))
-    )
-    if "statement" in used:
-        return
-    given = asdict(rubric.given)
-    statement, tex = wording.block("statement"), wording.numerals(rounding=False).tex
-    printed = [k for k, v in given.items() if isinstance(v, np.ndarray) and tex(v) in statement]
-    if left_out := [name for name in printed if name not in used and not is_large(given[name])]:
-        yield f"`text` leaves out the drawn `{left_out[0]}`. Add ${{{{ {left_out[0]} }}}}$"
-    elif used.isdisjoint(given) and not wording.data:
-        yield "`text` shows none of the drawn data. Add {{ statement }}"
+def _read(
+    rubric: Rubric[Any], name: str, text: str, label: str, values: dict[str, Any]
+) -> Iterator[str]:
+    try:
+        values[name] = rubric.part(name).kind.read(Typed(text), rubric.conventions.decimal)
+    except Unreadable as reason:
+        yield f"`{name}`: {label} is marked unreadable. {reason}"
 
 
-def _keys(rubric: Rubric[Any]) -> dict[str, object]:
-    return {name: Typed(part.kind.source(part.key)) for name, part in rubric.parts.items()}
-
-
-def _share(rubric: Rubric[Any], answers: dict[str, object]) -> float:
-    weights = {name: rubric.declared[name].weight for name in rubric.ask}
-    marks = mark_answers(rubric, answers)
-    return sum(marks[name].share * weights[name] for name in marks) / sum(weights.values())
-
-
-def _right_answers_refused(rubric: Rubric[Any], wording: Wording) -> Iterator[str]:
-    keys = _keys(rubric)
-    printed = {
-        part.name: Typed(part.key.replace("\\_", "_"))
-        for part in wording.parts
-        if not is_large(rubric.part(part.name).key)
-    }
-    attempts = [("the key", keys), ("the key as printed", keys | printed)]
-    for name, part in rubric.parts.items():
-        attempts += [
-            ("another valid answer", keys | {name: Typed(part.kind.source(example))})
-            for example in part.examples()
-        ]
-    for label, answers in attempts:
-        for name, mark in mark_answers(rubric, answers).items():
+def _right_answers_refused(solved: Solved, wording: Wording) -> Iterator[str]:
+    rubric, keys = solved.rubric, solved.values
+    printed = dict(keys)
+    for words in wording.parts:
+        if words.name in keys and not is_large(rubric.part(words.name).key):
+            text = words.key.replace("\\_", "_")
+            yield from _read(rubric, words.name, text, "the key as printed", printed)
+    attempts = [("the key", keys)]
+    if not all(np.array_equal(printed[name], keys[name]) for name in keys):
+        attempts.append(("the key as printed", printed))
+    for name in keys:
+        part = rubric.part(name)
+        for example in part.examples():
+            # A later part of a question may have to go with this choice.
+            other = {} if wording.problem.definition else dict(keys)
+            yield from _read(rubric, name, part.kind.source(example), "another valid answer", other)
+            attempts.append(("another valid answer", other))
+    for label, values in attempts:
+        for name, mark in mark_values(rubric, values).items():
             if mark.status != "correct":
                 yield f"`{name}`: {label} is marked {mark.status}. {mark.feedback}"
 
 
-def _wrong_answers_accepted(rubric: Rubric[Any], findings: Findings, drawn: bool) -> Iterator[str]:
-    keys = {name: as_answer(part.key) for name, part in rubric.parts.items()}
-    for name, part in rubric.parts.items():
-        key = keys[name]
-        if is_numeric(key) and np.any(key) and matches(np.zeros_like(key), key, rubric.tolerance):
+def _wrong_answers_accepted(
+    rubric: Rubric[Any], names: list[str], findings: Findings, drawn: bool
+) -> Iterator[str]:
+    for name in names:
+        part = rubric.part(name)
+        key = part.answer
+        if is_numeric(key) and matches(key * 0, key, rubric.tolerance) and np.any(key):
             yield f"`{name}`: the tolerance is so wide that 0 passes"
-        for slip in part.mistakes():
-            value = as_answer(slip.value)
-            raw = sorted(value) if isinstance(value, frozenset) else value
-            partners = {other: keys[other] for other in rubric.declared[name].together}
-            passes = mark_answers(rubric, partners | {name: raw})[name].status == "correct"
+        partners = {other: rubric.part(other).answer for other in rubric.declared[name].together}
+        for slip in part.slips:
+            value = slip.answer
+            if not part.kind.fits(value):
+                with suppress(Unreadable):  # reading mends harmless differences of shape
+                    value = part.kind.read(value)
+            passes = is_right(rubric, name, value, partners)
             # With fixed data, a slip that happens to give the truth is no fault of the grader's.
-            harmless = slip.may_pass or (not drawn and matches(value, key, None))
-            if passes and harmless:
+            if passes and (slip.may_pass or (not drawn and matches(slip.answer, key, None))):
                 continue
             findings.tried[f"{name}: {slip.name}"] += 1
             findings.caught[f"{name}: {slip.name}"] += not passes
@@ -204,30 +194,11 @@ def _wrong_answers_accepted(rubric: Rubric[Any], findings: Findings, drawn: bool
                 yield f"`{name}`: the mistake `{slip.name}` earns full marks"
 
 
-def _measure(problem: Problem, rubric: Rubric[Any], findings: Findings) -> None:
-    for array in datafiles.arrays(problem, rubric.given).values():
+def _measure(wording: Wording, names: list[str], findings: Findings) -> None:
+    for array in wording.givens.values():
         largest = float(np.abs(exact.floats(array)).max())
         findings.largest_given = max(findings.largest_given or 0, largest)
-    for part in rubric.parts.values():
-        for entry in np.ravel(np.array(part.key, dtype=object)) if is_numeric(part.key) else ():
+    for key in filter(is_numeric, (wording.rubric.part(name).key for name in names)):
+        for entry in np.ravel(np.array(key, dtype=object)):
             bottom = getattr(entry, "denominator", 1)
             findings.largest_denominator = max(findings.largest_denominator or 1, bottom)
-
-
-def _best_constant_guess(rubrics: list[Rubric[Any]]) -> float:
-    """The mean share of one fixed set of answers, improved part by part."""
-    keys = [_keys(rubric) for rubric in rubrics]
-    guess: dict[str, object] = {}
-    best = 0.0
-    for name, part in rubrics[0].parts.items():
-        candidates = [key for key, _ in Counter(each[name] for each in keys).most_common(2)]
-        if is_numeric(part.key):
-            candidates += [np.zeros(np.shape(part.key)), np.ones(np.shape(part.key))]
-        best, guess = max(
-            (
-                (float(np.mean([_share(rubric, attempt) for rubric in rubrics])), attempt)
-                for attempt in (guess | {name: candidate} for candidate in candidates)
-            ),
-            key=lambda scored: scored[0],
-        )
-    return best

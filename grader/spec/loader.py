@@ -1,24 +1,22 @@
 """Reads a spec strictly. Every error gives the file, the line and the nearest valid name."""
 
 import math
-import unicodedata
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
-from msgspec.structs import asdict, fields, replace
+from msgspec.structs import asdict
 
-from grader.catalog import Catalog, Family, family
+from grader.catalog import Catalog
 from grader.generators import base
-from grader.marking.rubric import Rubric
-from grader.model import givens
-from grader.model.document import Document, Place
+from grader.model.document import Document
 from grader.model.problems import Conventions, Problem
-from grader.spec.data import read_columns
+from grader.spec import attachments
 from grader.spec.model import Pool, Spec, SpecEntry
-from grader.spec.schema import MOST_PROBLEMS, CommonKeys, DataFile, PoolKeys, ProblemKeys, SetKeys
+from grader.spec.problems import ProblemReader
+from grader.spec.schema import MOST_PROBLEMS, PoolKeys, SetKeys, only
 from grader.support.assets import Assets, read_templates
-from grader.support.errors import UserError, nearest
+from grader.support.errors import Place, UserError, nearest
 from grader.support.files import MEGABYTE, read_text
 
 MOST_BYTES = 5 * MEGABYTE
@@ -47,22 +45,19 @@ def parse_spec(text: str, name: str = "spec", folder: Path = Path()) -> Spec:
     return _Loader(Document(text, name), folder).spec()
 
 
-def _names(struct: type[Any]) -> list[str]:
-    return [field.encode_name for field in fields(struct)]
-
-
-def _only(written: dict[str, Any], struct: type[Any]) -> dict[str, Any]:
-    return {key: value for key, value in written.items() if key in _names(struct)}
-
-
 class _Loader:
     def __init__(self, document: Document, folder: Path) -> None:
         if not isinstance(document.data, dict):
             raise document.error((), "a spec needs a `problems:` list. `grade init` writes one.")
         self.document, self.folder = document, folder
         self.keys = document.convert(document.data, SetKeys, ())
-        self.conventions = Conventions(**_only(asdict(self.keys), Conventions))
+        self.conventions = Conventions(**only(asdict(self.keys), Conventions))
         self.catalog = self._catalog()
+        is_built_in = Path(document.name) in built_in_sets().values()
+        self._reader = ProblemReader(
+            document, folder, self.conventions, self.catalog, self.keys.difficulty, is_built_in
+        )
+        self._earlier: dict[str, SpecEntry | None] = {}
         self._taken: dict[str, str] = {}
         self._ids: set[str] = set()
         self._places: dict[str, Place] = {}
@@ -97,9 +92,14 @@ class _Loader:
         with self.document.blaming("templates"):
             own = self.keys.templates
             templates = read_templates((self.folder / own).resolve()) if own else {}
+        assets = Assets(
+            templates=templates,
+            figures=attachments.read_figures(self.document, self.folder),
+            files=attachments.read_files(self.keys.files, self.document, self.folder),
+        )
         with self.document.blaming("plugins"):
             sources = {name: read_text(self.folder / name, MEGABYTE) for name in self.keys.plugins}
-            catalog = Catalog(sources, Assets(templates=templates))
+            catalog = Catalog(sources, assets)
             catalog.check_plugins()
         return catalog
 
@@ -123,100 +123,12 @@ class _Loader:
         return [Pool(entries, keys.pick)]
 
     def _entries(self, written: dict[str, Any], place: Place) -> list[SpecEntry]:
-        document = self.document
-        for needed in ("id", "type"):
-            if needed not in written and (typo := nearest(needed, written, 0.7)):
-                document.require_known({typo: None}, [needed], place)
-        common = document.convert(_only(written, CommonKeys), CommonKeys, place)
-        if not common.id.isidentifier() or common.id != unicodedata.normalize("NFKC", common.id):
-            message = f"the id `{common.id}` must be letters, digits and `_`, a letter first."
-            raise document.error((*place, "id"), message)
-        if defining := family(common.type):
-            entries = [self._defined(defining, common, written, place)]
-        else:
-            entries = self._copies(common, written, place)
+        entries = self._reader.entries(written, place, self._earlier)
         for entry in entries:
             self._claim_names(entry.problem, place)
             self._places[entry.problem.id] = place
+            self._earlier[entry.problem.id] = None if "pool" in place else entry
         return entries
-
-    def _defined(
-        self, defining: Family, common: CommonKeys, written: dict[str, Any], place: Place
-    ) -> SpecEntry:
-        self.document.require_known(written, _names(CommonKeys) + _names(defining.Keys), place)
-        problem, own = Problem(**asdict(common), given={}), _only(written, defining.Keys)
-        problem, options = defining.read(problem, own, self.document, place, self.catalog.plugins)
-        return SpecEntry(problem, options, self.document.where(place))
-
-    def _copies(self, common: CommonKeys, written: dict[str, Any], place: Place) -> list[SpecEntry]:
-        document = self.document
-        with self.document.blaming(*place, "type"):
-            rubric_type = self.catalog.named_type(common.type)
-        known = _names(ProblemKeys) + _names(rubric_type.Options)
-        for key in _only(written, rubric_type.Given):
-            if key not in known:
-                raise document.error((*place, key), f"`{key}` belongs under `given:`.")
-        document.require_known(written, known, place)
-        keys = document.convert(_only(written, ProblemKeys), ProblemKeys, place)
-        chosen = _only(written, rubric_type.Options)
-        given = None
-        if keys.given is not None:
-            if chosen or keys.count > 1:
-                unused = next(iter(chosen), "count")
-                message = f"`{unused}` shapes a random draw, and has no effect with `given`."
-                raise document.error((*place, unused), message)
-            given = self._given(keys.given, rubric_type, (*place, "given"))
-        elif self.keys.difficulty:
-            chosen = {"difficulty": self.keys.difficulty} | chosen
-        options = None if given else document.convert(chosen, rubric_type.Options, place)
-        problem = Problem(
-            **asdict(common),
-            given=givens.encode(given) if given else {},
-            ask=keys.ask or rubric_type.default_parts(options, given),
-            tolerance=keys.tolerance,
-        )
-        self._check_parts(problem, rubric_type, (*place, "ask"))
-        if given:
-            with self.document.blaming(*place, "given"):
-                rubric = rubric_type(given, problem.ask, self.conventions)
-                base.require(not rubric.withheld, "the right answer is missing.")
-                rubric.validate()
-        joint = "_" if problem.id[-1].isdigit() else ""
-        ids = [f"{problem.id}{joint}{copy + 1}" for copy in range(keys.count)]
-        return [
-            SpecEntry(replace(problem, id=copy_id), options, document.where(place))
-            for copy_id in (ids if keys.count > 1 else [problem.id])
-        ]
-
-    def _given(
-        self, written: dict[str, Any], rubric_type: type[Rubric[Any]], place: Place
-    ) -> base.BaseGiven:
-        plain = dict(written)
-        for field in fields(rubric_type.Given):
-            key, value = field.encode_name, written.get(field.encode_name)
-            if isinstance(value, str) and value.lower().endswith((".csv", ".tsv", ".xlsx")):
-                value = {"file": value}
-            if isinstance(value, dict) and {"file", "columns"} & value.keys():
-                source = self.document.convert(value, DataFile, (*place, key))
-                kind = get_type_hints(rubric_type.Given)[field.name]  # without its description
-                is_vector = kind in (base.Vector, base.Vector | None)
-                gaps = not is_vector and kind not in (base.Matrix, base.Matrix | None)
-                path = self.folder / source.file
-                with self.document.blaming(*place, key):
-                    rows = read_columns(path, source.columns, self.keys.decimal, gaps)
-                lone = is_vector and 1 in (len(rows), len(rows[0]))
-                plain[key] = [cell for row in rows for cell in row] if lone else rows
-        return self.document.convert(plain, rubric_type.Given, place)
-
-    def _check_parts(self, problem: Problem, rubric_type: type[Rubric[Any]], place: Place) -> None:
-        for index, name in enumerate(problem.ask):
-            with self.document.blaming(*place, index):
-                self.catalog.asked(replace(problem, ask=(name,)))
-                base.require(name not in problem.ask[:index], f"`{name}` is asked twice.")
-                for partner in rubric_type.declared[name].together:
-                    base.require(
-                        partner in problem.ask, f"`{name}` is judged with `{partner}`: ask both."
-                    )
 
     def _claim_names(self, problem: Problem, place: Place) -> None:
         """Answers are found whatever their letter case, so names must differ by more than that."""

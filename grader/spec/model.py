@@ -1,12 +1,21 @@
 """A validated spec."""
 
-from dataclasses import dataclass
-from typing import Literal
+import hashlib
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
 
 from grader.catalog import Catalog
 from grader.generators import base
+from grader.model import givens
 from grader.model.problems import Conventions, Problem
 from grader.spec.quiz import QuizRules
+from grader.support.errors import Place, UserError
+
+if TYPE_CHECKING:
+    from grader.model.document import Document
 
 
 @dataclass(frozen=True)
@@ -15,10 +24,16 @@ class SpecEntry:
 
     problem: Problem
     options: base.BaseOptions | None = None
-    where: str = "spec"  # the file and line, for errors
+    origin: "tuple[Document, Place] | None" = field(default=None, compare=False, repr=False)
+    sources: "tuple[SpecEntry, ...]" = ()  # the earlier problems whose data it uses
+    borrowers: "list[SpecEntry]" = field(default_factory=list, compare=False, repr=False)
 
-
-Entry = SpecEntry
+    def blaming(self, *errors: type[Exception]) -> AbstractContextManager[None]:
+        """Give an error in the block its line in the spec: any of a user's, or just these."""
+        if self.origin is None:
+            return nullcontext()
+        document, place = self.origin
+        return document.blaming(*place, errors=errors or (UserError, ValueError))
 
 
 @dataclass(frozen=True)
@@ -41,3 +56,12 @@ class Spec:
     @property
     def entries(self) -> list[SpecEntry]:
         return [entry for pool in self.pools for entry in pool.entries]
+
+    def salted(self, seed: str) -> str:
+        """A secret for this set alone, so that two sets with one seed share no numbers or cases."""
+        problems = [
+            (entry.problem, givens.encode(entry.options) if entry.options else None)
+            for entry in self.entries
+        ]
+        heading = (self.conventions.title, self.conventions.course, self.conventions.due)
+        return hashlib.sha256(msgspec.json.encode([seed, heading, problems])).hexdigest()[:32]

@@ -7,17 +7,26 @@ import msgspec
 from msgspec import inspect
 
 from grader.catalog import Catalog
+from grader.expressions.functions import FUNCTIONS, parameters
 from grader.generators import base
+from grader.model.problems import Rewording
+from grader.questions.keys import MistakeKeys, PartKeys, QuestionKeys, WrittenKeys
 from grader.spec.loader import built_in_sets
 from grader.spec.quiz import QuizRules
-from grader.spec.schema import DataFile, PoolKeys, ProblemKeys, SetKeys
+from grader.spec.schema import CommonKeys, DataFile, PoolKeys, SetKeys, TypeKeys
 from grader.support import templating
 from grader.tasks import TaskOptions
 from grader.tasks.rubric import find_task, task_names
 
 SECTIONS = {
     "set": SetKeys,
-    "problem": ProblemKeys,
+    "problem": CommonKeys,
+    "type": TypeKeys,
+    "rewording": Rewording,
+    "question": QuestionKeys,
+    "part": PartKeys,
+    "mistake": MistakeKeys,
+    "written": WrittenKeys,
     "pool": PoolKeys,
     "data": DataFile,
     "code": TaskOptions,
@@ -110,6 +119,7 @@ def describe(template: str, catalog: Catalog, **context: Any) -> str:
             tasks={name: find_task(name, catalog.plugins) for name in task_names(catalog.plugins)},
             keys=keys,
             sections=SECTIONS,
+            functions={name: parameters(name) for name in FUNCTIONS},
             **context,
         )
     )
@@ -117,10 +127,13 @@ def describe(template: str, catalog: Catalog, **context: Any) -> str:
 
 def json_schema(catalog: Catalog) -> dict[str, Any]:
     """For completion in editors. The loader checks more than a schema can say."""
-    problem, task = _object(ProblemKeys), _object(TaskOptions)
+    problem, task = _object(TypeKeys), _object(TaskOptions)
     task["properties"]["function"]["enum"] = task_names(catalog.plugins)
-    common = {key: problem["properties"][key] for key in ("id", "type", "points", "title", "text")}
-    by_type = {"code": task | {"properties": common | task["properties"]}}
+    common = _object(CommonKeys)["properties"]
+    families = {"code": task, "question": _object(QuestionKeys), "written": _object(WrittenKeys)}
+    by_type = {
+        name: own | {"properties": common | own["properties"]} for name, own in families.items()
+    }
     for name in catalog.type_names():
         rubric = catalog.named_type(name)
         part = {"enum": list(rubric.declared)}
@@ -128,10 +141,12 @@ def json_schema(catalog: Catalog) -> dict[str, Any]:
             key.name: {"description": key.description or key.kind} for key in keys(rubric.Given)
         }
         by_type[name] = {
-            "properties": problem["properties"]
+            "properties": common
+            | problem["properties"]
             | _object(rubric.Options)["properties"]
             | {
                 "ask": {"anyOf": [{"type": "array", "items": part, "uniqueItems": True}, part]},
+                "parts": problem["properties"]["parts"] | {"propertyNames": part},
                 "given": {"type": "object", "properties": given, "additionalProperties": False},
             },
             "additionalProperties": False,
@@ -172,6 +187,8 @@ def _object(struct: type[Any]) -> dict[str, Any]:
         if not isinstance(node, dict):
             return node
         rest = {key: inlined(value) for key, value in node.items() if key != "$ref"}
+        if rest.get("items") == {"type": "string"}:  # one text may stand for a list of them
+            rest |= {"type": ["array", "string"], "items": {"type": ["string", "number"]}}
         return inlined(components[node["$ref"]]) | rest if "$ref" in node else rest
 
     schema: dict[str, Any] = inlined(root)

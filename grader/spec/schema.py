@@ -3,9 +3,11 @@
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import fields
 
 from grader.generators import base
-from grader.model.problems import Conventions, Points, Tolerance
+from grader.model.problems import Conventions, Points, Rewording
+from grader.questions.keys import DataKeys
 from grader.spec.quiz import QuizRules
 
 MOST_PROBLEMS = 500
@@ -25,6 +27,9 @@ class SetKeys(Conventions, frozen=True, kw_only=True, forbid_unknown_fields=True
     plugins: Annotated[
         tuple[str, ...], Meta(description="Python files with your own types or code tasks.")
     ] = ()
+    files: Annotated[
+        tuple[str, ...], Meta(description="Data that every student gets, and their code can read.")
+    ] = ()
     quiz: Annotated[QuizRules, Meta(description="The rules of a graded quiz.")] = QuizRules()
     problems: Annotated[
         list[dict[str, Any]],
@@ -36,7 +41,7 @@ class CommonKeys(Struct, frozen=True, kw_only=True):
     id: Annotated[
         str, Meta(max_length=60, description="A Python identifier; answers are named after it.")
     ]
-    type: Annotated[str, Meta(description="A problem type, or `code`.")]
+    type: Annotated[str, Meta(description="A problem type, `question`, `written` or `code`.")]
     points: Annotated[
         Points | None, Meta(description="Shared among the parts, in proportion to their weights.")
     ] = None
@@ -46,15 +51,16 @@ class CommonKeys(Struct, frozen=True, kw_only=True):
     ] = ""
 
 
-class ProblemKeys(CommonKeys, frozen=True, kw_only=True):
-    ask: Annotated[tuple[str, ...], Meta(description="The parts to ask, in order.")] = ()
-    tolerance: Annotated[Tolerance | None, Meta(description="Replaces the set's tolerance.")] = None
-    count: Annotated[
-        int, Meta(ge=1, le=50, description="Copies with different numbers: `ls1`, `ls2`, …")
-    ] = 1
+class TypeKeys(DataKeys, frozen=True, kw_only=True):
+    """Those of a built-in or a plugin's type, beside its options."""
+
     given: Annotated[
-        dict[str, Any] | None, Meta(description="Fixed data, in place of a random draw.")
+        dict[str, Any] | None,
+        Meta(description="Data in place of a draw: fixed, or {from: an expression}."),
     ] = None
+    parts: Annotated[
+        dict[str, Rewording], Meta(description="Your own `ask`, `hints` or `points`, by part.")
+    ] = {}  # noqa: RUF012
 
 
 class PoolKeys(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -66,7 +72,19 @@ class PoolKeys(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 class DataFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    file: Annotated[str, Meta(description="A CSV, TSV or xlsx file, relative to the spec.")]
+    file: Annotated[
+        str, Meta(description="A CSV, TSV, xlsx, npy, npz or mat file, relative to the spec.")
+    ]
+    name: Annotated[str | None, Meta(description="Which array of an npz or mat file.")] = None
     columns: Annotated[
         tuple[str, ...], Meta(description="Headers, or numbers from 1. By default, all columns.")
     ] = ()
+
+
+def names(struct: type[Any]) -> list[str]:
+    return [field.encode_name for field in fields(struct)]
+
+
+def only(written: dict[str, Any], struct: type[Any]) -> dict[str, Any]:
+    known = names(struct)
+    return {key: value for key, value in written.items() if key in known}

@@ -47,7 +47,8 @@ def test_the_lectures_own_answers_earn_full_marks(grade):
 @pytest.mark.parametrize("name", built_in_sets())
 def test_the_solution_earns_everything_and_the_starter_nothing(grade, name):
     grade("generate", name, "--count", 1, "--seed", 1, "--format", "none", "--out", "set")
-    grade("set/solutions/s001/submission.py", "--fail-under", 100)
+    solved = json.loads(grade("set/solutions/s001/submission.py", "--json").stdout)
+    assert {part["status"] for part in solved["parts"]} <= {"correct", "unmarked"}
     starter = json.loads(grade("set/students/s001/submission.py", "--json").stdout)
     assert {part["status"] for part in starter["parts"]} == {"missing"}
     assert starter["notes"] == []
@@ -55,20 +56,16 @@ def test_the_solution_earns_everything_and_the_starter_nothing(grade, name):
 
 def test_the_sets_cover_the_curriculum():
     problems = [entry.problem for name in built_in_sets() for entry in load_spec(name).entries]
-    assert {problem.type for problem in problems} == {*built_in_types(), "code"}
+    assert {problem.type for problem in problems} >= {*built_in_types(), "code", "written"}
     assert {problem.given["function"] for problem in problems if problem.type == "code"} == {*NAMES}
 
 
-def test_check_passes_a_sound_spec_and_reports_on_it(grade):
-    output = grade("check", "projections", "--variants", 5).stdout
-    for fact in (
-        "full marks",
-        "5 distinct in 5",
-        "denominators up to",
-        "a guess",
-        "caught in 5 of 5",
-    ):
-        assert fact in output
+def test_check_gives_a_line_for_each_problem_and_the_mistakes_on_request(grade):
+    *lines, last = grade("check", "projections", "--variants", 5).stdout.splitlines()
+    ids = [entry.problem.id for entry in load_spec("projections").entries]
+    assert [line.split()[0] for line in lines] == ids and "full marks" in last
+    assert all(fact in lines[0] for fact in ("5 distinct in 5", "denominators up to", "a guess"))
+    assert "caught in 5 of 5" in grade("check", "projections", "--variants", 5, "--mistakes").stdout
 
 
 @pytest.mark.parametrize(
