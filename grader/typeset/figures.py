@@ -6,17 +6,19 @@ writer needs nothing but the text.
 
 import base64
 import hashlib
+import io
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from pathlib import PurePosixPath
+from typing import Any
 
 from grader.support.errors import UserError
 from grader.typeset.markdown import CODE_OR_FORMULA, FIGURE
 
 PIXELS_PER_INCH = 144
 
+_MOST_PIXELS = 50_000_000
 _SIGNATURES = {"png": b"\x89PNG", "jpeg": b"\xff\xd8\xff", "gif": b"GIF8"}
 _IMAGE = re.compile(
     CODE_OR_FORMULA.pattern
@@ -54,7 +56,12 @@ class Figure:
     @cached_property
     def raster(self) -> "Figure":
         """As PNG or JPEG, for pdflatex, and for platforms, which distrust SVG."""
-        return self if self.format in ("png", "jpeg") else Figure(as_png(self.data))
+        if self.format == "gif":
+            from PIL import Image
+
+            Image.open(io.BytesIO(self.data)).save(png := io.BytesIO(), "png")
+            return Figure(png.getvalue())
+        return Figure(as_png(self.data)) if self.format == "svg" else self
 
 
 def figure_paths(markdown: str) -> list[str]:
@@ -62,10 +69,22 @@ def figure_paths(markdown: str) -> list[str]:
 
 
 def check_figure(path: str, data: bytes) -> None:
-    if Figure(data).format == "svg" and not (
-        PurePosixPath(path.lower()).suffix == ".svg" and b"<svg" in data
-    ):
-        raise UserError(f"{path} is not a PNG, JPEG, GIF or SVG picture. Save it as one of those.")
+    """So that a damaged one is refused by its name, and not by a typesetter."""
+    from xml.etree import ElementTree
+
+    from PIL import Image
+
+    try:
+        if Figure(data).format != "svg":
+            with Image.open(io.BytesIO(data)) as picture:
+                if picture.width * picture.height > _MOST_PIXELS:
+                    raise UserError(f"{path} has more than {_MOST_PIXELS:,} pixels. Shrink it.")
+                picture.load()
+        elif not ElementTree.fromstring(data.decode()).tag.endswith("}svg"):
+            raise ValueError("no SVG")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        advice = "Save it again as PNG, JPEG, GIF or SVG."
+        raise UserError(f"{path} is damaged, or is no picture. {advice}") from error
 
 
 def link_figures(markdown: str, figures: Mapping[str, bytes]) -> str:
@@ -101,19 +120,18 @@ def as_images(markdown: str) -> str:
     return _LINK.sub(r"!\g<0>", markdown) if FIGURE in markdown else markdown
 
 
-@lru_cache(maxsize=16)
-def as_png(picture: bytes) -> bytes:
+@cache
+def _rasteriser() -> Any:
     import typst
 
-    source = '#set page(width: auto, height: auto, margin: 0pt)\n#image("picture")'
+    return typst.Compiler(ignore_system_fonts=True)
+
+
+@lru_cache(maxsize=16)
+def as_png(svg: bytes) -> bytes:
+    page = b'#set page(width: auto, height: auto, margin: 0pt)\n#image("picture")'
+    files = {"main.typ": page, "picture": svg}
     try:
-        png = typst.compile(
-            {"main.typ": source.encode(), "picture": picture},  # type: ignore[call-overload]
-            format="png",
-            ppi=PIXELS_PER_INCH,
-            ignore_system_fonts=True,
-        )
-    except typst.TypstError as error:
-        raise UserError(f"A figure is damaged: {error.message}.") from error
-    assert isinstance(png, bytes)
-    return png
+        return bytes(_rasteriser().compile(files, format="png", ppi=PIXELS_PER_INCH))
+    except RuntimeError as error:
+        raise UserError(f"A figure is damaged: {error}.") from error

@@ -24,6 +24,7 @@ from grader.typeset.formula import (
 from grader.typeset.markdown import Element, parse
 
 _PHONE_LINE = 16.0  # ems. Browsers do not break a <math>, so a longer formula becomes several.
+_DISPLAY = ' displaystyle="true"'
 _TAGS = {"paragraph": "p", "heading": "h3", "bullet_list": "ul", "list_item": "li"}
 _DRAWN = {"[]": "square", "()": "round", "||": "bars"}  # by the style sheet, in any font
 _OVER = {"overline": "‾", "overbrace": "⏞"}
@@ -38,8 +39,19 @@ def to_html(markdown: str, inline: bool = False) -> str:
 def formula_html(formula: Row, is_display: bool) -> str:
     if not is_display:
         return _math(formula, "")
-    formulas = (_math(row, ' displaystyle="true"') for row in _formulas(formula))
+    match formula:
+        case [Tabular("aligned" | "gathered", rows, "rl" | "c"), *rest] if (
+            measure.width(formula) > _PHONE_LINE
+        ):
+            return _wrapping([*rows[:-1], [*rows[-1][:-1], rows[-1][-1] + rest]])
+    formulas = (_math(row, _DISPLAY) for row in _formulas(formula))
     return f'<div class="display"><span>{"</span><span>".join(formulas)}</span></div>\n'
+
+
+def _wrapping(rows: list[list[Row]]) -> str:
+    """Lines that the style sheet aligns where there is room, since MathML's own cannot wrap."""
+    lines = ("".join(f"<span>{_math(cell, _DISPLAY)}</span>" for cell in row) for row in rows)
+    return f'<div class="display lines"><div>{"</div><div>".join(lines)}</div></div>\n'
 
 
 @lru_cache(maxsize=512)

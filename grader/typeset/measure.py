@@ -27,6 +27,7 @@ _BREAKS = (
     (("rel",), False),
     (("bin",), False),
     (("product",), False),
+    (("text",), True),
     (("punct",), True),
     (("rel", "bin", "product"), True),
 )
@@ -80,6 +81,8 @@ def pieces(row: Row, limit: float, tried: int = 0) -> list[Row]:
 
 def _opened(node: Node, limit: float) -> Row:
     """A long `\\left( … \\right)` with plain brackets, between which a line can break."""
+    if isinstance(node, Group) and width(node.body) > limit:
+        return node.body
     if not isinstance(node, Fenced) or width(node.body) <= limit or not (node.left and node.right):
         return [node]
     if any(isinstance(inner, Tabular) for inner in node.body):

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from grader.support.assets import NO_ASSETS, Assets
 from grader.support.errors import UserError
-from grader.typeset.figures import figures_in, placed
+from grader.typeset.figures import Figure, placed
 from grader.typeset.markdown import one_line
 from grader.typeset.typst import typst_string
 
@@ -25,12 +25,13 @@ def _compiler(assets: Assets) -> "typst.Compiler":
     """A template can read only the files that came with it, such as a logo or a font."""
     import typst
 
-    if not assets.templates:
+    readable = assets.templates | {Figure(data).file: data for data in assets.figures.values()}
+    if not readable:
         root = Path(str(files("grader.templates")))
     else:
         root = Path(tempfile.mkdtemp(prefix="orthograde-"))
         atexit.register(shutil.rmtree, root, ignore_errors=True)
-        for name, data in assets.templates.items():
+        for name, data in readable.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(data)
     return typst.Compiler(root=root, font_paths=typst.Fonts(font_paths=[root]))
@@ -39,14 +40,12 @@ def _compiler(assets: Assets) -> "typst.Compiler":
 def compile_pdf(source: str, assets: Assets, *, tagged: bool = True) -> bytes:
     import typst
 
-    figures = {figure.file: figure.data for figure in figures_in(source)}
     source = placed(source, lambda figure: figure.file)
     # Typst reuses the layout of text that it has met before at the same place in a source. All of
     # an `eval` is one place, which saves a third of the time. Only the plain source locates errors.
     for form in (f'#eval({typst_string(source)}, mode: "markup")', source):
-        main: Any = {"main.typ": form.encode(), **figures} if figures else form.encode()
         try:
-            pdf = _compiler(assets).compile(main, format="pdf", pdf_tags=tagged)
+            pdf = _compiler(assets).compile(form.encode(), format="pdf", pdf_tags=tagged)
         except typst.TypstError as error:
             diagnostic = error.diagnostic
         else:
