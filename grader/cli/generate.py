@@ -81,6 +81,7 @@ def command(
         raise click.UsageError("Give either --roster FILE or --count N.")
     if seed is not None and not seed.strip():
         raise click.UsageError("--seed is empty. Leave it out to draw a secret.")
+    from grader.platforms.moodle.handing import ADVICE
     from grader.platforms.roster import Student
     from grader.platforms.roster_file import read_roster
     from grader.release.issuing import issue_release
@@ -121,6 +122,8 @@ def command(
             f"Warning: pdflatex lacks {' '.join(missing)}, and prints their codes.", err=True
         )
     _report(summary, out, is_quiz=loaded.quiz != QuizRules())
+    if summary.handout_zip:
+        click.echo(f"{summary.handout_zip} gives each student their files. {ADVICE}")
     if loaded.exam:
         click.echo(f"Print {out / 'exam.pdf'} double-sided. The markers' key is {out / 'key.pdf'}.")
 

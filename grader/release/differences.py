@@ -1,6 +1,7 @@
 """How an edited spec differs from what a release issued, and which edits are corrections."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,6 +11,7 @@ from grader.catalog import Catalog
 from grader.model import givens
 from grader.model.problems import Problem
 from grader.release.manifest import Manifest, Plan, Recipe
+from grader.spec.amendments import definition_changes
 from grader.spec.model import Spec
 
 # A task's other options widen its contract, which students wrote their code against.
@@ -87,14 +89,15 @@ def _problem_differences(
         options = givens.decode(issued.options, catalog.type_of(new).Options)
         for _, text in _changed(givens.encode(options), recipe.options):
             yield Difference(text, False)
-    elif old.given != new.given:
+    elif old.given != new.given and not new.definition:
         rubric_type = catalog.type_of(new)
         before, after = (givens.decode(p.given, rubric_type.Given) for p in (old, new))
         is_correction = rubric_type.is_correction(before, after)
         for key, text in _changed(givens.encode(before), new.given):
             yield Difference(text, is_correction or key in rubric_type.correctable)
+    yield from starmap(Difference, definition_changes(old, new))
     for key, text in _changed(asdict(old), asdict(new)):
-        if key != "given":
+        if key not in ("given", "definition"):
             yield Difference(text, key != "ask" or set(new.ask) <= set(issued.problem.ask))
 
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from grader.model.problems import ProblemSet
 from grader.model.stamp import Stamp
 from grader.platforms.roster import Student
+from grader.release import handing
 from grader.release.differences import differences, plan_of, recipes_of
 from grader.release.handouts import Handouts, digest
 from grader.release.manifest import FILE, Amendment, Enrolment, Manifest, read_manifest
@@ -37,6 +38,7 @@ class Issued:
     corrections: list[str] = field(default_factory=list)
     edited: list[str] = field(default_factory=list)  # starters that hold someone's work
     formats: tuple[str, ...] = ()
+    handout_zip: Path | None = None
 
 
 def issue_release(
@@ -68,14 +70,15 @@ def _current_manifest(
             if (out / name).exists():
                 raise UserError(f"{out} holds `{name}` but no {FILE}. Give another folder.")
         return Manifest(
-            secret=secrets.token_hex(16) if seed is None else seed,
+            secret=secrets.token_hex(16) if seed is None else spec.salted(seed),
+            seed=seed,
             plan=plan_of(spec),
             recipes=recipes_of(spec),
             formats=Style().formats,
             students=[],
         )
     manifest = read_manifest(out / FILE)
-    if seed not in (None, manifest.secret):
+    if seed not in (None, manifest.seed or manifest.secret):
         raise UserError(f"{out} was issued with another seed. Leave --seed out to add to it.")
     found = list(differences(manifest, spec))
     if breaking := [each.description for each in found if not each.is_correction]:
@@ -138,6 +141,9 @@ class _Update:
                 advance()
         students = [self.students[id] for id in (*listed, *summary.off_roster)]
         shared = self._write_class_files(students[: len(listed)], processes, progress)
+        if handing.stage_handout_zip(students[: len(listed)], self.staging):
+            shared += (handing.FILE,)
+            summary.handout_zip = self.staging.release / handing.FILE
         obsolete += [name for name in self.manifest.class_files if name not in shared]
         manifest = replace(self.manifest, students=students, class_files=shared)
         self.staging.commit(msgspec.json.encode(manifest), obsolete)
@@ -180,7 +186,7 @@ class _Update:
         for entry in self.issuer.picks(self.spec, student.id):
             id = entry.problem.id
             if id not in variants or (entry.options is None and self.summary.corrections):
-                given = self.issuer.variant(entry, student.id).given
+                given = self.issuer.variant(entry, student.id, variants).given
                 variants[id] = None if given == entry.problem.given else given
         return replace(student, encoded_variants=msgspec.Raw(msgspec.json.encode(variants)))
 

@@ -25,6 +25,10 @@ class Staging:
         self.release = release
         self.folder = release / _PENDING
 
+    def latest(self, name: str) -> Path:
+        """Where a file of the release is, as it will be once the change is made."""
+        return self.folder / name if (self.folder / name).exists() else self.release / name
+
     def commit(self, manifest: bytes, obsolete: Iterable[str]) -> None:
         write_atomic(self.folder / FILE, manifest, private=True)
         if hasattr(os, "sync"):

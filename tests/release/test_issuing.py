@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+from grader.model.stamp import stamps_in
 from grader.release import Release, handouts, staging
 from grader.wording import word
 from tests.typeset.reading import pages
@@ -226,3 +227,40 @@ def test_a_newer_or_damaged_record_is_refused(generate):
     assert "newer Orthograde" in generate(status=2)
     record.write_text(text[:100])
     assert "damaged" in generate(status=2)
+
+
+def test_sets_that_share_a_seed_share_no_numbers_cases_or_stamps(generate):
+    releases = []
+    for out, title in [("hw", "Homework"), ("again", "Homework"), ("next", "Homework 2")]:
+        generate("--seed", "1", spec=SPEC.replace("Homework", title), out=out)
+        release = Release.load(Path(out))
+        releases.append((variants(out)["ada"], release.cases_seed, release.stamp("ada").release))
+    assert releases[0] == releases[1]
+    assert all(one != other for one, other in zip(releases[0], releases[2], strict=True))
+    assert "Added: cy" in generate("--seed", "1", ids=["ada", "bo", "cy"])
+
+
+def test_a_stamp_names_its_holder_after_any_correction(generate):
+    Path("look/sheets").mkdir(parents=True)
+    Path("look/sheets/submission.py.j2").write_text("ls_x = ...\n")
+    generate()
+    (stamp,) = stamps_in(Path("hw/students/bo/submission.py").read_text(encoding="utf-8"))
+    corrected = SPEC.replace("Homework", "Sheet").replace("  - {id: solver", "  # {id: solver")
+    generate("--amend", spec=f"templates: look\n{corrected}", ids=["al", "ada", "bo"])
+    assert stamps_in(Path("hw/students/bo/submission.py").read_text()) == (stamp,)
+    assert Release.load(Path("hw")).holder(stamp) == "bo"
+
+
+def test_a_file_for_checking_the_form_gives_no_solution(generate, grade):
+    generate(spec=f"self_check: format\n{SPEC}")
+    written = json.loads(Path("hw/students/ada/problems.json").read_text(encoding="utf-8"))
+    bare = {"problems": written["problems"][:2]}
+    for edited in (written, bare):
+        Path("own.json").write_text(json.dumps(edited))
+        grade("generate", "own.json", "--count", 1, "--format", "md", "--out", "own", status=2)
+
+
+def test_typst_is_loaded_only_for_a_pdf(tmp_path):
+    script = "import sys; sys.modules['typst'] = None; from grader.cli import main; main()"
+    options = ["--count", "1", "--format", "html,tex,md,ipynb,txt", "--out", tmp_path / "hw"]
+    subprocess.run([sys.executable, "-c", script, "generate", "projections", *options], check=True)
