@@ -132,10 +132,11 @@ def _questions(
     from grader.export.bank import draw_bank
     from grader.model.result import format_points
     from grader.spec.loader import load_spec
+    from grader.support.parallel import cores
 
     spec = load_spec(source)
     with progress("Drawing", len(spec.entries)) as advance:
-        bank = draw_bank(spec, variants, seed, writer.objection, advance)
+        bank = draw_bank(spec, variants, spec.salted(seed), writer, cores(), advance)
     data = writer.write(bank)
     if bank.left_out:
         click.echo(f"Left out, as {platform.title()} cannot mark them:", err=True)
@@ -145,7 +146,12 @@ def _questions(
         p.pick * sum(spec.catalog.points(p.entries[0].problem).values()) for p in spec.pools
     )
     points = f"It carries {format_points(bank.worth)} of the set's {format_points(whole)} points."
-    return data, f"{points}\n{writer.next_steps}"
+    report = [points]
+    if bank.essays:
+        report.append(f"These are essay questions, for you to mark: {', '.join(bank.essays)}.")
+    if unattached := [name for name in spec.catalog.assets.files if name not in bank.attached]:
+        report.append(f"Post these in the course, as no question holds them: {some(unattached)}.")
+    return data, "\n".join([*report, writer.next_steps])
 
 
 def _issue_shared(source: str, folder: Path, seed: str | None, amend: bool) -> None:
@@ -159,7 +165,6 @@ def _issue_shared(source: str, folder: Path, seed: str | None, amend: bool) -> N
 
 def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
     from grader.export import packing
-    from grader.model.result import format_points
     from grader.platforms.roster import folder_name
     from grader.release import Release
 
@@ -179,6 +184,5 @@ def _autograder(folder: Path, packages: list[str]) -> tuple[bytes, str]:
             f"Everyone has the same problems: hand out {sheets}, and keep the rest of {folder} "
             "private.\nFor a variant each, export a release made by `grade generate --roster`."
         )
-    points = format_points(packing.worth(cargo))
-    report = f"Upload it to a programming assignment worth {points} points.\n{handing_out}"
+    report = f"{packing.setting_up(cargo)}\n{handing_out}"
     return packing.autograder_zip(cargo, packages), report

@@ -15,6 +15,12 @@ from grader.support.errors import UserError
 FILE = "assignment.json"
 
 
+def written_parts(problem_set: ProblemSet, catalog: Catalog) -> dict[str, float]:
+    """The points, by part id, that are left to Gradescope's manual grading."""
+    outlines = (part for problem in problem_set.problems for part in catalog.outline(problem))
+    return {part.id: part.points for part in outlines if part.written}
+
+
 class Cargo(Struct, frozen=True, kw_only=True):
     """It is read only by the copy of the package that travels with it."""
 

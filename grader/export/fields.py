@@ -1,18 +1,19 @@
 """A part as boxes and lists that a platform can mark by comparison alone."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from grader.answers import Kind, Layout, Typed, is_numeric
-from grader.marking.marks import as_answer, mark_answers
+from grader.marking.marks import mark_answers
 from grader.marking.rubric import Part, Rubric
 from grader.marking.tolerance import allowance
 from grader.model.numerals import MOST_COLUMNS_SHOWN, MOST_ROWS_SHOWN, is_large
 from grader.model.result import Mark
-from grader.platforms.quiz import EDGE, Field, Grid, Option, Pick, Target, Ticks
+from grader.platforms.quiz import EDGE, Essay, Field, Grid, Option, Pick, Target, Ticks
 
 _MOST_OPTIONS_TO_COMBINE = 6
 _FINEST_TOLERANCE, _MOST_EXACT_DECIMALS = 1e-10, 8
@@ -25,10 +26,8 @@ class Unmarkable(Exception):
 def obstacle(part: Part) -> str | None:
     """Why no boxes can take this part, if that is plain from its declaration."""
     kind = part.kind
-    if kind.layout.is_choice:
-        return None
     if not kind.numeric:
-        return "its kind of answer has no counterpart there"
+        return None
     if part.verify:
         return "it has many right answers"
     if kind.hides_size or kind.layout.control == "vectors":
@@ -38,7 +37,7 @@ def obstacle(part: Part) -> str | None:
     return None
 
 
-def field_for(rubric: Rubric[Any], name: str) -> Field:
+def field_for(rubric: Rubric[Any], name: str, is_padded: bool) -> Field:
     """For a part with no `obstacle`. Every credit and remark is what our own marking gives."""
     kind = rubric.part(name).kind
     match kind.layout.control:
@@ -46,7 +45,9 @@ def field_for(rubric: Rubric[Any], name: str) -> Field:
             return _several(rubric, name, kind)
         case "one":
             return _pick(rubric, name, kind.named_values)
-    return _grid(rubric, name, kind)
+    if not kind.numeric:
+        return Essay(is_formula=not kind.by_hand)
+    return replace(_grid(rubric, name, kind), is_padded=is_padded)
 
 
 def _shape(layout: Layout) -> tuple[int, ...]:
@@ -113,7 +114,7 @@ def _several(rubric: Rubric[Any], name: str, kind: Kind) -> Pick | Ticks:
 
 
 def _grid(rubric: Rubric[Any], name: str, kind: Kind) -> Grid:
-    shape, answer = _shape(kind.layout), as_answer(rubric.part(name).key)
+    shape, answer = _shape(kind.layout), rubric.part(name).answer
     key = _target(rubric, answer) if _fills(answer, shape) else None
     if key:
         exact = np.round(key.values, _MOST_EXACT_DECIMALS) == key.values
@@ -139,7 +140,7 @@ def _target(rubric: Rubric[Any], answer: Any, credit: float = 1.0, feedback: str
 
 
 def _mistakes(rubric: Rubric[Any], name: str, shape: tuple[int, ...]) -> Iterator[Target]:
-    answers = (as_answer(mistake.value) for mistake in rubric.part(name).mistakes())
+    answers = (mistake.answer for mistake in rubric.part(name).slips)
     distinct = {tuple(np.ravel(answer)): answer for answer in answers if _fills(answer, shape)}
     for answer in distinct.values():
         if (mark := _mark(rubric, name, answer)).status != "correct":

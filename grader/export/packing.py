@@ -8,8 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.catalog import Catalog
-from grader.export.cargo import FILE, Cargo
+from grader.export.cargo import FILE, Cargo, written_parts
 from grader.model.problems import Problem
+from grader.model.result import format_points
 from grader.platforms.gradescope.autograder import scripts
 from grader.platforms.roster import cells_of
 from grader.release import Release
@@ -51,9 +52,20 @@ def without_address(cargo: Cargo) -> list[str]:
     ]
 
 
-def worth(cargo: Cargo) -> float:
-    catalog = cargo.catalog()
-    return sum(sum(catalog.points(problem).values()) for problem in cargo.sample.problems)
+def setting_up(cargo: Cargo) -> str:
+    """What to make on Gradescope."""
+    catalog, sample = cargo.catalog(), cargo.sample
+    written = written_parts(sample, catalog)
+    whole = sum(sum(catalog.points(problem).values()) for problem in sample.problems)
+    by_hand = sum(written.values())
+    advice = f"Upload it to a programming assignment worth {format_points(whole - by_hand)} points."
+    if written:
+        parts = ", ".join(f"{id} ({format_points(points)})" for id, points in written.items())
+        advice += (
+            f"\nThe other {format_points(by_hand)} are left to you: enable manual grading, and add "
+            f"a question for each of {parts}."
+        )
+    return advice
 
 
 def _require_portable(catalog: Catalog, problems: Iterable[Problem]) -> None:

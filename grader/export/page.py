@@ -1,26 +1,52 @@
 """What a question shows on any platform: its statement, its solution, and the files they link."""
 
 import hashlib
+import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from grader.marking import tolerance
-from grader.model.problems import Tolerance
+from grader.model.problems import Problem, Tolerance
 from grader.platforms.quiz import Attachment
-from grader.release.sheets.handout import DrawnPicture, Section
+from grader.release.sheets.handout import DrawnPicture, Section, SheetPart
+from grader.support.assets import Assets
+from grader.support.files import MEGABYTE
+from grader.typeset.figures import PIXELS_PER_INCH, as_png
 from grader.wording import Wording
 
-_PIXELS_PER_INCH = 144
+MOST_ATTACHED_BYTES = MEGABYTE  # Moodle stores a copy with each question
+
+_POINTS_BACK = re.compile(r"(?<!\S)\([a-z]\)")
+
+
+class _Worded(NamedTuple):
+    problem: Problem
+
+
+class _Named(NamedTuple):
+    wording: _Worded
 
 
 class Page:
-    def __init__(self, wording: Wording) -> None:
+    def __init__(self, wording: Wording, assets: Assets) -> None:
         self.wording, self.rubric, self.problem = wording, wording.rubric, wording.problem
-        self._section = Section(0, wording)
+        self._section, self._files = Section(0, wording), assets.files
+        self.parts = {part.wording.name: part for part in self._section.questions}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Once its texts are written, only its problem need travel to another process."""
+        return _Named, (_Worded(self.problem),)
 
     @cached_property
     def statement(self) -> str:
         return self.wording.stated(data_files=False)
+
+    def lead_up(self, name: str) -> list[SheetPart]:
+        """The earlier parts, if this one cannot be understood alone."""
+        part = self.parts[name]
+        needs_them = part.is_written or _POINTS_BACK.search(part.wording.prompt)
+        return list(self.parts.values())[: list(self.parts).index(name)] if needs_them else []
 
     @cached_property
     def question_files(self) -> list[Attachment]:
@@ -35,6 +61,12 @@ class Page:
         for name, text in self.wording.data.items():
             label = name.removeprefix(f"{self.problem.id}_given_")
             yield Attachment(_unguessable(text.encode(), ".csv"), text.encode(), label)
+        texts = (
+            [self.statement, *(part.prompt for part in self.wording.parts)] if self._files else []
+        )
+        for name, data in self._files.items():
+            if len(data) <= MOST_ATTACHED_BYTES and any(name in text for text in texts):
+                yield Attachment(name, data, name, is_authors=True)
 
     @property
     def tolerance(self) -> str:
@@ -54,25 +86,7 @@ def _unguessable(data: bytes, suffix: str) -> str:
 
 
 def _picture(figure: DrawnPicture) -> Attachment:
-    png = _as_png(figure.svg_file)
+    png = as_png(figure.svg_file.encode())
     pixels = int.from_bytes(png[16:20])  # the width, in the PNG's header
-    width = round(pixels * 96 / _PIXELS_PER_INCH)
+    width = round(pixels * 96 / PIXELS_PER_INCH)
     return Attachment(_unguessable(png, ".png"), png, figure.description, width)
-
-
-@lru_cache(maxsize=16)
-def _as_png(svg: str) -> bytes:
-    """Platforms distrust SVG, which can hold scripts: Moodle serves it as a download."""
-    import typst
-
-    source = b"#set page(width: auto, height: auto, margin: 0pt)\n"
-    source += b'#image(bytes(sys.inputs.svg), format: "svg")'
-    png = typst.compile(
-        source,
-        format="png",
-        ppi=_PIXELS_PER_INCH,
-        sys_inputs={"svg": svg},
-        ignore_system_fonts=True,
-    )
-    assert isinstance(png, bytes)
-    return png

@@ -1,9 +1,9 @@
 """A set as a bank of questions that a platform marks by comparison: what its quiz writer takes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, cycle, islice
-from typing import NamedTuple, Protocol, TypeVar
+from itertools import cycle, islice
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,9 +57,17 @@ class Grid:
     key: Target | None
     mistakes: tuple[Target, ...]
     verdict: Pick | None
+    is_padded: bool = False  # the form that was asked for puts most of its 0s and 1s there
 
 
-Field = Pick | Ticks | Grid
+@dataclass(frozen=True)
+class Essay:
+    """A person marks it."""
+
+    is_formula: bool
+
+
+Field = Pick | Ticks | Grid | Essay
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,7 @@ class Attachment:
     data: bytes
     description: str
     width: int = 0  # in CSS pixels; a picture has one
+    is_authors: bool = False  # a file of the spec's, under its own name
 
 
 class Shown(Protocol):
@@ -94,52 +103,58 @@ class BankProblem:
     variants: list[BankVariant]
     points: dict[str, float]  # by part name
 
-    @property
-    def worth(self) -> float:
-        return sum(self.points.values())
-
 
 @dataclass(frozen=True)
-class Slot:
-    """One place in the quiz. It has several problems only where they come from a pool."""
+class Lot(Generic[T]):
+    """Questions, of which the platform gives a student one."""
 
-    problems: list[BankProblem]
-
-    @property
-    def worth(self) -> float:
-        return max(problem.worth for problem in self.problems)
-
-    @property
-    def title(self) -> str:
-        return ", ".join(problem.id for problem in self.problems)
+    title: str
+    items: list[T]
+    points: float
 
 
 @dataclass
 class Bank:
     conventions: Conventions
     assets: Assets
-    slots: list[Slot] = field(default_factory=list)
+    lots: list[Lot[Any]] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # reasons, by part id
+    essays: list[str] = field(default_factory=list)  # by part id
+    attached: list[str] = field(default_factory=list)  # the names of files
 
     @property
     def worth(self) -> float:
-        return sum(slot.worth for slot in self.slots)
+        return sum(lot.points for lot in self.lots)
 
 
 # A platform's own objection to a part, given its field in each variant.
 Objection = Callable[[Sequence[Field]], str | None]
 
 
+def _no_objection(fields: Sequence[Field]) -> None:
+    return None
+
+
 class QuizWriter(NamedTuple):
-    """The `WRITER` of a platform's `quiz` module."""
+    """The `WRITER` of a platform's `quiz` module. What it poses comes back from other processes."""
 
     suffix: str
+    pose: Callable[[BankProblem, Assets], list[Lot[Any]]]
     write: Callable[[Bank], bytes]
     next_steps: str
-    objection: Objection = lambda fields: None
+    objection: Objection = _no_objection
 
 
-def evened(offers: Sequence[Sequence[T]]) -> Iterator[T]:
-    """Each offer repeated to the length of the longest, so that a draw favours none."""
-    most = max(map(len, offers))
-    return chain.from_iterable(islice(cycle(offer), most) for offer in offers)
+def pooled(problems: Mapping[str, list[Lot[T]]]) -> list[Lot[T]]:
+    """Problems that share one place share lots too: as many as the one with the fewest has."""
+    each = list(problems.values())
+    if len(each) == 1:
+        return each[0]
+    places, worth = min(map(len, each)), max(sum(lot.points for lot in own) for own in each)
+    lots = []
+    for place in range(places):
+        offers = [[item for lot in own[place::places] for item in lot.items] for own in each]
+        most = max(map(len, offers))  # each is repeated to this length, so that none is favoured
+        items = [item for offer in offers for item in islice(cycle(offer), most)]
+        lots.append(Lot(", ".join(problems), items, worth / places))
+    return lots

@@ -5,7 +5,10 @@ import re
 import zipfile
 from dataclasses import dataclass
 from decimal import Decimal
+from urllib.parse import unquote
 from xml.etree import ElementTree
+
+import numpy as np
 
 
 @dataclass
@@ -29,6 +32,20 @@ class Item:
     def options(self):
         labels = self.node.iterfind("presentation/response_lid/render_choice/response_label")
         return {label.findtext("material/mattext"): label.get("ident") for label in labels}
+
+    def number_for(self, answer):
+        """What a student with this answer types, by the question's own words."""
+        entries = np.array(answer, dtype=object)
+        if total := re.search(r"type the sum</strong> \\\((.*?)\\\)", self.text):
+            terms = re.findall(r"(\d*)e_\{([\d,]+)\}", total[1])
+        elif one := re.search(r"Type only \D+(\d+)(?:, column (\d+))?", self.text):
+            terms = [("", ",".join(filter(None, one.groups())))]
+        else:
+            return entries.item()
+        return sum(
+            int(weight or 1) * entries[tuple(int(index) - 1 for index in place.split(","))]
+            for weight, place in terms
+        )
 
     def mark(self, response):
         """Whether it earns full marks, and the feedback. Canvas rounds a typed number."""
@@ -109,7 +126,9 @@ def read(data):
     for item in quiz.items:
         assert len(item.text) <= 16_384, "Canvas discards this text"
         for material in item.node.iter("mattext"):
-            assert set(re.findall(r'="%24IMS-CC-FILEBASE%24/(.*?)"', material.text)) <= set(listed)
+            assert set(
+                map(unquote, re.findall(r'="%24IMS-CC-FILEBASE%24/(.*?)"', material.text))
+            ) <= set(listed)
         if item.type == "multiple_dropdowns_question":
             blank = item.node.find("presentation/response_lid").get("ident")
             assert item.text.count(f"[{blank.removeprefix('response_')}]") == 1

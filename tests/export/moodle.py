@@ -4,6 +4,7 @@ import base64
 import html
 import re
 from dataclasses import dataclass
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 OPENING = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE|MULTIRESPONSE|SHORTANSWER|NM|MC|SA)\w*:")
@@ -23,6 +24,11 @@ class Gap:
     weight: int
     type: str
     answers: list
+
+    @property
+    def width(self):
+        """A box is as wide as its longest answer, which Moodle stores as PHP prints a float."""
+        return max(len(f"{float(one.text.split(':')[0]):.14g}") for one in self.answers)
 
     def mark(self, response):
         """The credit and the feedback. A box takes text, a dropdown a label, and ticks a list."""
@@ -70,6 +76,7 @@ class Question:
     gaps: list
     solution: str
     files: dict
+    node: ElementTree.Element
 
     @property
     def parts(self):
@@ -127,15 +134,19 @@ def read(data):
         if node.get("type") == "category":
             category = node.findtext("category/text")
             continue
-        assert node.get("type") == "cloze"
+        assert node.get("type") in ("cloze", "essay")
         files = {}
         for field in (node.find("questiontext"), node.find("generalfeedback")):
             own = {file.get("name"): base64.b64decode(file.text) for file in field.iter("file")}
-            assert set(re.findall(r'="@@PLUGINFILE@@/(.*?)"', field.findtext("text"))) == set(own)
+            assert set(
+                map(unquote, re.findall(r'="@@PLUGINFILE@@/(.*?)"', field.findtext("text")))
+            ) == set(own)
             files |= own
-        text, gaps = _take_gaps(node.findtext("questiontext/text"))
+        text, gaps = node.findtext("questiontext/text"), []
+        if node.get("type") == "cloze":
+            text, gaps = _take_gaps(text)
         solution = node.findtext("generalfeedback/text")
         questions.append(
-            Question(category, node.findtext("name/text"), text, gaps, solution, files)
+            Question(category, node.findtext("name/text"), text, gaps, solution, files, node)
         )
     return questions

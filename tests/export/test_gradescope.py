@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from grader.cli import grade as grade_command
 from tests.export.container import LANDLOCK, NO_CALL, Container
+from tests.export.test_forms import WRITTEN
 from tests.export.test_questions import OWN_TYPE
 
 needs_root = pytest.mark.skipif(
@@ -97,12 +98,14 @@ def test_results_hold_feedback_and_neither_key_nor_hidden_case(container):
     results = container.hand_in({"hw.py": work})
     tests, text = by_name(results), json.dumps(results)
     assert 0 < tests["book_residual"]["score"] < tests["book_residual"]["max_score"]
-    assert "sheet defines" in tests["book_residual"]["output"]
+    assert "here r =" in tests["book_residual"]["output"]
     assert "Line 5 raised ValueError" in tests["solver"]["output"]
     assert not [secret for secret in ("3000", "5000", "6000000", "seen") if secret in text]
     assert [name for name, test in tests.items() if test["visibility"] != "visible"] == [
         "quiz_answer"
     ]
+    shown = sum(test["score"] for test in results["tests"])  # the choice is wrong
+    assert f"earn {shown:g} of 6." in results["output"]  # Gradescope now hides its own total
     assert results["output_format"] == results["test_output_format"] == "text"
 
 
@@ -226,6 +229,24 @@ def test_a_spec_carries_its_own_type_and_needs_no_roster(container, release, gra
     finally:
         container.upload(release / "autograder.zip")
     assert number["score"] == 0.25 and "One too many." in number["output"]
+
+
+@needs_root
+def test_a_written_part_is_left_to_manual_grading_and_code_reads_the_data(
+    container, release, grade
+):
+    Path("six.txt").write_text("6")
+    Path("spec.yaml").write_text(json.dumps({"files": ["six.txt"], "problems": [WRITTEN]}))
+    said = grade("export", "spec.yaml", "--to", "gradescope", "--out", "own.zip").output
+    assert "worth 1 point" in said and "manual grading" in said and "q_why (3)" in said
+    container.upload("own.zip")
+    try:
+        work = "q_double = int(open('six.txt').read())\nq_why = 'It is twice 3.'\n"
+        results = container.hand_in({"hw.py": work}, users=[])
+    finally:
+        container.upload(release / "autograder.zip")
+    assert (results["score"], list(by_name(results))) == (1, ["q_double"])
+    assert "q_why is marked by hand, for 3 points more." in results["output"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the script is for Linux")

@@ -114,10 +114,7 @@ def test_moodle_shows_the_same_form_whether_or_not_there_is_a_number(export):
     ends = [part for question in questions for part in question.parts]
     assert {part.lead.mark("A finite number")[0] for part in ends} == {0, 1}
     forms = {
-        (
-            *(answer.text for answer in part.lead.answers),
-            *(max(answer.text.index(":") for answer in box.answers) for box in part.gaps[1:]),
-        )
+        (*(answer.text for answer in part.lead.answers), *(box.width for box in part.gaps[1:]))
         for part in ends
     }
     assert len(forms) == 1
@@ -149,9 +146,14 @@ def test_any_of_several_right_options_is_right(export):
 @pytest.mark.parametrize(
     ("problem", "named"),
     [
-        ({"type": "basis", "ask": ["basis"]}, "q_basis: it has many right answers"),
-        ({"type": "definiteness", "ask": ["witness"]}, "q_witness: it has many right answers"),
-        ({"type": "least_squares", "rows": 4, "cols": 3, "rank": 2, "ask": ["x"]}, "q_x: it has"),
+        (
+            {
+                "type": "question",
+                "text": "Any.",
+                "parts": {"v": {"ask": "A positive number.", "key": "1", "accept": "v > 0"}},
+            },
+            "q_v: it has many right answers",
+        ),
         ({"type": "code", "function": "least_squares"}, "q: it is code"),
         (choice(["a", "b"], options=7, partial=False), "q_answer: only the exact list"),
         (

@@ -3,7 +3,7 @@
 import html
 import re
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from itertools import product
 from random import Random
@@ -13,11 +13,14 @@ import pytest
 import sympy
 
 from grader.catalog import built_in_types
-from grader.export.bank import draw_bank
-from grader.marking.marks import as_answer
-from grader.platforms.canvas.quiz import canvas_zip, objection
-from grader.platforms.moodle.quiz import moodle_xml
-from grader.support.errors import UserError
+from grader.export.bank import distinct_variants
+from grader.export.markable import markable
+from grader.marking.rubric import as_answer
+from grader.platforms.canvas.quiz import WRITER as CANVAS
+from grader.platforms.moodle.quiz import WRITER as MOODLE
+from grader.platforms.quiz import Bank
+from grader.spec.issuer import Issuer
+from grader.support.assets import NO_ASSETS
 from grader.typeset.mathjax import platform_html
 from tests.export import canvas, moodle
 from tests.oracle.harness import as_decimal, last_place, nudged, plain, rounded
@@ -29,21 +32,38 @@ def type(request):
     return request.param
 
 
+def in_form(wording):
+    """The parts that are asked in a form with one answer."""
+    return {part.name for part in wording.parts if hasattr(part, "demand")}
+
+
+def solution_in_form(wording, oracle):
+    """The oracle gives any right answer. A form's own is checked where the form is made."""
+    keys = {name: wording.rubric.part(name).answer for name in in_form(wording)}
+    return oracle.solve(wording.problem.given) | {
+        name: key if key is None else sympy.Array(key).tolist() if np.ndim(key) else key
+        for name, key in keys.items()
+    }
+
+
 @cache
 def exports(type):
     """For each of the oracle's settings: each variant with its solution, and both exports."""
     oracle, found = import_module(f"tests.oracle.{type}"), []
     for keys in oracle.SETTINGS:
-        try:
-            bank = draw_bank(spec_of(type, **keys), 2, "tests", objection)
-        except UserError as error:
-            assert "can mark no part" in str(error)
-            continue
-        variants = bank.slots[0].problems[0].variants
-        solved = [
-            (one.page.wording, oracle.solve(one.page.wording.problem.given)) for one in variants
-        ]
-        found.append((solved, moodle.read(moodle_xml(bank)), canvas.read(canvas_zip(bank))))
+        spec = spec_of(type, **keys)
+        drawn = distinct_variants(
+            Issuer(spec.catalog, spec.conventions, "tests"), spec.entries[0], 2
+        )
+        problem, _ = markable(drawn, spec.conventions, spec.catalog, CANVAS.objection)
+        if problem:
+            wordings = [variant.page.wording for variant in problem.variants]
+            solved = [(one, solution_in_form(one, oracle)) for one in wordings]
+            xml, qti = (
+                writer.write(Bank(spec.conventions, NO_ASSETS, writer.pose(problem, NO_ASSETS)))
+                for writer in (MOODLE, CANVAS)
+            )
+            found.append((solved, moodle.read(xml), canvas.read(qti)))
     assert found
     return found
 
@@ -98,15 +118,13 @@ def filled(part, answer, typed=in_full):
     return lead + ([typed(entry) for entry in entries(answer)] or ["0"] * boxes)
 
 
-def asked_entry(item, answer):
-    place = re.search(r"Type only (?:entry|the entry in row) (\d+)(?:, column (\d+))?", item.text)
-    index = tuple(int(number) - 1 for number in place.groups() if number) if place else ()
-    return np.array(answer, dtype=object).reshape(np.shape(answer) if index else ())[index]
-
-
 def times(item, text):
     factor = re.search(r"Multiply it by (\d+)", item.text)
     return Decimal(text) * int(factor[1] if factor else 1)
+
+
+def moved(step, entry):
+    return as_decimal(entry) + step * last_place(as_decimal(entry))
 
 
 def other_choices(right, labels):
@@ -136,12 +154,13 @@ def test_moodle_takes_marks_for_any_one_wrong_box_or_choice(type):
 def test_canvas_gives_the_key_full_marks_and_a_near_miss_none(type):
     for _, name, answer, item in canvas_items(type):
         if item.type == "numerical_question":
-            entry = asked_entry(item, answer)
-            value = as_decimal(entry)
-            for typed in (value, rounded(entry)):
+            value = as_decimal(item.number_for(answer))
+            coarse = np.vectorize(lambda entry: Decimal(rounded(entry)), otypes=[object])(answer)
+            for typed in (value, item.number_for(coarse)):
                 assert item.mark(times(item, typed))[0], (name, typed)
             for step in (Decimal("-1.11"), Decimal("1.11")):  # past Canvas's own rounding
-                assert not item.mark(times(item, value + step * last_place(value)))[0], (name, step)
+                off = np.vectorize(partial(moved, step), otypes=[object])(answer)
+                assert not item.mark(times(item, item.number_for(off)))[0], (name, step)
         else:
             right = choose(answer, item.options)
             assert item.mark(right)[0], (name, right)
@@ -156,7 +175,9 @@ def test_no_other_right_answer_loses_marks(type):
             parts = dict(zip((asked.name for asked in wording.parts), question.parts, strict=True))
             for other in alternatives(wording.problem.given, Random(0)):
                 # Those of `choice` are only other spellings of its letters.
-                for name in other.keys() & parts.keys() if type != "choice" else ():
+                for name in (
+                    (other.keys() & parts.keys()) - in_form(wording) if type != "choice" else ()
+                ):
                     responses = filled(parts[name], plain(other[name]))
                     assert parts[name].mark(responses)[0] == pytest.approx(1), (name, responses)
 
@@ -181,18 +202,21 @@ def chosen_mistakes(wording, name, answer):
             yield mistake, choose(mistake.value, ())
 
 
+def is_one_of_many(item):
+    """Fixed data may be asked entry by entry, each for its share of the points."""
+    return "Type only" in item.text
+
+
 def test_named_mistakes_get_their_feedback(type):
     checked = {"moodle": 0, "canvas": 0}
     for wording, name, answer, part in moodle_parts(type):
         mistakes = list(numeric_mistakes(wording, name, answer))
         for mistake, value in mistakes:
             credit, feedback = part.mark(filled(part, value.tolist(), repr))
-            # A box that two mistakes fill alike can name only the first.
+            assert mistake.feedback in feedback and credit < 0.999, (name, mistake.name)
             alike = [m for m, other in mistakes if np.isclose(other, value, 0, 2e-3).any()]
-            assert any(one.feedback in feedback for one in alike), (name, mistake.name)
-            assert credit < 0.999
             if len(alike) == 1 and np.all(value):
-                assert credit >= mistake.credit - 0.01, (name, mistake.name)
+                assert credit >= mistake.credit - 1e-9, (name, mistake.name)
                 assert len(part.gaps) > 1 or credit <= mistake.credit
             checked["moodle"] += 1
         for mistake, label in chosen_mistakes(wording, name, answer):
@@ -201,14 +225,19 @@ def test_named_mistakes_get_their_feedback(type):
             checked["moodle"] += 1
     for wording, name, answer, item in canvas_items(type):
         typed = [
-            (mistake, times(item, repr(asked_entry(item, value.tolist()))))
+            (mistake, times(item, repr(item.number_for(value.tolist()))))
             for mistake, value in numeric_mistakes(wording, name, answer)
             if not item.options
-            and abs(asked_entry(item, value.tolist()) - asked_entry(item, answer)) > 2e-3
+            and not (
+                is_one_of_many(item)
+                and np.isclose(item.number_for(value), float(item.number_for(answer)), 0, 2e-3)
+            )
         ]
         for mistake, response in [*typed, *chosen_mistakes(wording, name, answer)]:
             is_right, feedback = item.mark(response)
             assert not is_right, (name, mistake.name)
             assert mistake.feedback in html.unescape(feedback), (name, mistake.name)
             checked["canvas"] += 1
-    assert all(checked.values()) != (type in ("choice", "membership"))  # which export none
+    assert all(checked.values()) != (
+        type == "choice"
+    )  # whose options are tested with their feedback

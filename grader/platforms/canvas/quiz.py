@@ -3,35 +3,35 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from itertools import count
-from statistics import median_high
 
+import msgspec
 import numpy as np
+from markupsafe import Markup
 
+from grader.platforms.canvas.quiz_numbers import Asked, numbers_to_ask
 from grader.platforms.quiz import (
+    Attachment,
     Bank,
     BankProblem,
+    Essay,
     Field,
     Grid,
+    Lot,
     Option,
     Pick,
     QuizWriter,
     Shown,
-    Slot,
-    Target,
     Ticks,
-    evened,
 )
-from grader.platforms.quiz_markup import render
+from grader.platforms.quiz_markup import render, with_figures
 from grader.support.archive import zipped
 from grader.support.assets import Assets
 from grader.support.errors import UserError
+from grader.typeset.figures import link_figures
 from grader.typeset.markdown import one_line
 
 _FOLDER = "attachments"
 _FILES = f"%24IMS-CC-FILEBASE%24/{_FOLDER}/"
-_DECIMALS = 4  # Classic Quizzes round what a student types
 _MOST_RADIO_BUTTONS = 8
 _VERDICT_SHARE = 1 / 3
 _BLANK = "orthogradeanswer"
@@ -46,6 +46,8 @@ class _Item:
     options: Sequence[Option] = ()
     is_verdict: bool = False
     entry: tuple[int, ...] = ()  # its place in a vector or matrix, counted from 1
+    terms: Sequence[tuple[int, tuple[int, ...]]] = ()  # or else a sum: each weight and place
+    essay: Essay | None = None
     bounds: tuple[str, str] | None = None
     slips: Sequence[tuple[str, str]] = ()  # what each named mistake gives, and its feedback
     power: int = 0  # the number is typed times 10 to this power
@@ -60,15 +62,7 @@ class _Written:
     text: str
     solution: str
     if_wrong: str
-
-
-@dataclass(frozen=True)
-class _Group:
-    """Canvas draws one of the items."""
-
-    title: str
-    items: list[_Item]
-    points: float
+    files: list[Attachment]
 
 
 def objection(fields: Sequence[Field]) -> str | None:
@@ -78,23 +72,23 @@ def objection(fields: Sequence[Field]) -> str | None:
 
 
 def canvas_zip(bank: Bank) -> bytes:
-    groups = [group for slot in bank.slots for group in _slot_groups(slot)]
-    assets = bank.assets
-    texts = [[_question(item, assets) for item in group.items] for group in groups]
+    assets, groups = bank.assets, bank.lots
+    texts = [group.items for group in groups]
     title = one_line(bank.conventions.title)[:250] or "Problem set"
     # Canvas overwrites what an earlier import brought under the same identifier.
     content = [title, *(question.text for group in texts for question in group)]
     ident = "q" + hashlib.sha256(repr(content).encode()).hexdigest()[:24]
-    attachments = {
-        f"{_FOLDER}/{file.name}": file.data
-        for group in groups
-        for item in group.items
-        for file in (*item.page.question_files, *item.page.solution_files)
-    }
+    instructions = link_figures(bank.conventions.instructions, assets.figures)
+    described = msgspec.structs.replace(bank.conventions, instructions=instructions)
+    description, figures = with_figures(
+        render("canvas_description.html", assets, set=described), _FILES
+    )
+    files = [*figures, *(file for group in texts for question in group for file in question.files)]
+    attachments = {f"{_FOLDER}/{file.name}": file.data for file in files}
     context = {
         "ident": ident,
         "title": title,
-        "description": render("canvas_description.html", assets, set=bank.conventions),
+        "description": description,
         "points": bank.worth,
         "groups": list(zip(groups, texts, strict=True)),
         "blank": _BLANK,
@@ -109,31 +103,40 @@ def canvas_zip(bank: Bank) -> bytes:
     return zipped(written | attachments)
 
 
+def _pose(problem: BankProblem, assets: Assets) -> list[Lot[_Written]]:
+    return [
+        Lot(lot.title, [_question(item, assets) for item in lot.items], lot.points)
+        for lot in _lots(problem)
+    ]
+
+
 def _question(item: _Item, assets: Assets) -> _Written:
-    text = render("canvas_question.html", assets, item=item, files=_FILES, blank=_BLANK)
+    page = item.page
+    if item.essay:
+        text = render(
+            "essay.html", assets, page=page, name=item.part, essay=item.essay, files=_FILES
+        )
+    else:
+        total = Markup(render("canvas_sum.html", assets, terms=item.terms) if item.terms else "")
+        text = render(
+            "canvas_question.html", assets, item=item, files=_FILES, blank=_BLANK, sum=total
+        )
+        text += (
+            "" if total in text else str(total)
+        )  # an instructor's own template need not know of it
+    text, figures = with_figures(text, _FILES)
     if len(text) > _LONGEST_TEXT:
         raise UserError(
             f"Problem `{item.page.problem.id}` takes {len(text):,} characters of HTML, and "
             f"Canvas keeps about {_LONGEST_TEXT:,}. Shorten its text, or give it smaller data."
         )
     solution = render("solution.html", assets, page=item.page, parts=[item.part], files=_FILES)
-    return _Written(item, text, solution, render("canvas_slips.html", assets, item=item))
+    solution, more = with_figures(solution, _FILES)
+    files = [*page.question_files, *page.solution_files, *figures, *more]
+    return _Written(item, text, solution, render("canvas_slips.html", assets, item=item), files)
 
 
-def _slot_groups(slot: Slot) -> list[_Group]:
-    """A pool's problems share groups: as many as the one with the fewest has."""
-    each = [list(_problem_groups(problem)) for problem in slot.problems]
-    if len(each) == 1:
-        return each[0]
-    places = min(map(len, each))
-    groups = []
-    for place in range(places):
-        offers = [[item for group in own[place::places] for item in group.items] for own in each]
-        groups.append(_Group(slot.title, list(evened(offers)), slot.worth / places))
-    return groups
-
-
-def _problem_groups(problem: BankProblem) -> Iterator[_Group]:
+def _lots(problem: BankProblem) -> Iterator[Lot[_Item]]:
     pages = [variant.page for variant in problem.variants]
     for name, points in problem.points.items():
         title = pages[0].problem.part_id(name)
@@ -149,17 +152,23 @@ def _problem_groups(problem: BankProblem) -> Iterator[_Group]:
             for page, grid in grids
             if grid.verdict
         ]
-        entries = _entries(grids, name, every=len(pages) == 1)
+        numbers, power = numbers_to_ask([grid for _, grid in grids], is_alone=len(pages) == 1)
+        entries = [
+            [_numerical(grids[n][0], name, grids[n][1], asked, power) for n, asked in group]
+            for group in numbers
+        ]
         for_choices = 0.0
         if choices:
             for_choices = points * _VERDICT_SHARE if entries else points
-            yield _Group(title, choices, for_choices)
+            yield Lot(title, choices, for_choices)
         for items in entries:
-            yield _Group(title, items, (points - for_choices) / len(entries))
+            yield Lot(title, items, (points - for_choices) / len(entries))
 
 
-def _choice(page: Shown, name: str, field: Pick | Ticks) -> _Item:
+def _choice(page: Shown, name: str, field: Pick | Ticks | Essay) -> _Item:
     """Canvas gives an option full marks or none."""
+    if isinstance(field, Essay):
+        return _Item(page, name, "essay_question", essay=field)
     if isinstance(field, Ticks):
         options = [replace(option, credit=option.credit > 0) for option in field.options]
         return _Item(page, name, "multiple_answers_question", options)
@@ -168,56 +177,27 @@ def _choice(page: Shown, name: str, field: Pick | Ticks) -> _Item:
     return _Item(page, name, kind, field.options)
 
 
-def _entries(grids: list[tuple[Shown, Grid]], name: str, every: bool) -> list[list[_Item]]:
-    """The items of each group. Each question has its own givens and would mean working the part
-    again, so variants take turns over the entries. A lone variant asks `every` entry."""
-    asked = [
-        (page, grid, place, _power_needed(grid.key, place))
-        for turn, (page, grid) in enumerate((page, grid) for page, grid in grids if grid.key)
-        if grid.key
-        for place in (range(grid.key.values.size) if every else [turn % grid.key.values.size])
-    ]
-    if not asked:
-        return []
-    # One power serves all the variants, so that it says nothing about one of them. The few that
-    # need more are dropped, which spares most students the multiplying.
-    power = (max if every else median_high)([needed for *_, needed in asked])
-    items = [
-        _numerical(page, name, grid, place, power)
-        for page, grid, place, needed in asked
-        if needed <= power
-    ]
-    return [[item] for item in items] if every else [items]
-
-
-def _power_needed(key: Target, place: int) -> int:
-    """The least at which Canvas's rounding leaves the number alone, or well within its margin."""
-    value, margin = Decimal(str(key.values[place])), key.margins[place]
-    return next(
-        power
-        for power in count()
-        if margin * 10 ** (power + _DECIMALS) >= 5
-        or (scaled := value.scaleb(power + _DECIMALS)) == scaled.to_integral_value()
-    )
-
-
-def _numerical(page: Shown, name: str, grid: Grid, place: int, power: int) -> _Item:
-    assert grid.key
-    value, margin = grid.key.values[place], grid.key.margins[place]
-
+def _numerical(page: Shown, name: str, grid: Grid, asked: Asked, power: int) -> _Item:
     def typed(number: float, digits: int = 15) -> str:
         return np.format_float_positional(number * 10**power, digits, fractional=False, trim="-")
 
+    assert grid.key
+    value, margin = asked.of(grid.key.values), asked.of(grid.key.margins)
+    terms = [
+        (weight, tuple(int(index) + 1 for index in np.unravel_index(place, grid.shape)))
+        for place, weight in zip(asked.places, asked.weights, strict=True)
+    ]
     return _Item(
         page,
         name,
         "numerical_question",
-        entry=tuple(int(index) + 1 for index in np.unravel_index(place, grid.shape)),
+        entry=terms[0][1] if len(terms) == 1 else (),
+        terms=terms if len(terms) > 1 else (),
         bounds=(typed(value - margin), typed(value + margin)),
         slips=[
-            (typed(mistake.values[place], 6), mistake.feedback)
+            (typed(slip, 6), mistake.feedback)
             for mistake in grid.mistakes
-            if abs(mistake.values[place] - value) > margin
+            if abs((slip := asked.of(mistake.values)) - value) > margin
         ],
         power=power,
         is_finite=grid.verdict is not None,
@@ -226,6 +206,7 @@ def _numerical(page: Shown, name: str, grid: Grid, place: int, power: int) -> _I
 
 WRITER = QuizWriter(
     ".zip",
+    _pose,
     canvas_zip,
     "Import it as a QTI .zip file. The quiz arrives unpublished, with responses hidden.",
     objection,

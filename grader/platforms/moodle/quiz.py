@@ -1,11 +1,11 @@
-"""Moodle XML: a category of cloze questions for each place in the quiz."""
+"""Moodle XML: a category of cloze or essay questions for each place in the quiz."""
 
 import base64
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import cycle, islice
+from itertools import groupby, islice
 
 from markupsafe import Markup
 
@@ -16,18 +16,19 @@ from grader.platforms.quiz import (
     Bank,
     BankProblem,
     BankVariant,
+    Essay,
     Field,
     Grid,
+    Lot,
     QuizWriter,
     Shown,
-    Slot,
 )
-from grader.platforms.quiz_markup import render
+from grader.platforms.quiz_markup import render, with_figures
 from grader.support.assets import Assets
 from grader.typeset.markdown import one_line
 
 _FILES = "@@PLUGINFILE@@/"
-_NARROWEST_BOX, _LONGEST_NAME = 8, 150
+_LONGEST_NAME = 150
 _PLACEHOLDER = re.compile("<gap ([0-9]+)>")  # wording is escaped, so it holds no such tag
 _WOULD_OPEN_A_GAP = re.compile(r"\{(?=[0-9]*:|#)")
 # Moodle strips tags from a name, and reads a slash as a subcategory.
@@ -43,17 +44,28 @@ class _Answer:
 
 
 @dataclass(frozen=True)
-class _Cloze:
+class _Linked:
+    """The files that a question's two texts link."""
+
+    question_files: list[Attachment]
+    solution_files: list[Attachment]
+
+
+@dataclass(frozen=True)
+class _Posed:
+    problem: str
     text: str
     solution: str
-    page: Shown
+    page: _Linked
+    essay: Essay | None = None
+    points: float = 0.0
 
 
 def moodle_xml(bank: Bank) -> bytes:
-    digits = len(str(len(bank.slots)))
+    digits = len(str(len(bank.lots)))
     categories = [
-        (f"{number:0{digits}} {_category_name(slot)}", list(_questions(slot, bank.assets)))
-        for number, slot in enumerate(bank.slots, 1)
+        (f"{n:0{digits}} {_name(lot.title)} (mark {format_points(lot.points)})", list(_named(lot)))
+        for n, lot in enumerate(bank.lots, 1)
     ]
     title = _name(bank.conventions.title) or "Problem set"
     return render(
@@ -69,51 +81,77 @@ def _encoded(file: Attachment) -> str:
     return base64.b64encode(file.data).decode()
 
 
-def _category_name(slot: Slot) -> str:
-    return f"{_name(slot.title)} (mark {format_points(slot.worth)})"
+def _named(lot: Lot[_Posed]) -> Iterator[tuple[str, _Posed]]:
+    for problem, group in groupby(lot.items, key=lambda question: question.problem):
+        questions = list(group)
+        for number, question in enumerate(questions, 1):
+            yield f"{_name(problem)} {number:0{len(str(len(questions)))}}", question
 
 
-def _questions(slot: Slot, assets: Assets) -> Iterator[tuple[str, _Cloze]]:
-    """A pool's problems get equally many questions, so that each is equally likely."""
-    most = max(len(problem.variants) for problem in slot.problems)
-    for problem in slot.problems:
-        gaps = [{name: gaps_for(f) for name, f in one.fields.items()} for one in problem.variants]
-        widths = (gap.width for parts in gaps for part in parts.values() for gap in part)
-        width = max(_NARROWEST_BOX, *widths)
-        questions = [
-            _question(problem, variant, parts, width, assets)
-            for variant, parts in zip(problem.variants, gaps, strict=True)
-        ]
-        for number, question in enumerate(islice(cycle(questions), most), 1):
-            yield f"{_name(problem.id)} {number:0{len(str(most))}}", question
+def _lots(problem: BankProblem, assets: Assets) -> list[Lot[_Posed]]:
+    """One cloze question holds all that Moodle can mark. Each essay is a question of its own."""
+    sample = problem.variants[0]
+    essays = {name: field for name, field in sample.fields.items() if isinstance(field, Essay)}
+    points = {name: worth for name, worth in problem.points.items() if name not in essays}
+    lots = []
+    if points:
+        clozes = _clozes(problem, points, assets)
+        lots.append(Lot(problem.id, clozes, sum(points.values())))
+    for name, essay in essays.items():
+        title, worth = sample.page.problem.part_id(name), problem.points[name]
+        questions = []
+        for page, _ in problem.variants:
+            text = render("essay.html", assets, page=page, name=name, essay=essay, files=_FILES)
+            questions.append(
+                replace(_posed(title, text, page, [name], assets), essay=essay, points=worth)
+            )
+        lots.append(Lot(title, questions, worth))
+    return lots
 
 
-def _question(
+def _posed(title: str, text: str, page: Shown, parts: Iterable[str], assets: Assets) -> _Posed:
+    text, figures = with_figures(text, _FILES)
+    solved = render("solution.html", assets, page=page, parts=parts, files=_FILES)
+    solution, more = with_figures(solved, _FILES)
+    return _Posed(
+        title, text, solution, _Linked(page.question_files + figures, page.solution_files + more)
+    )
+
+
+def _clozes(problem: BankProblem, points: dict[str, float], assets: Assets) -> list[_Posed]:
+    gaps = [{name: gaps_for(one.fields[name]) for name in points} for one in problem.variants]
+    width = max(gap.width for parts in gaps for part in parts.values() for gap in part)
+    return [
+        _cloze(problem, variant, parts, _weighted(points, parts, width), assets)
+        for variant, parts in zip(problem.variants, gaps, strict=True)
+    ]
+
+
+def _cloze(
     problem: BankProblem,
     variant: BankVariant,
     gaps: dict[str, list[Gap]],
-    width: int,
+    written: list[str],
     assets: Assets,
-) -> _Cloze:
-    written = _weighted(problem, gaps, width)
+) -> _Posed:
     places = (Markup(f"<gap {place}>") for place in range(len(written)))
     answers = {
-        name: _laid_out(field, list(islice(places, len(gaps[name]))))
-        for name, field in variant.fields.items()
+        name: _laid_out(variant.fields[name], list(islice(places, len(own))))
+        for name, own in gaps.items()
     }
     page = variant.page
     text = render(
         "moodle_question.html", assets, page=page, answers=answers, family=problem, files=_FILES
     )
     text = _PLACEHOLDER.sub(lambda at: written[int(at[1])], _WOULD_OPEN_A_GAP.sub("&#123;", text))
-    solution = render("solution.html", assets, page=page, parts=variant.fields, files=_FILES)
-    return _Cloze(text, solution, page)
+    return _posed(problem.id, text, page, answers, assets)
 
 
-def _weighted(problem: BankProblem, gaps: dict[str, list[Gap]], width: int) -> list[str]:
+def _weighted(points: dict[str, float], gaps: dict[str, list[Gap]], width: int) -> list[str]:
+    whole = sum(points.values())
     parts = {
-        name: Fraction(points / problem.worth if problem.worth else 1).limit_denominator(1000)
-        for name, points in problem.points.items()
+        name: Fraction(worth / whole if whole else 1).limit_denominator(1000)
+        for name, worth in points.items()
     }
     flat = [(gap, parts[name] * gap.share) for name, part in gaps.items() for gap in part]
     weights = whole_weights([share for _, share in flat])
@@ -130,6 +168,7 @@ def _laid_out(field: Field, places: list[Markup]) -> _Answer:
 
 WRITER = QuizWriter(
     ".xml",
+    _lots,
     moodle_xml,
     "Import it into the question bank as Moodle XML. Then add one random question from each "
     "category to a quiz, with the mark in the category's name.",

@@ -8,12 +8,20 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.platforms.quiz import EDGE, Field, Grid, Option, Pick, Target, Ticks
 from grader.typeset.markdown import one_line
 
 _MOST_MARKS = 9999  # Moodle stores a question's mark with five digits before the point
+# Moodle stores a number by its value, to 14 digits. Every start of this one keeps its length.
+_FILLER, _NARROWEST = "-0.00016666666666666", 8
+_FOR_PADDING = Fraction(1, 10)  # of a part, at most
+_ONE_OF_SEVERAL = "This entry fits a known slip in the whole answer."
+_TINY = 1e-9
 _SPECIAL = re.compile(r"""[{}~#\\=%&<>"$]""")
+
+Flags = NDArray[np.bool_]
 
 
 class Alternative(NamedTuple):
@@ -43,7 +51,9 @@ class Gap:
 
     def written(self, weight: int, width: int) -> str:
         """A last, worthless answer of `width` characters keeps a box's size from telling."""
-        filler = [Alternative(0, "0.".ljust(width, "0"), margin="0")] if self.width else []
+        filler = (
+            [Alternative(0, _FILLER[: max(width, _NARROWEST)], margin="0")] if self.width else []
+        )
         alternatives = "~".join(one.written() for one in (*self.alternatives, *filler))
         return f"{{{weight}:{self.type}:{alternatives}}}"
 
@@ -62,6 +72,7 @@ def gaps_for(field: Field) -> list[Gap]:
         # Moodle shares full marks among the options that are marked right.
         options = [Option(o.label, 1) if o.credit > 0 else o for o in field.options]
         return [Gap("MULTIRESPONSE_H", Fraction(1), _listed(options))]
+    assert isinstance(field, Grid)
     size = math.prod(field.shape)
     if field.key is None:
         assert field.verdict
@@ -70,8 +81,22 @@ def gaps_for(field: Field) -> list[Gap]:
             Gap("NUMERICAL", Fraction(0), anything)
         ] * size
     share = Fraction(1, size + bool(field.verdict))
-    boxes = [Gap("NUMERICAL", share, answers) for answers in _boxes(field, field.key)]
+    shares = [share * size * own for own in _shares(field.key, field.is_padded)]
+    answers = _boxes(field.key, field.mistakes, np.array(shares, dtype=np.float64))
+    boxes = [Gap("NUMERICAL", *box) for box in zip(shares, answers, strict=True)]
     return [_dropdown(field.verdict, share), *boxes] if field.verdict else boxes
+
+
+def _shares(key: Target, is_padded: bool) -> list[Fraction]:
+    """Equal, except that the 0s and 1s of an echelon form earn little, as anyone can guess them."""
+    size = key.values.size
+    for guessed in (np.isin(key.values, (0, 1)), key.values == 0) if is_padded else ():
+        if _FOR_PADDING * size < (count := int(guessed.sum())) < size:
+            return [
+                _FOR_PADDING / count if one else (1 - _FOR_PADDING) / (size - count)
+                for one in guessed
+            ]
+    return [Fraction(1, size)] * size
 
 
 def whole_weights(shares: Sequence[Fraction]) -> list[int]:
@@ -94,40 +119,62 @@ def _dropdown(pick: Pick, share: Fraction) -> Gap:
     return Gap("MULTICHOICE", share, _listed(pick.options))
 
 
-def _number(target: Target, place: int, credit: float, feedback: str = "") -> Alternative:
+def _number(target: Target, place: int, percent: int, feedback: str = "") -> Alternative:
     value, margin = target.values[place], target.margins[place]
     decimals = max(0, math.ceil(-math.log10(margin * EDGE) - 1e-3))
     return Alternative(
-        _percent(credit),
+        percent,
         np.format_float_positional(value, decimals, trim="-"),
         feedback,
         np.format_float_positional(margin, 8, fractional=False, trim="-"),
     )
 
 
-def _boxes(grid: Grid, key: Target) -> Iterator[tuple[Alternative, ...]]:
+def _boxes(
+    key: Target, mistakes: Sequence[Target], shares: NDArray[np.float64]
+) -> Iterator[tuple[Alternative, ...]]:
     """Moodle takes the first answer that matches, so the key leads."""
-    credits = [_credit_per_entry(grid, key, mistake) for mistake in grid.mistakes]
-    lead = "This entry fits a known slip in the whole answer. " if key.values.size > 1 else ""
-    for place in range(key.values.size):
-        slips = [
-            (mistake, mistake.values[place], credit)
-            for mistake, credit in zip(grid.mistakes, credits, strict=True)
-            if abs(mistake.values[place] - key.values[place]) > key.margins[place]
-        ]
+    places = range(key.values.size)
+    if not mistakes:
+        yield from ((_number(key, place, 100),) for place in places)
+        return
+    values, margins = (
+        np.array([m.values for m in mistakes]),
+        np.array([m.margins for m in mistakes]),
+    )
+    wrong = np.abs(values - key.values) > key.margins
+    # Whether two mistakes put much the same wrong number in a box, which cannot tell them apart.
+    meet = (np.abs(values[:, None] - values) <= margins[:, None] + margins) & wrong
+    own = wrong & (meet.sum(axis=1) == 1)
+    percents = _percents(mistakes, shares, wrong, meet, own).tolist()
+    for place in places:
         answers: dict[str, Alternative] = {}
-        for mistake, value, _ in slips:
-            # One box cannot tell two mistakes apart where they meet, so the lower credit holds.
-            # A zero is too easy a guess to earn any.
-            reach = 2 * mistake.margins[place]
-            credit = min(c for _, other, c in slips if abs(other - value) <= reach) if value else 0
-            answer = _number(mistake, place, credit, lead + mistake.feedback)
+        for index in np.flatnonzero(wrong[:, place]).tolist():
+            met = np.flatnonzero(meet[index, :, place]).tolist()
+            is_told_elsewhere = len(met) > 1 and own[met].any(axis=1).all()
+            said = dict.fromkeys(() if is_told_elsewhere else (mistakes[n].feedback for n in met))
+            feedback = " Or: ".join(said)
+            if len(places) > 1:
+                feedback = f"{_ONE_OF_SEVERAL} {feedback}".strip()
+            answer = _number(mistakes[index], place, percents[index][place], feedback)
             answers.setdefault(answer.answer, answer)
-        yield (_number(key, place, 1), *answers.values())
+        yield (_number(key, place, 100), *answers.values())
 
 
-def _credit_per_entry(grid: Grid, key: Target, mistake: Target) -> float:
-    """What each wrong entry adds to the right ones, for the whole to earn the mistake's credit."""
-    wrong = int((np.abs(mistake.values - key.values) > key.margins).sum())
-    gaps = key.values.size + bool(grid.verdict)
-    return max(0.0, mistake.credit * gaps - (gaps - wrong)) / max(wrong, 1)
+def _percents(
+    mistakes: Sequence[Target], shares: NDArray[np.float64], wrong: Flags, meet: Flags, own: Flags
+) -> NDArray[np.int64]:
+    """What each wrong entry earns, so that with the right ones a mistake earns its credit."""
+    credits = np.array([mistake.credit for mistake in mistakes])
+    pays = wrong & np.array([mistake.values != 0 for mistake in mistakes])  # a zero is a guess
+    owed = np.maximum(credits - (1 - wrong @ shares), 0)
+    even = owed / np.maximum(pays @ shares, _TINY)
+    # Where mistakes meet, the lower credit holds. The difference is made up in a mistake's own
+    # boxes, and then in those that it shares with no mistake of less credit.
+    each = np.where(meet, even[:, None], 1).min(axis=1) * pays
+    unspoilt = ~(meet & (credits < credits[:, None])[:, :, None]).any(axis=1)
+    for boxes in (own & pays, unspoilt & pays):
+        short = np.maximum(owed - each @ shares, 0)
+        each = np.minimum(each + (short / np.maximum(boxes @ shares, _TINY))[:, None] * boxes, 0.99)
+    each = np.where(meet, each, 0).max(axis=1) * pays
+    return np.array(np.ceil(100 * each - 1e-6), dtype=np.int64)

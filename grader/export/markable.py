@@ -1,0 +1,66 @@
+"""Keeps the parts of a problem that a platform can take in all of its variants."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from grader.catalog import Catalog
+from grader.export.fields import Unmarkable, field_for, obstacle
+from grader.export.forms import Narrowed, narrowed
+from grader.export.page import Page
+from grader.model.problems import Conventions, Problem
+from grader.platforms.quiz import BankProblem, BankVariant, Field, Objection
+from grader.wording import word
+
+
+def markable(
+    problems: Sequence[Problem], conventions: Conventions, catalog: Catalog, objection: Objection
+) -> tuple[BankProblem | None, dict[str, str]]:
+    """With the reasons, by part id, for leaving the others out."""
+    first = problems[0]
+    rubric_type = catalog.type_of(first)
+    if rubric_type.runs_code:
+        return None, {first.id: "it is code, which must be run"}
+    outline = {part.name: part for part in catalog.outline(first)}
+    # The tolerance moves to the conventions, as the question states it in its own way.
+    conventions = replace(conventions, tolerance=first.tolerance or conventions.tolerance)
+    asked, left_out = tuple(outline), dict[str, str]()
+    while asked:  # the wording and the other parts may change when a part is dropped
+        posed = (replace(one, ask=asked, tolerance=None) for one in problems)
+        variants = narrowed([word(one, conventions, catalog) for one in posed])
+        fields, reasons = _fields(variants, objection)
+        if not reasons:
+            banked = [
+                BankVariant(Page(one.wording, catalog.assets), {n: fields[n][place] for n in asked})
+                for place, one in enumerate(variants)
+            ]
+            return BankProblem(first.id, banked, {n: outline[n].points for n in asked}), left_out
+        for name in asked:
+            if partners := [p for p in rubric_type.declared[name].together if p in reasons]:
+                reasons.setdefault(name, f"it is judged with `{outline[partners[0]].id}`")
+        left_out |= {outline[name].id: reason for name, reason in reasons.items()}
+        asked = tuple(name for name in asked if name not in reasons)
+    return None, left_out
+
+
+def _fields(
+    variants: list[Narrowed], objection: Objection
+) -> tuple[dict[str, list[Field]], dict[str, str]]:
+    """Each part's field in every variant, or else the reasons why some parts have none."""
+    rubrics = [one.wording.rubric for one in variants]
+    fields: dict[str, list[Field]] = {}
+    reasons: dict[str, str] = {}
+    for name in rubrics[0].ask:
+        if found := [reason for rubric in rubrics if (reason := obstacle(rubric.part(name)))]:
+            is_always = len(found) == len(rubrics)
+            reasons[name] = found[0] if is_always else f"{found[0]} in some variants"
+    if reasons:
+        return fields, reasons
+    for name in rubrics[0].ask:
+        try:
+            fields[name] = [field_for(v.wording.rubric, name, name in v.padded) for v in variants]
+            if reason := objection(fields[name]):
+                reasons[name] = reason
+        except Unmarkable as error:
+            reasons[name] = str(error)
+    return fields, reasons
