@@ -151,6 +151,15 @@ def test_a_long_way_round_is_still_right():
     assert is_right(part_of(GRADIENT), detour * 4 + "(2B'Bw - 2B'y)")
 
 
+def test_a_question_cannot_be_answered_by_restating_it():
+    formula = Expression.parse("inv(B.T @ B) @ B.T")
+    kind = FormulaKey(formula, FIT, {}, Lettering(), without=["pinv"]).kind
+    assert kind.fits(kind.read("(B'B)^-1 B'"))
+    for restated in ("B^+", "pinv(B)", "B \\ I"):
+        with pytest.raises(Unreadable, match="without a pseudo-inverse"):
+            kind.read(restated)
+
+
 def test_the_other_notation():
     xw = Lettering.of(Notation.of(Conventions(notation="xw")))
     part = part_of("A @ x - b", {"A": ["m", "n"], "x": ["n"], "b": ["m"]}, xw)

@@ -14,7 +14,7 @@ from grader.expressions.evaluation import Evaluation, Scope
 from grader.expressions.expression import Expression
 from grader.expressions.formulas import points
 from grader.expressions.formulas.expanding import expanded, tidied
-from grader.expressions.formulas.kind import Formula
+from grader.expressions.formulas.kind import BANNABLE, Formula
 from grader.expressions.formulas.reading import Reading, same_value
 from grader.expressions.formulas.symbols import Shape, Symbol, read_symbols, size_letters
 from grader.expressions.lettering import Lettering
@@ -22,6 +22,7 @@ from grader.expressions.pieces import as_text
 from grader.expressions.tree import Node, apply, constant, name
 from grader.expressions.writing import Writer
 from grader.marking.rubric import Mistake, Part
+from grader.support.errors import suggest
 
 _POINTS, _FEWEST_POINTS, _POINTS_TRIED = 12, 4, 96
 _MOST_ALTERATIONS = 40
@@ -31,7 +32,12 @@ class FormulaKey:
     """Names from the scope are put in as the variant's numbers: a student may not use them."""
 
     def __init__(
-        self, formula: Expression, symbols: object, scope: Scope, lettering: Lettering
+        self,
+        formula: Expression,
+        symbols: object,
+        scope: Scope,
+        lettering: Lettering,
+        without: Iterable[str] = (),
     ) -> None:
         declared = read_symbols(symbols)
         self._names = {symbol.name: lettering.name(symbol.name) for symbol in declared}
@@ -42,7 +48,13 @@ class FormulaKey:
         self._scope = scope
         self.reading = self._read(formula, None)
         assert self.reading.shape is not None
-        self.kind = Formula(self._symbols, self.reading.shape, _points(self.reading))
+        self.kind = Formula(
+            self._symbols, self.reading.shape, _points(self.reading), tuple(without)
+        )
+        for word in set(self.kind.without) - set(BANNABLE):
+            raise ValueError(f"`without` cannot hold `{word}`. {suggest(word, BANNABLE)}")
+        if banned := self.kind.banned_in(self.reading):
+            raise ValueError(f"this formula has {banned}, which `without` rules out.")
         if len(self.kind.points) < _FEWEST_POINTS:
             reason = "This has no value for most values of its symbols. Does one need an `is`?"
             raise Undefined(reason, formula.tree.place)

@@ -15,6 +15,13 @@ from grader.expressions.lettering import Lettering
 from grader.expressions.pieces import as_text
 from grader.model.numerals import Numerals
 
+BANNABLE = {
+    "inv": "an inverse",
+    "pinv": "a pseudo-inverse",
+    "norm": "a norm",
+    "trace": "a trace",
+    "det": "a determinant",
+}
 _QUOTED = re.compile(r"""(?s)r?(["'])(.*)\1""")
 
 
@@ -25,6 +32,7 @@ class Formula(Kind):
     symbols: tuple[Symbol, ...]
     shape: Shape
     points: tuple[int, ...]  # those at which the key has a value
+    without: tuple[str, ...] = ()  # of BANNABLE, where it would only restate the question
 
     symbolic: ClassVar[bool] = True
 
@@ -48,7 +56,14 @@ class Formula(Kind):
             raise Unreadable("This is a computed value, where a formula is due. Put it in quotes.")
         text = str(raw).strip()
         quoted = _QUOTED.fullmatch(text)
-        return read(quoted[2] if quoted else text, self.symbols, self.shape, decimal)
+        reading = read(quoted[2] if quoted else text, self.symbols, self.shape, decimal)
+        if banned := self.banned_in(reading):
+            raise Unreadable(f"This part asks for a formula without {banned}.")
+        return reading
+
+    def banned_in(self, reading: Reading) -> str:
+        used = {node.op for node in reading.tree.walk()}
+        return " or ".join(BANNABLE[word] for word in self.without if word in used)
 
     def fits(self, value: Any) -> bool:
         return bool(value.shape == self.shape)

@@ -116,7 +116,10 @@ class Shaper:
             case "diag" if shape.axes == 2:
                 self._sizes.require_square(piece, "a diagonal")
                 return Piece(apply(op, tree), Shape(length))
-            case "diag" | "projector" if shape.axes:
+            case "projector" if shape.axes:
+                inverse = products.pseudo_inverse(self._sizes, piece)
+                return products.times(self._sizes, piece, inverse)
+            case "diag" if shape.axes:
                 return Piece(apply(op, tree), Shape(length, length))
             case "len" if shape.axes:
                 return Piece(size_node(length), NUMBER)

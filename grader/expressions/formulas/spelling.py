@@ -13,7 +13,7 @@ from grader.support.errors import did_you_mean, nearest
 
 FUNCTIONS = {
     word: word
-    for word in """inv pinv solve lstsq projector trace det norm sqrt abs exp log sin cos sign sum
+    for word in """inv pinv solve lstsq trace det norm sqrt abs exp log sin cos sign sum
     mean diag outer eye ones zeros matrix_power len min max dot transpose frac array""".split()  # noqa: SIM905
 } | {
     "inverse": "inv",
@@ -21,7 +21,6 @@ FUNCTIONS = {
     "Tr": "trace",
     "ln": "log",
     "sgn": "sign",
-    "proj": "projector",
     "identity": "eye",
     "inner": "dot",
     "matmul": "dot",
