@@ -233,7 +233,12 @@ class Document:
 
 def _items(text: str, expected: inspect.Type, place: Place) -> list[str]:
     """A list that was written without brackets. Commas part only names, which hold none."""
-    if isinstance(expected, inspect.LiteralType) or place[-1] in ("ask", "forbid", "give"):
+    if isinstance(expected, inspect.LiteralType) or place[-1] in (
+        "ask",
+        "forbid",
+        "give",
+        "without",
+    ):
         return [name.strip() for name in text.split(",")]
     return [text]
 

@@ -24,7 +24,7 @@ from grader.support.errors import Place, placing
 _DRAWS_FOR_ANOTHER_KEY = 40
 _ONLY_WITH = {
     "key": ("up_to", "accept", "options", "hide_size"),
-    "formula": ("symbols",),
+    "formula": ("symbols", "without"),
     "written": ("rubric",),
 }
 

@@ -44,6 +44,10 @@ class PartKeys(_Keys, frozen=True, kw_only=True):
     symbols: Annotated[
         dict[str, Any], Meta(description="The shape of each letter of the formula.")
     ] = {}
+    without: Annotated[
+        tuple[str, ...],
+        Meta(description="What a formula may not use: inv, pinv, norm, trace, det."),
+    ] = ()
     written: Annotated[bool, Meta(description="A person marks it.")] = False
     rubric: Annotated[
         RubricItems, Meta(description="What that person looks for, each with its points.")

@@ -65,7 +65,8 @@ class QuestionRubric(Rubric[QuestionGiven]):
         keys = self.definition.parts[name].keys
         with placing("parts", name, "formula"):
             formula = Expression.parse(keys.formula)
-            return FormulaKey(formula, keys.symbols, self._lets(keys.symbols), self._lettering)
+            scope = self._lets(keys.symbols)
+            return FormulaKey(formula, keys.symbols, scope, self._lettering, without=keys.without)
 
     def _lets(self, but: Mapping[str, Any]) -> Values:
         return {name: value for name, value in self.values.items() if name not in but}
