@@ -61,7 +61,7 @@ CASES = [
         ["B^T(Bw - y)", "2(Bw - y)^T B", "2B(Bw - y)", "0", "2.001B^T(Bw - y)"],
     ),
     (
-        "solve(B.T @ B + lam * eye(n), B.T @ y)",
+        "solve(B.T @ B + lam * I, B.T @ y)",
         FIT,
         [
             "(BᵀB + λI)⁻¹Bᵀy",

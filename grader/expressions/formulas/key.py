@@ -60,9 +60,9 @@ class FormulaKey:
             raise Undefined(reason, formula.tree.place)
 
     def _read(self, formula: Expression, expected: Shape | None) -> Reading:
-        formula.check([*self._scope, *self._names])
+        formula.check([*self._scope, *self._names, "I"])
         names = tuple(self._names.items())
-        if formula.names <= self._names.keys():
+        if formula.names.isdisjoint(self._scope.keys() - self._names.keys()):
             return _the_same_for_all(formula, names, self._symbols, expected)
         data = {word: value for word, value in self._scope.items() if word not in self._names}
         return _reading(formula, names, self._symbols, expected, data)
@@ -129,6 +129,8 @@ def _reading(
     def with_numbers(node: Node) -> Node:
         if node.op == "name" and node.value in renamed:
             return name(renamed[node.value], node.place)
+        if node.op == "name" and node.value not in data:
+            return Node("eye", place=node.place)  # `I`, the only other name that is let through
         if node.op == "if" and node.args[0].names <= data.keys():
             return with_numbers(node.args[1 if values.truth(evaluation(node.args[0])) else 2])
         if node.names and node.names <= data.keys() and node.op != "slice":
