@@ -138,10 +138,10 @@ def test_formulas():
             continue
         assert to_html(f"${kind.value_tex(answer)}$") and kind.show(answer), text
         assert part.explain(answer) if kind.fits(answer) else kind.misfit(answer), text
-        if answer.shape:
+        if answer.sizes:
             shaped += 1
             assert (
-                replace(kind, shape=answer.shape).read(kind.source(answer)).equals(answer, (0, 1))
+                replace(kind, shape=answer.sizes).read(kind.source(answer)).equals(answer, (0, 1))
             ), text
     assert shaped > ROUNDS / 6
 

@@ -33,7 +33,7 @@ def expanded(key: Reading) -> Node | None:
     """The key as polynomials, if it holds an array of numbers and has a degree of at most 2."""
     has_array = any(values.is_array(node.value) for node in key.tree.walk())
     variables = _variables(key.symbols)
-    if not (has_array and variables and key.shape and key.shape.cols == ONE):
+    if not (has_array and variables and key.sizes and key.sizes.cols == ONE):
         return None
     terms = [t for degree in (2, 1, 0) for t in combinations_with_replacement(variables, degree)]
     indices = range(len(terms) + _SPARE_POINTS)
@@ -46,7 +46,7 @@ def expanded(key: Reading) -> Node | None:
     if coefficients is None:
         return None
     sums = [_polynomial(column, terms) for column in coefficients.T]
-    return apply("list", *sums) if key.shape.axes else sums[0]
+    return apply("list", *sums) if key.sizes.axes else sums[0]
 
 
 def _polynomial(coefficients: exact.Array, terms: list[tuple[Node, ...]]) -> Node:

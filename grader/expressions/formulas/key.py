@@ -47,9 +47,9 @@ class FormulaKey:
         self._names |= {size: size for size in size_letters(declared)}
         self._scope = scope
         self.reading = self._read(formula, None)
-        assert self.reading.shape is not None
+        assert self.reading.sizes is not None
         self.kind = Formula(
-            self._symbols, self.reading.shape, _points(self.reading), tuple(without)
+            self._symbols, self.reading.sizes, _points(self.reading), tuple(without)
         )
         for word in set(self.kind.without) - set(BANNABLE):
             raise ValueError(f"`without` cannot hold `{word}`. {suggest(word, BANNABLE)}")
@@ -146,7 +146,7 @@ def _reading(
         place = reading.misfit.place if reading.misfit.text else formula.tree.place
         raise ExpressionError(reading.misfit.reason, place)
     if polynomial := expanded(reading):
-        return Reading.of(polynomial.rewritten(tidied), symbols, reading.shape, False)
+        return Reading.of(polynomial.rewritten(tidied), symbols, reading.sizes, False)
     return reading
 
 
@@ -174,7 +174,7 @@ def _slips(key: Reading, kind: Formula) -> list[tuple[Slip, Reading]]:
     def read(slips: Iterable[Slip]) -> Iterator[tuple[Slip, Reading]]:
         for slip in islice(slips, _MOST_ALTERATIONS):
             reading = Reading.of(slip.tree, key.symbols, kind.shape, False)
-            if reading.shape and reading.value(kind.points[0]) is not None:
+            if reading.sizes and reading.value(kind.points[0]) is not None:
                 yield (
                     slip._replace(credit=NEARLY_RIGHT if slip.name == "transposed" else 0.0),
                     reading,

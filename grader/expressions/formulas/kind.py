@@ -66,12 +66,12 @@ class Formula(Kind):
         return " or ".join(BANNABLE[word] for word in self.without if word in used)
 
     def fits(self, value: Any) -> bool:
-        return bool(value.shape == self.shape)
+        return bool(value.sizes == self.shape)
 
     def misfit(self, value: Any) -> str:
         if value.misfit:
             return str(value.misfit.reason)
-        return f"Your formula gives {value.shape}, but the answer is {self.shape}."
+        return f"Your formula gives {value.sizes}, but the answer is {self.shape}."
 
     def matches(self, value: Any, truth: Any, close: Close) -> bool:
         return isinstance(truth, Reading) and bool(value.equals(truth, self.points))

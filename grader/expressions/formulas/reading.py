@@ -26,11 +26,11 @@ _FLOAT_EQUALITY = 1e-7
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """Without a shape, its pieces do not fit together, and `misfit` says where."""
+    """Without sizes, its pieces do not fit together, and `misfit` says where."""
 
     tree: Node
     symbols: tuple[Symbol, ...]
-    shape: Shape | None
+    sizes: Shape | None  # not `shape`, which NumPy would take for an array's
     misfit: ExpressionError | None = None
     _values: dict[int, Any] = field(default_factory=dict, repr=False)
 
@@ -49,7 +49,7 @@ class Reading:
             if expected in (None, shape):
                 return cls(shaped, symbols, shape)
             readings.append(cls(shaped, symbols, shape))
-        return min(readings, key=lambda reading: reading.shape is None)
+        return min(readings, key=lambda reading: reading.sizes is None)
 
     @cached_property
     def tex(self) -> str:
@@ -75,16 +75,16 @@ class Reading:
         return self._values[index]
 
     def equals(self, other: "Reading", indices: tuple[int, ...]) -> bool:
-        if self.shape is None or self.shape != other.shape:
+        if self.sizes is None or self.sizes != other.sizes:
             return False
         return all(same_value(self.value(index), other.value(index)) for index in indices)
 
     def fingerprint(self, indices: tuple[int, ...]) -> str:
         """The same for equal formulas, even where one is worked out in floats."""
-        if self.shape is None:
+        if self.sizes is None:
             return "misfit"
         digits = [_digits(self.value(index)) for index in indices]
-        return hashlib.sha256(" ".join([*self.shape, *digits]).encode()).hexdigest()
+        return hashlib.sha256(" ".join([*self.sizes, *digits]).encode()).hexdigest()
 
 
 def same_value(first: Any, second: Any) -> bool:
