@@ -23,8 +23,8 @@ def machine_cause(
                 return f"the library `{package}` is not installed"
         case "room", _ if _is_short_of_room(limits):
             return "the temporary folder is full"
-        case "threads", _ if launcher.lacks("threading"):
-            return "the WebAssembly sandbox has no threads"
+        case "native", _ if launcher.lacks("threading"):
+            return "WebAssembly has no threads or 64-bit indices"
     return None
 
 

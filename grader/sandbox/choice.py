@@ -6,17 +6,21 @@ from importlib import import_module
 from .launch import Conditions, Launcher, Unavailable
 
 SWITCH = "ORTHOGRADE_SANDBOX"
-# Modules of this package, in order of preference. Each has `launcher(conditions)`.
-LAUNCHERS = ("forked",)
+# By name and in order of preference, the modules of this package that have `launcher(conditions)`.
+LAUNCHERS = {"kernel": "forked", "wasm": "deno"}
 
 
-def choose(conditions: Conditions) -> Launcher:
+def choose(conditions: Conditions, name: str | None) -> Launcher:
     """The first that confines; failing that, the first that runs; failing that, a plain one."""
+    wanted = name or os.environ.get(SWITCH, "").strip().lower()
+    modules, reasons = list(LAUNCHERS.values()), []
+    if wanted in LAUNCHERS:
+        modules, conditions = [LAUNCHERS[wanted]], conditions._replace(fetch=True)
+    elif wanted == "unconfined":
+        turned_off = f"The environment variable {SWITCH} turns the confinement off."
+        modules, reasons = [], [turned_off if SWITCH in os.environ else "No sandbox was chosen."]
     unconfined: list[Launcher] = []
-    reasons = []
-    if os.environ.get(SWITCH) == "unconfined":
-        reasons.append(f"The environment variable {SWITCH} turns the confinement off.")
-    for module in () if reasons else LAUNCHERS:
+    for module in modules:
         try:
             launcher: Launcher = import_module(f".{module}", __package__).launcher(conditions)
         except Unavailable as reason:
@@ -29,4 +33,4 @@ def choose(conditions: Conditions) -> Launcher:
         return unconfined[0]
     from .plain import PlainLauncher
 
-    return PlainLauncher(conditions.limits, " ".join(reasons))
+    return PlainLauncher(conditions.limits, " ".join(filter(None, reasons)))

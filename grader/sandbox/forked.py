@@ -23,13 +23,13 @@ from .launch import (
     Usage,
     command,
     environment,
+    excess,
     is_not_installed,
     make_scratch,
 )
 from .protocol import Program, SandboxError
 
 MAX_THREADS = 64
-MAX_FILES = 5000
 _PATIENCE = 300  # seconds for the warm process to answer, on however busy a machine
 _SLOW_LIBRARIES = {
     "scipy": "scipy.linalg",
@@ -43,7 +43,7 @@ _MAX_SPECIALISED = 4
 
 def launcher(conditions: Conditions) -> "ForkLauncher":
     if not (conditions.fork and sys.platform == "linux" and os.access("/proc/self/stat", os.R_OK)):
-        raise Unavailable("Student code can be confined only on Linux.")
+        raise Unavailable("The kernel can confine student code only on Linux.")
     if conditions.user is not None and (conditions.user <= 0 or os.geteuid() != 0):
         raise Unavailable(
             "Only root can run student code as another user, who must be unprivileged."
@@ -53,6 +53,8 @@ def launcher(conditions: Conditions) -> "ForkLauncher":
 
 class ForkLauncher:
     """Keeps a warm process with NumPy, and a few more for slow libraries that keep being used."""
+
+    name = "kernel"
 
     def __init__(self, conditions: Conditions) -> None:
         self._conditions = conditions
@@ -213,14 +215,13 @@ class ForkedWorker:
         return Usage(cpu, idle, self._disk_excess(folder))
 
     def _disk_excess(self, folder: Path) -> str | None:
-        files, size = scratch.measure(self._warm.scratch, MAX_FILES)
-        if files > MAX_FILES:
-            return f"made more than {MAX_FILES:,} files or nested its folders too deeply"
+        files, size = scratch.measure(self._warm.scratch, wire.MAX_FILES)
+        if files > wire.MAX_FILES:
+            return excess("files", self._warm.limits)
         with suppress(OSError, KeyError):  # the kernel's count also covers files deleted while open
             counts = dict(line.split(b":") for line in (folder / "io").read_bytes().splitlines())
             size = max(size, int(counts[b"wchar"]), int(counts[b"write_bytes"]))
-        limit = self._warm.limits.disk_bytes
-        return f"wrote more than {limit >> 20} MB" if size > limit else None
+        return excess("bytes", self._warm.limits) if size > self._warm.limits.disk_bytes else None
 
     def end(self, trace: bool = False) -> Ending:
         last_words = b""

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from .inside import wire
 from .inside.scratch import PREFIX
 from .protocol import Limits, Program
 
@@ -45,6 +46,7 @@ class Conditions(NamedTuple):
     user: int | None
     fork: bool
     landlock: bool
+    fetch: bool  # whether a launcher may go to the network for what it needs
 
 
 class Unavailable(Exception):
@@ -76,6 +78,8 @@ class Worker(Protocol):
 
 
 class Launcher(Protocol):
+    name: str
+
     def unconfined(self) -> str | None:
         """Why its workers would not be confined, or None if they would be."""
 
@@ -88,6 +92,13 @@ class Launcher(Protocol):
     def worker(self, program: Program) -> Worker: ...
 
     def close(self) -> None: ...
+
+
+def excess(what: object, limits: Limits) -> str:
+    """What a worker did that wrote too many "files" or "bytes"."""
+    if what == "files":
+        return f"made more than {wire.MAX_FILES:,} files or nested its folders too deeply"
+    return f"wrote more than {limits.disk_bytes >> 20} MB"
 
 
 def command(module: str, settings: dict[str, Any]) -> list[str]:
@@ -111,8 +122,14 @@ def environment(scratch: Path) -> dict[str, str]:
     inherited = _INHERITED + (("PATH",) if os.name == "nt" else ())  # PATH finds conda's DLLs
     return {
         **{name: os.environ[name] for name in inherited if name in os.environ},
+        **fixed_environment(str(scratch)),
+    }
+
+
+def fixed_environment(scratch: str) -> dict[str, str]:
+    return {
         **dict.fromkeys(_ONE_THREAD, "1"),
-        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(scratch)),
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), scratch),
         "PYTHONHASHSEED": "0",
         "MPLBACKEND": "Agg",
         "MPL_IGNORE_SYSTEM_FONTS": "1",

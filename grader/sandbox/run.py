@@ -1,8 +1,8 @@
 """One submission's run: its top level, then its tasks, on as many workers as it takes."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Generator, Sequence
+from typing import Any, TypeVar, cast
 
 from .causes import machine_cause
 from .decode import Decoder, clean
@@ -18,6 +18,9 @@ from .watch import Halt, Watch, checked, garbled, seconds
 MAX_HALTS = 5  # at top level; after that only definitions run, and after twice that nothing
 _DEFINITION = re.compile(r"(def|class|import|from)\s|@|\w+\s*=[^(\[]*$")
 _OUT_OF_TIME = Fault("timeout", "The submission was stopped: it hung or crashed too often.")
+
+_T = TypeVar("_T")
+Waiting = Generator[None, None, _T]  # yields whenever the worker has nothing new to say
 
 
 class Run:
@@ -56,26 +59,40 @@ class Run:
         self._remarks: list[Fault] = []
 
     def finish(self) -> Outcome:
+        steps = self.proceed()
         try:
-            self._ready_worker()
+            while True:
+                next(steps)
+        except StopIteration as finished:
+            return cast(Outcome, finished.value)
+        finally:
+            steps.close()
+
+    def proceed(self) -> Waiting[Outcome]:
+        """For a judge that must not block, as in a browser."""
+        try:
+            yield from self._ready_worker()
             values, left, plots = self._values.copy(), self._left, self._plots
             failures = skipped(self._failures, self._cut, self._statements)
             notes = [*self._remarks, *map(self._fault, failures)]
-            return Outcome(values, [self._call(task) for task in self._tasks], notes, left, plots)
+            returns = []
+            for task in self._tasks:
+                returns.append((yield from self._call(task)))
+            return Outcome(values, returns, notes, left, plots)
         finally:
             if self._watch:
                 self._watch.end()
 
-    def _ready_worker(self) -> Watch | None:
+    def _ready_worker(self) -> Waiting[Watch | None]:
         """A worker that has run the top level, or None if the submission's time is up."""
         while self._watch is None and self._seconds_left > 0:
-            self._load()
+            yield from self._load()
         if self._watch is None:
             for name in self._names:
                 self._values.setdefault(name, _OUT_OF_TIME)
         return self._watch
 
-    def _load(self) -> None:
+    def _load(self) -> Waiting[None]:
         worker = self._launcher.worker(self._program)
         watch = self._watch = Watch(worker, self._limits, self._seconds_left)
         self._forget()
@@ -88,6 +105,8 @@ class Run:
         try:
             for event in watch.ask(request):
                 match event:
+                    case None:
+                        yield
                     case ["step", int(new)] if step < new < count + len(names) + wire.MAX_PLOTS:
                         step = new
                         watch.begin(self._limits.cpu_seconds, self._limits.wall_seconds)
@@ -152,14 +171,16 @@ class Run:
             return "too many statements before it hung or crashed"
         return f"the statements before it took over {seconds(self._limits.top_level_seconds)}"
 
-    def _call(self, task: Calls) -> Returns:
-        while watch := self._ready_worker():
+    def _call(self, task: Calls) -> Waiting[Returns]:
+        while watch := (yield from self._ready_worker()):
             values: list[Any] = []
             decoder, stopped, where = Decoder(), None, Place(f"`{task.function}`")
             watch.begin(task.cpu_seconds, self._limits.wall_seconds)
             try:
                 for event in watch.ask(task_request(task)):
                     match event:
+                        case None:
+                            yield
                         case ["value", value] if len(values) < len(task.arguments):
                             values.append(decoder.value(value))
                         case ["fault", ["error", *_] as data] if len(values) < len(task.arguments):

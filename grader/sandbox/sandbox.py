@@ -12,6 +12,9 @@ from .protocol import Calls, Limits, Outcome, Program, SandboxError
 class Sandbox:
     """Runs one submission at a time. Use it as a context manager.
 
+    `name` demands one kind of sandbox. Without it or `fetch`, WebAssembly is chosen only once its
+    runtime has been fetched, so that checking one's own work never needs the network.
+
     `user` is the id of an unprivileged user for workers to become, which needs root. With it,
     file permissions stand in for Landlock where the kernel has none. `fork=False` and
     `landlock=False` act as on a system that lacks them.
@@ -21,12 +24,14 @@ class Sandbox:
         self,
         limits: Limits | None = None,
         *,
+        name: str | None = None,
+        fetch: bool = False,
         user: int | None = None,
         fork: bool = True,
         landlock: bool = True,
     ) -> None:
-        self._conditions = Conditions(limits or Limits(), user, fork, landlock)
-        self._launcher = choose(self._conditions)
+        self._conditions = Conditions(limits or Limits(), user, fork, landlock, fetch)
+        self._launcher = choose(self._conditions, name)
         self._started = False
 
     def __enter__(self) -> Self:
@@ -54,6 +59,11 @@ class Sandbox:
                 raise SandboxError(f"The sandbox failed: {error}.") from error
             raise
 
+    @property
+    def name(self) -> str:
+        """One of "kernel", "wasm" and "unconfined"."""
+        return self._launcher.name
+
     def unconfined(self) -> str | None:
         """Why student code would not be confined here, or None if it would be."""
         return self._launcher.unconfined()
@@ -62,9 +72,7 @@ class Sandbox:
         """Like `unconfined`, but tried for real, and also on the `private` files and folders."""
         from .proof import find_leak
 
-        if (
-            self._conditions.user is None
-        ):  # otherwise it is for the caller to close the grader's folder
+        if self._conditions.user is None:  # or else the caller closes the grader's folder
             private = [*private, __file__]
         try:
             return self.unconfined() or find_leak(self.run, private)

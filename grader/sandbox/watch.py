@@ -13,7 +13,7 @@ from grader.support.phrases import counted
 
 from .inside import wire
 from .inside.faults import FaultKind, Place
-from .launch import Ending, Worker
+from .launch import Ending, Worker, excess
 from .protocol import Limits
 
 _TICK = 0.02  # seconds between looks at a worker; a quick submission is never looked at
@@ -66,7 +66,6 @@ class Watch:
         self._looked = time.monotonic()
         self._cpu = self._idle = self._imports = 0.0
         self._importing = False
-        self.trace = b""  # lines that are not events: a stack, or why Python did not start
         self.begin(math.inf, math.inf)  # starting up is not the student's time
 
     @property
@@ -84,9 +83,10 @@ class Watch:
         self._start: tuple[float, float] | None = None
         self._imports_before = self._imports
         self._warnings = 0
+        self.trace = b""  # lines that are not events: a stack, or why Python did not start
 
-    def ask(self, request: bytes) -> Iterator[list[Any]]:
-        """Send a request, and yield the events of its answer."""
+    def ask(self, request: bytes) -> Iterator[list[Any] | None]:
+        """Send a request, and yield the events of its answer, or None while there are none."""
         self._bytes = self._line_count = 0
         self._worker.send(request)
         while True:
@@ -100,6 +100,8 @@ class Watch:
                         raise self._too_slow()
                     case ["full", where]:
                         raise Halt("error", "ran out of memory", checked(where, Place))
+                    case ["excess", what]:
+                        raise Halt("error", excess(what, self._limits))
                     case ["import"]:
                         self._importing = True
                     case ["imported", float(cost)] if cost >= 0:
@@ -108,6 +110,8 @@ class Watch:
                     case event:
                         yield event
             self._wait()
+            if not self._lines:
+                yield None
 
     def end(self, trace: bool = False) -> Ending:
         ending = self._worker.end(trace)
@@ -115,6 +119,9 @@ class Watch:
         return Ending(ending.status, unread[-_MAX_TRACE:])
 
     def _parse(self, line: bytes) -> list[Any] | None:
+        if line.startswith(wire.STACK):
+            self.trace = line[:_MAX_TRACE] + b"\n"
+            return None
         if not line.startswith(b'["'):
             self.trace = self.trace[-_MAX_TRACE // 8 :] + line[:500] + b"\n"
             return None

@@ -21,9 +21,9 @@ def spin(seconds):
 """
 
 
-@pytest.fixture(scope="module", params=["forked", "plain"])
+@pytest.fixture(scope="module", params=["kernel", "unconfined"])
 def either(request):
-    with Sandbox(QUICK, fork=request.param == "forked") as sandbox:
+    with Sandbox(QUICK, name=request.param) as sandbox:
         yield sandbox
 
 
@@ -231,9 +231,9 @@ def test_a_value_that_hangs_when_read_costs_only_itself(strict):
     assert isinstance(names["x"], Fault) and names["y"] == 2
 
 
-@pytest.mark.parametrize("fork", [True, False])
+@pytest.mark.parametrize("name", ["kernel", "unconfined"])
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
-def test_memory_that_stays_full_spoils_nothing_else(fork):
+def test_memory_that_stays_full_spoils_nothing_else(name):
     source = """
         hoard = []
         while True:
@@ -244,7 +244,7 @@ def test_memory_that_stays_full_spoils_nothing_else(fork):
         def g(v):
             return len(bytes(100 << 20)) >> 20
     """
-    with Sandbox(fork=fork) as sandbox:
+    with Sandbox(name=name) as sandbox:
         outcome = sandbox.run(program(source), [], [task(), task("g")])
     assert outcome.notes == [Fault("error", "Line 2 was skipped: line 3 ran out of memory.", 3)]
     assert outcome.returns[0].stopped.message == "Line 6 ran out of memory."

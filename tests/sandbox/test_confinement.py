@@ -130,7 +130,7 @@ def test_filling_the_machine_is_stopped(confined, body, cause):
                 {body}
             time.sleep(99)
     """
-    with Sandbox(Limits(disk_bytes=4 << 20)) as sandbox:
+    with Sandbox(Limits(disk_bytes=4 << 20) if "MB" in cause else Limits()) as sandbox:
         assert cause in sandbox.run(program(source), [], [task()]).returns[0].stopped.message
 
 
@@ -160,12 +160,12 @@ def test_nothing_of_one_submission_is_left_for_the_next(confined):
 
 
 @linux
-@pytest.mark.parametrize("fork", [True, False])
-def test_workers_die_with_the_judge(tmp_path, fork):
+@pytest.mark.parametrize("name", ["kernel", "unconfined"])
+def test_workers_die_with_the_judge(tmp_path, name):
     loop = "import os\nopen(f'{os.getpid()}.pid', 'w').close()\nwhile True: os.sched_yield()"
     script = (
         "from grader.sandbox import *\n"
-        f"sandbox = Sandbox(Limits(cpu_seconds=99), fork={fork})\n"
+        f"sandbox = Sandbox(Limits(cpu_seconds=99), name={name!r})\n"
         f"sandbox.run(Program([Statement({loop!r}, 1)]), [], [])"
     )
     environment = {**os.environ, "TMPDIR": str(tmp_path)}
@@ -209,7 +209,7 @@ def test_the_proof_holds_and_can_fail(confined, key):
 
 @linux
 def test_the_proof_does_not_take_the_kernels_word(monkeypatch):
-    with Sandbox(landlock=False) as sandbox:
+    with Sandbox(name="kernel", landlock=False) as sandbox:
         assert "Landlock" in sandbox.unconfined()
         monkeypatch.setattr(sandbox, "unconfined", lambda: None)
         assert sandbox.prove() == "Student code can read a private file."
@@ -221,8 +221,8 @@ def test_the_environment_can_only_weaken(monkeypatch):
         assert "ORTHOGRADE_SANDBOX" in sandbox.unconfined() == sandbox.prove()
         assert value_of(sandbox, "x = 1 + 1") == 2
     monkeypatch.setenv("ORTHOGRADE_SANDBOX", "confined")
-    assert Sandbox(fork=False).unconfined()
-    assert Sandbox(user=0).unconfined()
+    assert Sandbox(name="kernel", fork=False).unconfined()
+    assert Sandbox(name="kernel", user=0).unconfined()
 
 
 @root

@@ -77,8 +77,8 @@ def test_what_is_allowed_may_use_the_banned_function_inside(box, ban, top, expre
     assert returns.stopped is None and not isinstance(returns.values[0], Fault)
 
 
-@pytest.mark.parametrize("fork", [True, False])
-def test_catching_the_exception_does_not_help(fork):
+@pytest.mark.parametrize("name", ["kernel", "unconfined"])
+def test_catching_the_exception_does_not_help(name):
     source = """
         import numpy as np
         def f(A, b):
@@ -91,7 +91,7 @@ def test_catching_the_exception_does_not_help(fork):
             __import__("sys").setprofile(None)
             return np.linalg.lstsq(A, b)[0]
     """
-    with Sandbox(fork=fork) as sandbox:
+    with Sandbox(name=name) as sandbox:
         tasks = [Calls(name, SYSTEM, forbid=(LSTSQ,)) for name in "fgh"]
         returns = sandbox.run(program(source), [], tasks).returns
     assert returns[0].stopped.message == f"Line 4 calls {LSTSQ}, which this task does not allow."

@@ -158,7 +158,7 @@ def test_a_companion_shadows_neither_numpy_nor_random(box):
 
 def test_a_companion_cannot_land_outside_the_scratch_folder(tmp_path):
     files = {str(tmp_path / "a"): b"", f"{'../' * 20}{tmp_path}/b": b"", "c": b"", "c/d": b""}
-    with Sandbox(fork=False) as sandbox:
+    with Sandbox(name="unconfined") as sandbox:
         assert len(sandbox.run(program("", files), [], []).notes) == 3
     assert not list(tmp_path.iterdir())
 

@@ -10,6 +10,7 @@ from time import process_time, sleep
 from typing import Any, NoReturn
 
 from . import scratch, surroundings, wire
+from .faults import stack
 from .journal import Journal
 from .worker import serve
 
@@ -42,20 +43,10 @@ def _keep_beating(journal: _TimedJournal, folder: Path) -> None:
     try:
         while True:
             with suppress(MemoryError):
-                journal.beat(_stack())
+                journal.beat(stack(sys._current_frames().get(main_thread().ident or 0)))
             sleep(wire.BEAT_SECONDS)
     except OSError:  # the judge is gone
         try:
             scratch.remove(folder)
         finally:
             _exit(1)
-
-
-def _stack() -> str:
-    """Of the main thread, in faulthandler's words."""
-    frame, stack = sys._current_frames().get(main_thread().ident or 0), ""
-    while frame and len(stack) < 10_000:
-        code = frame.f_code
-        stack += f'File "{code.co_filename}", line {frame.f_lineno} in {code.co_name} '
-        frame = frame.f_back
-    return stack

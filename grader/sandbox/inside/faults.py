@@ -19,6 +19,7 @@ _FILE = "<submission>"
 _OWN = rf"<cell (\d{{1,9}})>|.*[/\\]{PREFIX}\w+[/\\](.+)"
 _SCRATCH = rf"""[^\s'"(]*[/\\]{PREFIX}\w+[/\\]?"""
 _MAX_DETAIL = 300
+_MAX_STACK = 4000
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 _SHORT_WRITE = re.compile(r"\d+ requested and \d+ written")  # from NumPy, with no errno
 
@@ -54,7 +55,7 @@ class Failure(NamedTuple):
     missing_module: str | None = None
     missing_file: str | None = None
     # What the machine seems to lack. The judge does not take a worker's word for it.
-    lack: Literal["library", "room", "threads"] | None = None
+    lack: Literal["library", "room", "native"] | None = None
     first: str | None = None  # the clause of the earlier failure that this one follows from
 
     @property
@@ -85,6 +86,17 @@ def current_place(frame: FrameType | None) -> Place | None:
             return where
         frame = frame.f_back
     return None
+
+
+def stack(frame: FrameType | None) -> str:
+    """On one line, in faulthandler's words."""
+    words = ""
+    while frame and len(words) < _MAX_STACK:
+        code = frame.f_code
+        if locate(code.co_filename, 1):
+            words += f'File "{code.co_filename}", line {frame.f_lineno} in {code.co_name} '
+        frame = frame.f_back
+    return words
 
 
 def origin(error: BaseException, fallback: Place) -> Place:
@@ -123,7 +135,9 @@ def describe(error: BaseException, where: Place, lost: Mapping[str, Failure]) ->
         case OSError() if _is_in(error, "subprocess"):
             return Failure("error", where, NO_PROCESSES)
         case RuntimeError() if _is_in(error, "threading") and "start new thread" in detail:
-            return failure._replace(lack="threads")
+            return failure._replace(lack="native")
+        case TypeError() if "from dtype('int64') to dtype('int32')" in detail:  # see integers.py
+            return failure._replace(lack="native")
     if "could not be broadcast together" in detail:
         advice = "`*` works entry by entry; the matrix product is `@`"
         return failure._replace(predicate=f"{failure.predicate.rstrip()}. {advice}")

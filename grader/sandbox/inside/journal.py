@@ -15,12 +15,14 @@ class Journal:
     """Every event is written at once, so that a crash loses none. The judge reads them when it
     hears the bell, if there is one."""
 
-    clock = staticmethod(process_time)  # in CPU seconds
-
     def __init__(self, descriptor: int, bell: int | None = None) -> None:
         self.descriptor, self._bell = descriptor, bell
         self._unheard = 0
         self._lock = RLock()
+
+    def clock(self) -> float:
+        """CPU seconds so far."""
+        return process_time()
 
     def tell(self, *event: object) -> None:
         self.write(encode(event))

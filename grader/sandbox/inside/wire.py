@@ -12,6 +12,7 @@ Requests go in as marshalled data. The worker answers in its journal, one JSON a
     ["import"], ["imported", seconds]
     ["late"]                  the step ran past its CPU limit
     ["full", place]           the memory ran out
+    ["excess", what]          too many "files" or "bytes" were written, in WebAssembly
     ["done"]                  the request is answered
 """
 
@@ -30,9 +31,12 @@ MAX_PLOTS = 12
 MAX_PLOT_PIXELS = 1600  # along a side
 MAX_PLOT_BYTES = 1 << 20
 
+MAX_FILES = 5000
+WASM_SLOWNESS = 3  # code needs about this many times its native CPU time, and is charged for less
 PIPE_BYTES = 1 << 16
 END_WORKER = b"end"
 BEAT = b"beat "  # then CPU seconds and the stack; from a worker that cannot be watched otherwise
+STACK = b"Stack"  # begins a stack that replaces any before it, as faulthandler's does
 BEAT_SECONDS = 0.05
 
 

@@ -1,0 +1,1 @@
+"""Python as WebAssembly, for Deno and for browsers: Pyodide's interpreter, with NumPy."""
