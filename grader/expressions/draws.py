@@ -183,10 +183,7 @@ def random_matrix(
             count += 10 * int(matrix.min() < low or matrix.max() > high)
         elif wanted < full and d.by_hand:
             count += not draws.small(matrix, bound=9)
-        return count + 100 * (rank_of(matrix) != wanted)
-
-    def rank_of(matrix: exact.Array) -> int:
-        return matrices.rank(exact.floats(matrix))
+        return count + 100 * (matrices.rank(exact.floats(matrix)) != wanted)
 
     matrix = _best(draw, flaws, rows * cols)
     if flaws(matrix) >= 10:

@@ -47,6 +47,8 @@ class Evaluation:
     def __call__(self, tree: Node) -> Any:
         """Each call has the whole allowance of work."""
         self.spent = 0.0
+        if known := self._known.get(tree):
+            return known[0]
         with np.errstate(all="ignore"):
             return self._measured(tree)[0]
 

@@ -42,7 +42,7 @@ def _cleaned(result: exact.Array) -> exact.Array:
 
 def _unit_columns(matrix: exact.Array) -> tuple[exact.Array, exact.Array]:
     """So that a column of years does not make one of rates look like zeros."""
-    lengths = np.linalg.norm(matrix, axis=0)
+    lengths = np.sqrt(np.square(matrix).sum(axis=0))
     lengths[lengths == 0] = 1
     return matrix / lengths, lengths
 
@@ -51,9 +51,10 @@ def rank(A: Any) -> int:
     matrix = _spanning(A)
     if not matrix.size:
         return 0
-    if is_rational(matrix):
+    if not values.is_float(matrix):
         return exact.rank(matrix)
-    return int(np.linalg.matrix_rank(_unit_columns(matrix)[0], rtol=_NEGLIGIBLE))
+    sizes = np.linalg.svd(_unit_columns(matrix)[0], compute_uv=False)
+    return int(np.count_nonzero(sizes > _NEGLIGIBLE * sizes[0]))
 
 
 def _reduced(matrix: exact.Array) -> tuple[exact.Array, list[int]]:
@@ -112,6 +113,10 @@ def inv(A: Any) -> Any:
     matrix = values.square(A)
     if rank(matrix) < len(matrix):
         raise Undefined("This matrix is singular, so it has no inverse.")
+    return _inverse(matrix)
+
+
+def _inverse(matrix: exact.Array) -> Any:
     if split := _without_roots(matrix):
         return settled(exact.inverse(split[0]) / split[1][:, None])
     if split := _without_roots(matrix.T):
@@ -159,23 +164,24 @@ def lstsq(A: Any, b: Any) -> Any:
 
 def solve(A: Any, b: Any) -> Any:
     matrix, target = _system(A, b)
-    if rank(matrix) < matrix.shape[1]:
+    width = matrix.shape[1]
+    if is_rational(matrix, target):
+        reduced, pivots = exact.rref(np.column_stack([matrix, target]))
+        if pivots == list(range(width)):
+            return reduced[:width, width:].reshape(width, *target.shape[1:])
+    if rank(matrix) < width:
         raise Undefined(
             "This system has no single solution, as the matrix has dependent columns. "
             "`lstsq` gives the shortest one."
         )
-    if is_rational(matrix, target):
-        solution = exact.solve(matrix, target)
-    elif len(matrix) == matrix.shape[1]:
-        solution = matmul(inv(matrix), target)
-    else:
+    if len(matrix) == width:
+        return matmul(_inverse(matrix), target)
+    if not is_rational(matrix, target):
         solution = lstsq(matrix, target)
         miss = np.abs(as_floats(subtract(matmul(matrix, solution), target)))
-        if miss.max() > _UNSOLVED * np.abs(as_floats(target)).max():
-            solution = None
-    if solution is None:
-        raise Undefined("This system has no solution. `lstsq` gives the best fit.")
-    return solution
+        if miss.max(initial=0) <= _UNSOLVED * np.abs(as_floats(target)).max(initial=0):
+            return solution
+    raise Undefined("This system has no solution. `lstsq` gives the best fit.")
 
 
 def projector(A: Any) -> Any:

@@ -10,6 +10,7 @@ from grader.expressions.roots import Root, lifted
 from grader.generators import exact
 from grader.support.phrases import counted, some
 
+_RATIONAL, _EXACT = {Fraction}, {Fraction, Root}
 MOST_ENTRIES = 1_000_000
 NOISE = 1e-13  # of a float result, as a share of what went into it
 
@@ -31,13 +32,17 @@ def entries(value: Any) -> list[Any]:
 
 
 def is_float(value: Any) -> bool:
-    return value.dtype == np.float64 if isinstance(value, np.ndarray) else isinstance(value, float)
+    return value.dtype.kind == "f" if isinstance(value, np.ndarray) else isinstance(value, float)
 
 
 def is_rational(*values: Any) -> bool:
-    return not any(map(is_float, values)) and all(
-        type(entry) is Fraction for value in values for entry in entries(value)
-    )
+    for value in values:
+        if not isinstance(value, np.ndarray):
+            if type(value) is not Fraction:
+                return False
+        elif value.dtype != object or not set(map(type, value.flat)) <= _RATIONAL:
+            return False
+    return True
 
 
 def as_floats(value: Any) -> Any:
@@ -76,7 +81,7 @@ def settled(value: Any) -> Any:
     if value.dtype != object:
         return value
     types = set(map(type, value.flat))
-    if types <= {Fraction, Root}:
+    if types <= _EXACT:
         return value
     if any(issubclass(each, float) for each in types):
         return exact.floats(value)

@@ -9,7 +9,7 @@ import numpy as np
 from grader.expressions import values
 from grader.expressions.errors import ExpressionError
 from grader.expressions.evaluation import Evaluation
-from grader.expressions.lettering import Lettering, letter
+from grader.expressions.lettering import Lettering
 from grader.expressions.pieces import Binding, Tex, bracketed, times, written_value
 from grader.expressions.tree import Node, apply
 from grader.model.numerals import Numerals
@@ -179,8 +179,19 @@ class Writer:
     def _quotient(self, top: Node, bottom: Node) -> Tex:
         above, below = self.write(top), self(bottom)
         is_long = above.binding == Binding.SUM and self.axes(top)
+        if (
+            r"\begin" in above.text
+            and top.op == "*"
+            and self.axes(top.args[0]) == 0
+            and not self._standing_in(top)
+        ):
+            scale, array = top.args
+            return times(self._quotient(scale, bottom), self.write(array))
         if is_long or r"\begin" in above.text:
             return times(Tex(rf"\frac{{1}}{{{below}}}", Binding.FRACTION), above)
+        if r"\frac" in above.text + below and self._standing_in(bottom):
+            divisor = self.write(bottom).at_least(Binding.FRACTION)
+            return Tex(rf"{above.at_least(Binding.NEGATIVE)} \div {divisor}", Binding.SUM)
         if above.binding == Binding.NEGATIVE and not self._standing_in(top):
             return Tex(rf"-\frac{{{above.text[1:]}}}{{{below}}}", Binding.NEGATIVE)
         return Tex(rf"\frac{{{above.text}}}{{{below}}}", Binding.FRACTION)
@@ -200,9 +211,8 @@ class Writer:
         whole, *indices = node.args
         labels = [self._label(index, whole, axis) for axis, index in enumerate(indices)]
         written = self.write(whole)
-        parts = letter(self.lettering.name(whole.value)) if whole.op == "name" else None
         is_column = len(labels) == 2 and labels[0] == ":" and labels[1].isdigit()
-        if is_column and parts and len(written.text) == 1:
+        if is_column and re.fullmatch("[A-Z]", written.text):
             return Tex(f"{written.text.lower()}_{{{labels[1]}}}")
         if len(labels) == 1 and self.axes(whole) == 2:
             labels.append(":")

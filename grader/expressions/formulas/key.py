@@ -83,7 +83,9 @@ class FormulaKey:
         return Part(self.kind, self.reading, all_mistakes, explain=self.explain)
 
     def solution(self) -> str:
-        return f"The answer is\n\n$${self.reading.tex}$$"
+        tex = self.reading.tex
+        is_tall = len(tex) > 60 or r"\begin" in tex
+        return f"The answer is\n\n$${tex}$$" if is_tall else f"The answer is ${tex}$."
 
     def explain(self, answer: Reading) -> str | None:
         """A small case in which the answer differs from the key."""

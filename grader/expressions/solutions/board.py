@@ -36,7 +36,7 @@ class Board:
         self._evaluation = evaluation
         self.symbols = Writer(lettering, evaluation, numerals, self._renamed)
         self.axes = self.symbols.axes
-        self.labels: dict[Node, str] = {}  # short names for results that have no symbol
+        self._labels: dict[Node, str] = {}  # short names for results that have no symbol
         self.last_op = ""
         self._said: set[str] = set()
 
@@ -49,7 +49,15 @@ class Board:
         return bool(self.symbols.value(apply("and", condition)))
 
     def _renamed(self, node: Node) -> Tex | None:
-        return Tex(self.labels[node]) if node in self.labels else None
+        return Tex(self._labels[node]) if node in self._labels else None
+
+    def call(self, node: Node, label: str, letter: str = "") -> str:
+        """From now on the node goes by the part's label or else by a letter, primed until free."""
+        taken = {*map(self.lettering.tex, self._evaluation.scope), *self._labels.values()}
+        while not label and letter in taken:
+            letter += "'"
+        self._labels[node] = label or letter
+        return label or letter
 
     def is_new(self, topic: str) -> bool:
         """True once, so that nothing is explained or worked out twice."""
@@ -62,7 +70,7 @@ class Board:
         return all(
             max(values.shape(value), default=1) <= _LONGEST_SIDE_WRITTEN_OUT
             and np.size(value)
-            and not (values.is_array(value) and values.is_float(value))
+            and not (values.is_array(value) and (values.is_float(value) or self.f.measured))
             for value in map(self.value, nodes)
             if values.is_numeric(value)
         )
@@ -158,13 +166,13 @@ class Board:
     def answer(self, key: Node, label: str) -> Iterator[str]:
         """All the work for a key, ending in its value."""
         value = self.value(key)
+        self._said.add(f"${label} = {self.result(key)}$")
         is_worked = key.op not in _AT_SIGHT | _CONDITIONS and key.names and values.is_numeric(value)
         if is_worked and self.symbols(key) not in self._said:
             inputs = {self.symbols(step) for step in self._inputs(key, key)} - self._said
-            paragraphs = list(self.work(key, label))
             if inputs and (plan := self._plan(key, label)):
                 yield plan
-            yield from paragraphs
+            yield from self.work(key, label)
             return
         paragraphs = list(self.work(key)) if key.names else []
         yield from paragraphs
@@ -172,11 +180,14 @@ class Board:
         if not values.is_numeric(value):
             if key.op != "definiteness" or not paragraphs:
                 yield f"{lead} **{in_words(value)}**."
-        elif key.op == "name" or not key.names or self._has_long_name(key):
+        elif key.op == "name" or not key.names or self._is_only_picked(key):
             result = self.f.row(value) if np.ndim(value) == 1 and len(value) else self.result(key)
             yield f"{lead} ${self.equation(label, result)}$."
         else:
             yield self.shown("So" if paragraphs else "Here", key, label)
+
+    def _is_only_picked(self, key: Node) -> bool:
+        return self._has_long_name(key) or (key.op == "index" and key.args[0].op != "name")
 
     def _has_long_name(self, node: Node) -> bool:
         return bool(re.search(r"\\operatorname|\\mathrm", self.symbols(node)))
@@ -185,10 +196,17 @@ class Board:
         """Where the steps are heading."""
         if key.op == "solve" and label:
             matrix, target = self.symbols.write(key.args[0]), self.symbols(key.args[1])
-            return f"We solve ${matrix.as_factor()} {label} = {target}$."
+            return f"We solve ${matrix.as_factor()} {label} = {target}${self._with_numbers(key)}."
         if key.op not in _ARITHMETIC | {"@", "outer", "norm", "inv"} or self._has_long_name(key):
             return ""
-        return f"We need ${self.equation(label, self.symbols(key))}$."
+        return f"We need ${self.equation(label, self.symbols(key))}${self._with_numbers(key)}."
+
+    def _with_numbers(self, key: Node) -> str:
+        """A sheet may print a number and not its letter, so each is introduced once."""
+        numbers = (node for node in key.walk() if node.op == "name" and self.axes(node) == 0)
+        lines = (f"${self.symbols(node)} = {self.result(node)}$" for node in numbers)
+        new = [line for line in lines if self.is_new(line)]
+        return f", with {' and '.join(new)}" if new else ""
 
 
 def is_squared_norm(node: Node) -> bool:

@@ -35,10 +35,13 @@ def _product(board: Board, node: Node, label: str) -> Iterator[str]:
     elif left.op == "T":
         rows = board.symbols(left.args[0])
         topic = "gram" if rows == other else "columns" if second.ndim == 1 else "matrices"
+    elif right.op == "T" and second.ndim == 2 and board.symbols(right.args[0]) == rows:
+        topic = "gram of rows"
     else:
         topic = "rows" if second.ndim == 1 else "matrices"
     lead = {
         "gram": f"Each entry of ${product}$ is the inner product of two columns of ${rows}$.",
+        "gram of rows": f"Each entry of ${product}$ is the inner product of two rows of ${rows}$.",
         "columns": f"Each entry of ${product}$ is the inner product of a column of ${rows}$ "
         f"with ${other}$.",
         "rows": f"Each entry of ${product}$ is a row of ${rows}$ times ${other}$.",
@@ -48,7 +51,7 @@ def _product(board: Board, node: Node, label: str) -> Iterator[str]:
         lead = "In the same way," if board.last_op == "@" else "Multiplying out,"
     elif board.is_small(left, right):
         row, column = first[0], second if second.ndim == 1 else second[:, 0]
-        terms = f.squares(row) if topic == "gram" else f.dot(row, column)
+        terms = f.squares(row) if topic.startswith("gram") else f.dot(row, column)
         which = "first" if second.ndim == 1 else "top left entry"
         lead += f" The {which} is ${board.equation(terms, f.tex(matmul(row, column)))}$."
     yield board.shown(lead, node, label, board.in_numbers(node))
@@ -109,7 +112,8 @@ def _entrywise(board: Board, node: Node, label: str) -> Iterator[str]:
 def _count_different(board: Board, node: Node, label: str) -> Iterator[str]:
     left, right = map(board.symbols, node.args)
     size = max(np.size(board.value(side)) for side in node.args)
-    yield f"${left}$ and ${right}$ differ in ${board.result(node)}$ of {size} entries."
+    count = board.call(node, board.result(node))
+    yield f"${left}$ and ${right}$ differ in ${count}$ of the ${size}$ entries."
 
 
 def _sign(board: Board, node: Node, label: str) -> Iterator[str]:
@@ -123,7 +127,7 @@ def _stack(board: Board, node: Node, label: str) -> Iterator[str]:
 
 def _least_squares(board: Board, node: Node, label: str) -> Iterator[str]:
     matrix, target = node.args
-    turned, unknown = apply("T", matrix), label or board.lettering.tex("x_hat")
+    turned = apply("T", matrix)
     gram, rhs = apply("@", turned, matrix), apply("@", turned, target)
     if board.value(apply("rank", matrix)) < board.value(matrix).shape[1]:
         yield (
@@ -134,6 +138,7 @@ def _least_squares(board: Board, node: Node, label: str) -> Iterator[str]:
         yield from board.work(inverse)
         yield board.shown("Then", node, label, board.in_numbers(apply("@", inverse, target)))
         return
+    unknown = board.call(node, label, board.lettering.tex("x_hat"))
     yield (
         "The best fit leaves a residual orthogonal to every column, which gives the normal "
         f"equations ${board.symbols(gram)} {unknown} = {board.symbols(rhs)}$."
@@ -173,7 +178,7 @@ def _pseudo_inverse(board: Board, node: Node, label: str) -> Iterator[str]:
 
 def _projector(board: Board, node: Node, label: str) -> Iterator[str]:
     (spanning,) = node.args
-    board.labels[node] = label = label or f"P_{{{board.symbols(spanning)}}}"
+    label = board.call(node, label, "P")
     if not board.value(apply("rank", spanning)):
         yield board.shown("The span holds only zero, so", node, label)
         return
@@ -183,7 +188,7 @@ def _projector(board: Board, node: Node, label: str) -> Iterator[str]:
     else:
         if board.value(apply("rank", spanning)) < board.value(spanning).shape[1]:
             spanning = apply("column_space", spanning)
-            board.labels[spanning] = "C"
+            board.call(spanning, "", "C")
             yield board.shown("The columns are dependent. These have the same span:", spanning, "")
         turned = apply("T", spanning)
         inverse = apply("inv", apply("@", turned, spanning))
@@ -196,7 +201,7 @@ def _gram_schmidt(board: Board, node: Node, label: str) -> Iterator[str]:
     (source,) = node.args
     f, matrix, written = board.f, values.columns(board.value(source)), board.symbols(source)
     is_unit = node.op == "orthonormal"
-    board.labels[node] = label or ("Q" if is_unit else "V")
+    board.call(node, label, "q" if matrix.shape[1] == 1 else "Q" if is_unit else "V")
     if not (values.is_rational(matrix) and board.is_small(source, node)):
         yield board.shown(f"Gram–Schmidt on the columns of ${written}$ gives", node, label)
         return
@@ -215,7 +220,9 @@ def _gram_schmidt(board: Board, node: Node, label: str) -> Iterator[str]:
         rf"$\lVert v_{{{k}}} \rVert = {f.tex(square_root(v @ v))}$" for k, v in enumerate(basis, 1)
     ]
     if matrix.shape[1] == 1:
-        lengths = [f"${f.tex(square_root(basis[0] @ basis[0]))}$"]
+        length = f.tex(square_root(basis[0] @ basis[0]))
+        yield board.shown(f"Divide the vector by its length, ${length}$:", node, label)
+        return
     yield board.shown(f"Divide each vector by its length, {' and '.join(lengths)}:", node, label)
 
 

@@ -157,9 +157,9 @@ def _null_space(board: Board, node: Node, label: str) -> Iterator[str]:
         )
     else:
         yield (
-            f"{basis.shape[1]} columns have no pivot, so their unknowns are free. Let each in turn "
-            "be the only one that is not zero, and solve for the others. This gives a basis of "
-            f"the null space of ${written}$: {_vectors(board, basis)}."
+            f"The unknowns of the {basis.shape[1]} columns without a pivot are free. Let each in "
+            "turn be the only free one that is not zero, and solve for the rest. This gives a "
+            f"basis of the null space of ${written}$: {_vectors(board, basis)}."
         )
 
 

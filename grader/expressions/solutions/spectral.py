@@ -45,6 +45,11 @@ def _characteristic(board: Board, matrix: exact.Array, roots: exact.Array) -> li
 
     if size == 2 and matrix[0, 1]:
         sides.insert(0, f"{less(matrix[0, 0])}{less(matrix[1, 1])} - {f.paren(matrix[0, 1])}^2")
+    if size == 3:
+        cells = [[f.tex(-entry) for entry in row] for row in matrix]
+        for place in range(size):
+            cells[place][place] = f.linear([1], [r"\lambda"], -matrix[place, place])
+        sides.insert(0, rf"\det {f.tex(cells)}")
     if values.is_rational(roots):
         distinct = sorted(set(roots), key=lambda root: (root != 0, root))
         counts = [list(roots).count(root) for root in distinct]
@@ -59,7 +64,7 @@ def _characteristic(board: Board, matrix: exact.Array, roots: exact.Array) -> li
 def _eigenvalues(board: Board, node: Node, label: str) -> Iterator[str]:
     (source,) = node.args
     matrix, roots, S = board.value(source), board.value(node), board.symbols.write(source)
-    board.labels[node] = label or r"\lambda"
+    board.call(node, label, r"\lambda")
     if by_hand(board, source) and 1 < len(matrix) <= 4:
         polynomial = rf"\det(\lambda I - {S.as_factor()})"
         yield f"The eigenvalues of ${S.text}$ are the roots of its characteristic polynomial:"
@@ -73,7 +78,7 @@ def _eigenvectors(board: Board, node: Node, label: str) -> Iterator[str]:
     (source,) = node.args
     spectrum = apply("eigenvalues", source)
     yield from _spectrum(board, spectrum)
-    board.labels[node] = label or "V"
+    board.call(node, label, "V")
     matrix, roots, vectors = board.value(source), board.value(spectrum), board.value(node)
     if by_hand(board, source, spectrum):
         S = board.symbols(source)
@@ -102,7 +107,7 @@ def _gram(board: Board, source: Node) -> tuple[Node, bool]:
 
 def _singular_values(board: Board, node: Node, label: str) -> Iterator[str]:
     (source,) = node.args
-    board.labels[node] = label or r"\sigma"
+    board.call(node, label, r"\sigma")
     sizes = _listed(board, board.value(node))
     if board.axes(source) == 2 and by_hand(board, source):
         gram, _ = _gram(board, source)
@@ -119,7 +124,7 @@ def _singular_values(board: Board, node: Node, label: str) -> Iterator[str]:
 def _low_rank(board: Board, node: Node, label: str) -> Iterator[str]:
     source, kept = node.args[0], int(board.value(node.args[1]))
     A = board.symbols.write(source)
-    board.labels[node] = label or f"{A.as_factor()}_{{{kept}}}"
+    board.call(node, label, "B")
     gram, is_tall = _gram(board, source)
     if kept != 1 or not by_hand(board, source, node, apply("eigenvalues", gram)):
         lead = f"Keep the terms of the SVD of ${A.text}$ with the {kept} largest singular values:"
@@ -127,12 +132,12 @@ def _low_rank(board: Board, node: Node, label: str) -> Iterator[str]:
         return
     yield from _spectrum(board, apply("eigenvalues", gram))
     v = constant(board.value(apply("eigenvectors", gram))[:, -1])
-    board.labels[v] = "v"
+    letter = board.call(v, "", "v")
     line = apply("/", apply("outer", v, v), apply("@", v, v))
     formula = apply("@", source, line) if is_tall else apply("@", line, source)
     lead = (
-        f"An eigenvector for the largest is $v = {board.f.row(v.value)}$. The nearest matrix of "
-        f"rank 1 projects each {'row' if is_tall else 'column'} of ${A.text}$ onto it:"
+        f"An eigenvector for the largest is ${letter} = {board.f.row(v.value)}$. The nearest "
+        f"matrix of rank 1 projects each {'row' if is_tall else 'column'} of ${A.text}$ onto it:"
     )
     numbers = [board.result(factor) for factor in formula.args]
     yield board.shown(lead, node, label, board.symbols(formula), r" \cdot ".join(numbers))
