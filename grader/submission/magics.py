@@ -24,12 +24,12 @@ def without_cell_magic(source: str, cell: int | None, notes: list[str]) -> str:
     """The Python of a cell."""
     if source.lstrip().startswith((">>> ", "In [")):
         source = _PROMPT.sub("", source)
-    if not (magic := _CELL_MAGIC.match(source)):
-        return source
-    above, name, options = magic.groups()
-    body = source[magic.end() :]
-    if name in RUNS_ITS_CODE:
-        return without_cell_magic(above + body, cell, notes)
+    above, position = "", 0
+    while (magic := _CELL_MAGIC.match(source, position)) and magic[2] in RUNS_ITS_CODE:
+        above, position = above + magic[1], magic.end()
+    if not magic:
+        return above + source[position:]
+    above, name, options, body = above + magic[1], magic[2], magic[3], source[magic.end() :]
     if name in WRITES_A_FILE:
         arguments = name, options.strip(), body.removeprefix("\n") + "\n"
         return f"{above}get_ipython().run_cell_magic{arguments!r}" + "\n" * body.count("\n")

@@ -13,6 +13,7 @@ from grader.submission.splitting import parse
 from grader.submission.strings import STRING, as_meant
 from grader.submission.writings import Position, Writings
 
+_MOST_ANSWERS_IN_A_CELL = 200  # any more are left to Python
 _HEAD = re.compile(rf"(?m)^([ \t]*+)({NAME})[ \t]*+(?:: *+str *+)?[=:](?!=)[ \t]*+")
 _GAP = r"(?:\s|\\\n)*+"
 _BEFORE_STRINGS = re.compile(rf"(?:\.{{3}})?{_GAP}(\(?){_GAP}")
@@ -33,10 +34,12 @@ def with_plain_strings(cell: Cell, kinds: Kinds) -> Cell:
     """Each written answer as one valid string, so that none of its lines is taken for code."""
     if not cell.is_code:
         return cell
-    source, pieces, position = cell.source, [], 0
+    source, pieces, position, answers = cell.source, [], 0, 0
     while head := _HEAD.search(source, position):
         kind = kinds.get(head[2].casefold())
-        found = _answer(source, head.end(), kinds) if kind and kind.by_hand else None
+        found = None
+        if kind and kind.by_hand and (answers := answers + 1) <= _MOST_ANSWERS_IN_A_CELL:
+            found = _answer(source, head.end(), kinds)
         if found is None:
             pieces.append(source[position : head.end()])
             position = head.end()
@@ -134,15 +137,15 @@ def _note_assignments(
 ) -> None:
     """`why = A is invertible` is Python, so its words are kept in case it gives no text."""
     source = cell.source
-    for head in _HEAD.finditer(source):
-        if (name := head[2].casefold()) in names:
-            line = source.count("\n", 0, head.start()) + 1
-            places[name] = (cell.number, 0) if cell.number else (0, line)
-            rest = source[head.end() :]
-            string = STRING.match(rest.lstrip("rf"))
-            words = cleandoc(as_meant(string)) if string else rest.partition("\n")[0]
-            if not is_placeholder(words):
-                texts[name] = words
+    last = {head[2].casefold(): head for head in _HEAD.finditer(source)}
+    for name in names & last.keys():
+        line = source.count("\n", 0, last[name].start()) + 1
+        places[name] = (cell.number, 0) if cell.number else (0, line)
+        rest = source[last[name].end() :]
+        string = STRING.match(rest.lstrip("rf"))
+        words = cleandoc(as_meant(string)) if string else rest.partition("\n")[0]
+        if not is_placeholder(words):
+            texts[name] = words
 
 
 def _titled(cell: Cell, names: Set[str]) -> tuple[str, str] | None:

@@ -86,7 +86,7 @@ class Dialogue:
         wording = self.round.wording
         self.console.line("\n" + click.style("Worked solution", bold=True) + "\n")
         self.console.markdown(wording.solution)
-        if not self.round.wants_code:
+        if self.round.parts and not self.round.wants_code:
             self.console.line()
             views.keys(self.console, self.round, self.round.parts)
         for part in self.round.written:
@@ -119,13 +119,13 @@ class Dialogue:
             self.console.say(advice, "  ", dim=True)
 
     def _written(self, part: PartWording) -> None:
-        self.console.line()
-        self.console.markdown(part.prompt)
+        if part.prompt:
+            self._question(part)
+        else:
+            self.console.line()
         self.console.say("Work it out on paper. Enter shows the model answer.", dim=True)
-        while command := command_in(line := self.console.ask("> ")):
+        while command := command_in(self.console.ask("> ")):
             self._command(command, part)
-        if line.strip() and not self.console.interactive:
-            self.console.give_back(line)
         if model := self.round.wording.rubric.part(part.name).key:
             self.console.line("\n" + click.style("Model answer", bold=True))
             self.console.markdown(model)
@@ -136,7 +136,8 @@ class Dialogue:
         lead = f"{names.index(part.name) + 1}/{len(names)}  " if len(names) > 1 else ""
         self.console.line()
         self.console.markdown(part.prompt, click.style(lead, fg="cyan", bold=True))
-        self.console.say(f"Answer with {part.form}.", " " * len(lead), dim=True)
+        if part.name in self.round.parts:
+            self.console.say(f"Answer with {part.form}.", " " * len(lead), dim=True)
 
     def _answer(self, part: PartWording) -> str:
         """Asks until there is an answer that can be read."""

@@ -78,6 +78,7 @@ class TerminalQuiz:
         before = self.progress()
         dialogue = Dialogue(current, self.console, self.workbench, self._save, self._obey)
         dialogue.run(f"{self.seed}/{self._dealt}")
+        self._problems += not current.parts
         self._news(before, self.progress())
         self._pause(dialogue)
 

@@ -130,7 +130,9 @@ def report(console: Console, progress: Progress) -> None:
 def standing(console: Console, progress: Progress) -> None:
     waiting = len(progress.revisits)
     revisits = f" {counted(waiting, 'mistake')} to revisit." if waiting else ""
-    console.say(f"Mastered: {progress.mastered} of {counted(progress.skills, 'skill')}.{revisits}")
+    if progress.skills:
+        skills = counted(progress.skills, "skill")
+        console.say(f"Mastered: {progress.mastered} of {skills}.{revisits}")
     console.say(f"Next: {progress.next.exercise.title}")
 
 
