@@ -1,5 +1,6 @@
 """Every way to read a typed numeric answer, and the choice between them."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,6 +18,10 @@ from grader.answers.writing import show_numbers
 Decimal = Literal["point", "comma"] | None
 Commas = Literal["entries", "decimals", "thousands"]  # what a comma between two digits parts
 
+_ENTRY = r"-?\d{1,99}+(?:\.\d{1,99}+|/\d{1,99}+)?"
+_PLAIN = re.compile(rf"(?>(?:\[{{0,2}}+{_ENTRY}\]{{0,2}}+(?:, |\Z))+)", re.ASCII)
+_QUOTIENT = re.compile(r"(\d++)/(\d++)")
+_LONGEST_PLAIN = 100_000
 _TIGHT_COMMA = re.compile(r"\d,\d")
 _LOOSE_COMMA = re.compile(r"\d,\s++[-+\d√s]")
 _NO_PYTHON_PAIR = re.compile(r"\d,0\d|^[(\[]-?0,\d{3,}+[)\]]$")
@@ -57,6 +62,8 @@ def readings(text: str, decimal: Decimal = None, *, lone_entry: bool = False) ->
 
     `lone_entry` says that a list of one number is due, so that `[0,5]` may hold a decimal comma.
     """
+    if plain := _plain(text):
+        return [plain]
     text = notation(text)
     has_commas = bool(_TIGHT_COMMA.search(text))
     errors: list[Unreadable] = []
@@ -77,6 +84,19 @@ def readings(text: str, decimal: Decimal = None, *, lone_entry: bool = False) ->
     if not found:
         raise next((error for error in errors if isinstance(error, NoValue)), errors[0])
     return found
+
+
+def _plain(text: str) -> Parse | None:
+    """Most answers are JSON but for their fractions, and have one reading."""
+    if len(text) > _LONGEST_PLAIN or not _PLAIN.fullmatch(text):
+        return None
+    try:
+        decimals = _QUOTIENT.sub(lambda q: repr(float(q[1]) / float(q[2])), text)
+        value = json.loads(decimals, parse_int=float)
+        array = as_array(value)
+    except (ValueError, ZeroDivisionError, RecursionError, Unreadable):
+        return None
+    return Parse(value, array, "entries", is_python=True) if array.ndim <= 2 else None
 
 
 def _respellings(text: str, *, has_commas: bool) -> Iterator[tuple[str, Commas]]:
