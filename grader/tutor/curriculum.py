@@ -14,7 +14,10 @@ from grader.support.errors import UserError
 from grader.wording import Wording, word
 
 # The built-in sets that make up the course, in teaching order.
-FAMILIES = ("least-squares", "projections", "subspaces", "definiteness")
+COURSE = (
+    *("least-squares", "derivations", "projections", "subspaces"),
+    *("orthogonality", "definiteness", "eigenvalues", "models"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,4 +120,4 @@ def topic_of(name: str, spec: Spec, code: bool = True) -> Topic:
 
 def course() -> list[Topic]:
     sets = built_in_sets()
-    return [topic_of(name, load_spec(sets[name]), code=False) for name in FAMILIES]
+    return [topic_of(name, load_spec(sets[name]), code=False) for name in COURSE]

@@ -20,10 +20,12 @@ def test_an_expert_masters_the_whole_course_in_teaching_order():
         dealt.append(course.play(expert))
         assert len(dealt) < 200
     order = [topic for topic, _ in groupby(each.exercise.id.split("/")[0] for each in dealt)]
-    assert order == ["least-squares", "projections", "subspaces", "definiteness"]
-    assert {each.exercise.type for each in dealt} == set(
-        dealt[0].exercise.spec.catalog.type_names()
-    )
+    assert order == [
+        *("least-squares", "derivations", "projections", "subspaces"),
+        *("orthogonality", "definiteness", "eigenvalues", "models"),
+    ]
+    types = dealt[0].exercise.spec.catalog.type_names()
+    assert {each.exercise.type for each in dealt} == {*types, "question"}
     assert all(r.status == "correct" for each in dealt for r in each.state.results.values())
     for topic in progress(course.tutor, course.learner).topics:
         assert topic.mastery == 1
