@@ -102,7 +102,7 @@ class Catalog:
         if not self.plugins:
             return
         for name, rubric in self.authors_types().items():
-            if name in (*built_in_types(), CODE):
+            if name in (*built_in_types(), *FAMILIES):
                 raise UserError(f"`{name}` is a built-in type. Give yours another `name`.")
             for needed in ("summary", "Options", "Given", "draw", "default_ask"):
                 if not hasattr(rubric, needed):
