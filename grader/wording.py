@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from jinja2 import Template, pass_context
@@ -28,6 +29,8 @@ from grader.typeset.figures import link_figures
 
 _DIGITS_IN_A_SOLUTION, _DIGITS_UNDER_A_SET_TOLERANCE = 6, 14
 _STATEMENT = re.compile(r"\{\{-?\s*statement\b")
+
+_recent: "WeakKeyDictionary[Catalog, dict[str, Wording]]" = WeakKeyDictionary()
 
 
 @pass_context
@@ -180,11 +183,16 @@ class Wording:
 
     @cached_property
     def data(self) -> dict[str, str]:
-        return datafiles.csv_files(self.givens)
+        return datafiles.files(self.problem, self.rubric.data_files)
 
 
 def word(problem: Problem, conventions: Conventions, catalog: Catalog) -> Wording:
-    return Wording(problem, conventions, catalog)
+    """The latest is kept, so that fixed data is worded once for a whole class."""
+    recent = _recent.setdefault(catalog, {})
+    kept = recent.get(problem.id)
+    if kept is None or kept.rubric is not catalog.rubric(problem, conventions):
+        kept = recent[problem.id] = Wording(problem, conventions, catalog)
+    return kept
 
 
 def ground_rules(conventions: Conventions) -> str:

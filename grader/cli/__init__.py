@@ -82,7 +82,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Worker processes would otherwise import a `random.py` that lies in the current folder.
     os.environ["PYTHONSAFEPATH"] = "1"
-    gc.set_threshold(50_000)  # imports and grading make many objects, and few cycles
+    gc.set_threshold(500_000)  # imports and grading make many objects, and few cycles
     try:
         grade(prog_name="grade")
     finally:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.gradebook.records import StudentRecord
-from grader.marking.marks import as_answer
+from grader.marking.rubric import as_answer
 from grader.marking.tolerance import Floats, allowance
 from grader.model.problems import Problem
 from grader.release import Release

@@ -1,24 +1,17 @@
 """Fills the templates in templates/gradebook/. A printed value stays text."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from grader.model.result import format_points
 from grader.support import templating
 from grader.support.phrases import counted, percent, some
 
-_CODE = re.compile(r"`([^`\n]+)`")
 _INITIALISM = re.compile(r"\b(rhs|rms|rref|svd|qr|pd|psd)\b")
-
-
-@lru_cache(maxsize=1024)
-def prose(text: str) -> Markup:
-    """A plain message, with the names that it quotes in backticks set as code."""
-    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
 
 def _mistake(name: str) -> str:
@@ -35,7 +28,7 @@ def _styles(*names: str) -> Markup:
 def _environment() -> Environment:
     environment = templating.own_pages()
     environment.filters |= {
-        "prose": prose,
+        "prose": templating.prose,
         "points": format_points,
         "percent": percent,
         "counted": lambda number, noun: counted(f"{number:,}", noun),

@@ -27,7 +27,7 @@ class SheetProblem:
 
     def data_files(self) -> dict[str, bytes]:
         """What the starter loads. The judge supplies it, so that no student has to hand it in."""
-        files = datafiles.csv_files(datafiles.arrays(self.problem, self.rubric.given))
+        files = datafiles.files(self.problem, self.rubric.data_files)
         return {name: text.encode() for name, text in files.items()}
 
     def marks(self, answers: Mapping[str, object], form_only: bool = False) -> dict[str, Mark]:

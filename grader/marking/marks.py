@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from grader.answers import Unreadable, is_numeric
 from grader.marking.following import follow_through
 from grader.marking.rubric import Flaw, Part, Rubric
-from grader.marking.rubric import as_answer as as_answer
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import close
 from grader.model.result import NOT_ANSWERED, Mark, flawed

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from grader.answers import Kind, is_numeric
 from grader.generators import base, exact
+from grader.model import datafiles
 from grader.model.notation import Notation
 from grader.model.pictures import Picture
 from grader.model.problems import Conventions, Problem, Tolerance
@@ -219,6 +220,11 @@ class Rubric(Generic[GivenT]):
         changed._built = self._built | dict(parts)
         changed.parts = {name: changed.part(name) for name in self.ask}
         return changed
+
+    @cached_property
+    def data_files(self) -> dict[str, str]:
+        """The givens that are too large to print, as CSV, by the given's name."""
+        return datafiles.as_csv(self.given.arrays())
 
     @cached_property
     def parts(self) -> dict[str, Part]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.answers import is_numeric as is_numeric
+from grader.answers import is_numeric
 from grader.model.problems import Tolerance
 
 Floats = NDArray[np.float64]

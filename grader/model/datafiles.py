@@ -14,12 +14,13 @@ def arrays(problem: Problem, given: base.BaseGiven) -> dict[str, exact.Array]:
     return {f"{problem.id}_given_{name}": value for name, value in given.arrays().items()}
 
 
-def csv_files(named: Mapping[str, exact.Array]) -> dict[str, str]:
-    """The arrays that are too large to print, by file name."""
+def files(problem: Problem, tables: Mapping[str, str]) -> dict[str, str]:
+    return {f"{problem.id}_given_{name}.csv": text for name, text in tables.items()}
+
+
+def as_csv(named: Mapping[str, exact.Array]) -> dict[str, str]:
     return {
-        f"{name}.csv": "".join(
-            ",".join(map(numerals.decimal, np.atleast_1d(row))) + "\n" for row in value
-        )
+        name: "".join(",".join(map(numerals.decimal, np.atleast_1d(row))) + "\n" for row in value)
         for name, value in named.items()
         if numerals.is_large(value)
     }

@@ -38,7 +38,7 @@ def for_student(problem_set: ProblemSet, catalog: Catalog) -> ProblemSet:
         )
         if problem_set.self_check == "format" or not _is_built_in(problem, catalog):
             rubric = catalog.rubric(problem, problem_set)
-            files += datafiles.csv_files(datafiles.arrays(problem, rubric.given))
+            files += datafiles.files(problem, rubric.data_files)
             sealed = msgspec.to_builtins(seal(problem, problem_set, catalog))
             public = replace(public, points=None, parts={}, sealed=sealed)
             if problem_set.self_check == "format" and not rubric.runs_code:

@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -46,7 +47,13 @@ def _start_worker(function: Callable[[Any], Any]) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=die_with_parent, daemon=True).start()
-    gc.set_threshold(50_000)  # the work makes many objects, and few cycles
+    gc.set_threshold(500_000)  # the work makes many objects, and few cycles
+
+
+def _context() -> multiprocessing.context.BaseContext:
+    """A fork saves half a second, but is safe only where no other thread may hold a lock."""
+    is_alone = threading.active_count() == 1 and "typst" not in sys.modules
+    return multiprocessing.get_context("fork" if sys.platform == "linux" and is_alone else "spawn")
 
 
 def parallel_map(
@@ -56,9 +63,7 @@ def parallel_map(
     if processes <= 1:
         yield from map(function, items)
         return
-    pool = ProcessPoolExecutor(
-        processes, multiprocessing.get_context("spawn"), _start_worker, (function,)
-    )
+    pool = ProcessPoolExecutor(processes, _context(), _start_worker, (function,))
     waiting: deque[Future[Output]] = deque()
     try:
         for item in items:

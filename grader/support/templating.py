@@ -1,9 +1,10 @@
 """The one Jinja set-up: strict about names, and sandboxed where an instructor's folder is read."""
 
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -17,6 +18,7 @@ from jinja2 import (
     TemplateSyntaxError,
 )
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
 
 from grader.support.assets import NO_ASSETS, Assets
 from grader.support.errors import PLUGIN_PREFIX, UserError
@@ -56,6 +58,12 @@ def environment(assets: Assets = NO_ASSETS, **settings: Any) -> SandboxedEnviron
 def own_pages(**settings: Any) -> Environment:
     """A new one, for HTML templates that nobody can replace, which so need no slow sandbox."""
     return Environment(autoescape=True, **_settings(NO_ASSETS) | settings)
+
+
+@lru_cache(maxsize=1024)
+def prose(text: str) -> Markup:
+    """A plain message, with the names that it quotes in backticks set as code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _settings(assets: Assets) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from msgspec.structs import asdict
 
 from grader.answers import is_numeric
 from grader.generators import exact
-from grader.marking.marks import as_answer, mark_answers
-from grader.marking.rubric import Rubric
+from grader.marking.marks import mark_answers
+from grader.marking.rubric import Rubric, as_answer
 from grader.marking.tolerance import Floats, matches
 
 _MOST_ROWS = 30

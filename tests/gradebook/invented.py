@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grader.marking.marks import as_answer
-from grader.marking.tolerance import is_numeric
+from grader.answers import is_numeric
+from grader.marking.rubric import as_answer
 
 
 def slipped(key, rng):

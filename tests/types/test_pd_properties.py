@@ -2,7 +2,8 @@ import pytest
 from grader.generators._claims import CLAIMS
 
 from grader.generators import draws
-from grader.marking.marks import as_answer, mark_answers
+from grader.marking.marks import mark_answers
+from grader.marking.rubric import as_answer
 from grader.spec.issuer import Issuer
 from grader.support.errors import UserError
 from grader.typeset import to_text

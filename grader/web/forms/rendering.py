@@ -5,7 +5,6 @@ from functools import cache
 from jinja2 import Environment
 from markupsafe import Markup
 
-from grader.gradebook.pages import prose
 from grader.model.result import format_points
 from grader.support import templating
 from grader.support.phrases import counted, percent
@@ -21,7 +20,7 @@ def environment() -> Environment:
         "counted": lambda number, noun: counted(format_points(number), noun),
         "percent": percent,
         "points": format_points,
-        "prose": prose,
+        "prose": templating.prose,
         "typeset": lambda markdown, inline=False: Markup(to_html(markdown, inline=inline)),
     }
     pages.globals |= {
