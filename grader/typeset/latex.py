@@ -11,7 +11,7 @@ from grader.typeset.tex_writer import TexWriter
 
 _READ_AS_AN_OPTION = re.compile(r"^(\\hline |)(?=[\[*]|$)")  # by the `\\` before it
 _FIGURE = (
-    r"\begin{center}\sbox0{\includegraphics{FILE}}"
+    r"\nopagebreak\begin{center}\sbox0{\includegraphics{FILE}}"
     r"\ifdim\ht0>8cm \sbox0{\resizebox{!}{8cm}{\usebox0}}\fi\fit{\usebox0}\end{center}"
 )
 _WRAPPERS = {"em": "emph", "strong": "textbf", "heading": "subsubsection*"}

@@ -19,7 +19,7 @@ from grader.model.result import format_points
 from grader.model.stamp import Stamp
 from grader.support import templating
 from grader.support.assets import Assets
-from grader.typeset import escape_markdown, svg, to_text
+from grader.typeset import svg, to_text
 from grader.typeset.figures import link_figures
 from grader.typeset.markdown import FIGURE
 from grader.wording import PartWording, Wording, ground_rules, word
@@ -106,7 +106,7 @@ class SheetPart:
         declared = self.wording.wording.rubric.declared[self.wording.name]
         scale = self.wording.points / declared.weight if declared.weight else 0
         return [
-            f"{escape_markdown(text)} ({format_points(worth * scale)})"
+            f"{text} ({format_points(worth * scale)})"
             for text, worth in declared.rubric_items
         ]
 
@@ -121,8 +121,11 @@ class SheetPart:
     def key(self) -> str:
         """A root comes with its decimals, which a student may have written instead."""
         if self.is_written:
-            listed = "\n".join(f"- {item}" for item in self.rubric_items)
-            return f"{self.model_answer}\n\n**Rubric**\n\n{listed}" if listed else self.model_answer
+            is_worked = self.model_answer and self.model_answer in self.wording.wording.solution
+            said = ["See the solution below." if is_worked else self.model_answer]
+            if items := self.rubric_items:
+                said += ["**Rubric**", "\n".join(f"- {item}" for item in items)]
+            return "\n\n".join(said)
         key, rubric = self.wording.key, self.wording.wording.rubric
         value = rubric.part(self.wording.name).key
         if isinstance(value, exact.Surd) and r"\sqrt" in key:
