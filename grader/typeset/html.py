@@ -81,7 +81,7 @@ def _element(element: Element) -> str:
         case "text":
             return escape(element.text, quote=False)
         case "math" | "display":
-            return formula_html(element.formula, element.kind == "display")
+            return _formula(element)
         case "figure":
             return (
                 f'<img class="figure" src="{escape(element.text)}" alt="{escape(element.words)}">'
@@ -108,6 +108,11 @@ def _element(element: Element) -> str:
             return f'<{element.kind} class="{ALIGNMENTS[element.text]}">{inner}</{element.kind}>'
     tag = _TAGS.get(element.kind, element.kind)
     return f"<{tag}>{inner}</{tag}>"
+
+
+@lru_cache(maxsize=4096)
+def _formula(element: Element) -> str:
+    return formula_html(element.formula, element.kind == "display")
 
 
 def _formulas(row: Row) -> list[Row]:

@@ -36,7 +36,7 @@ _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\ue001]")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Element:
     """Blocks: paragraph, display, heading, bullet_list, ordered_list, list_item, blockquote,
     fence, hr, figure, table, tr, th, td. In a line: text, math, code_inline, em, strong, link,
@@ -130,9 +130,8 @@ def _elements(tokens: "Iterator[Token]", formulas: Sequence[re.Match[str]]) -> l
             elif kind in ("thead", "tbody"):
                 elements += children
             else:
-                for child in children:
-                    if child.kind == "display" and kind not in ("list_item", "blockquote"):
-                        child.kind = "math"
+                if kind not in ("list_item", "blockquote"):
+                    children = [_in_line(child) for child in children]
                 align = str(token.attrs.get("style", "l")).removeprefix("text-align:")[0]
                 detail = {
                     "link": token.attrs.get("href"),
@@ -150,14 +149,23 @@ def _elements(tokens: "Iterator[Token]", formulas: Sequence[re.Match[str]]) -> l
             for place, piece in enumerate(_PLACEHOLDER.split(token.content)):
                 if place % 2 and int(piece) < len(formulas):
                     display, inline = formulas[int(piece)].group("display", "inline")
-                    formula = tex.parse((display or inline).strip("\n"))
-                    elements.append(Element("display" if display else "math", formula=formula))
+                    elements.append(_formula((display or inline).strip("\n"), bool(display)))
                 elif piece:
                     elements.append(Element("text", text=piece))
         else:
             code = _PLACEHOLDER.sub(lambda match: formulas[int(match[1])][0], token.content)
             elements.append(Element(kind, text=code.removesuffix("\n")))
     return elements
+
+
+@lru_cache(maxsize=4096)
+def _formula(source: str, is_display: bool) -> Element:
+    """Most formulas are the same in every variant, and so are one element, which writers cache."""
+    return Element("display" if is_display else "math", formula=tex.parse(source))
+
+
+def _in_line(element: Element) -> Element:
+    return Element("math", formula=element.formula) if element.kind == "display" else element
 
 
 def _split_at_displays(line: list[Element]) -> list[Element]:

@@ -1,6 +1,7 @@
 """Wording as HTML that needs no style sheet, with formulas in the TeX that MathJax 2 and 3 read."""
 
 import re
+from functools import lru_cache
 from html import escape
 
 from grader.typeset import symbols
@@ -17,6 +18,7 @@ _SIGNS |= {"^": r"\hat{}", "~": r"\sim "}
 _CLASSES = {"open": "mathopen", "close": "mathclose"}
 
 
+@lru_cache(maxsize=512)
 def platform_html(markdown: str, inline: bool = False) -> str:
     """With `inline`, a text of one paragraph comes without its <p>."""
     blocks = parse(markdown)
@@ -24,6 +26,7 @@ def platform_html(markdown: str, inline: bool = False) -> str:
     return _elements(blocks[0].children if lone else blocks)
 
 
+@lru_cache(maxsize=4096)
 def plain_html(text: str) -> str:
     """A tag inside a would-be delimiter keeps MathJax from reading text as a formula."""
     return _DELIMITER.sub(r"<span>\g<0></span>", escape(text, quote=False))
@@ -38,11 +41,8 @@ def _element(element: Element) -> str:
     match element.kind:
         case "text":
             return plain_html(element.text)
-        case "math":
-            return _formula(element.formula)
-        case "display":  # as inline formulas, which wrap on a narrow screen
-            pieces = (_formula(row, r"\displaystyle ") for row in split_at_gaps(element.formula))
-            return f'<p style="text-align: center; overflow-x: auto">{" ".join(pieces)}</p>\n'
+        case "math" | "display":
+            return _formula(element)
         case "figure":
             picture = f'src="{escape(element.text)}" alt="{escape(element.words)}"'
             return f'<img {picture} style="{_FIGURE_STYLE}">'
@@ -69,7 +69,16 @@ def _element(element: Element) -> str:
     return f"<{tag}>{inner}</{tag}>"
 
 
-def _formula(row: Row, style: str = "") -> str:
+@lru_cache(maxsize=4096)
+def _formula(element: Element) -> str:
+    """A display is set as inline formulas, which wrap on a narrow screen."""
+    if element.kind == "math":
+        return _inline(element.formula)
+    pieces = (_inline(row, r"\displaystyle ") for row in split_at_gaps(element.formula))
+    return f'<p style="text-align: center; overflow-x: auto">{" ".join(pieces)}</p>\n'
+
+
+def _inline(row: Row, style: str = "") -> str:
     return rf"\({style}{escape(_row(row), quote=False)}\)"
 
 
@@ -80,6 +89,7 @@ def _sign(character: str) -> str:
     return f"{command} " if command else character
 
 
+@lru_cache(maxsize=4096)
 def _atom(atom: Atom) -> str:
     if atom.kind == "text":  # MathJax has no escapes inside text, so such signs stand outside it
         pieces = re.split(r"([{}$\\])", atom.text)

@@ -1,6 +1,7 @@
 """A formula's tree as TeX. LaTeX and MathJax differ in the details that are left open."""
 
 from abc import ABC, abstractmethod
+from functools import lru_cache
 
 from grader.typeset.formula import (
     Atom,
@@ -28,6 +29,9 @@ class TexWriter(ABC):
     def stacked(self, base: str, scripts: Scripts) -> str: ...
     @abstractmethod
     def table(self, table: Tabular) -> str: ...
+
+    def __init__(self) -> None:
+        self._table = lru_cache(maxsize=512)(self.table)  # a solution repeats its matrices
 
     def row(self, row: Row) -> str:
         written = "".join(map(self.node, row))
@@ -70,4 +74,4 @@ class TexWriter(ABC):
                 left, right = (self.sign(side) if side else "." for side in (left, right))
                 return rf"\left{left}{self.row(body)}\right{right}"
             case Tabular():
-                return self.table(node)
+                return self._table(node)

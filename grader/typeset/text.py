@@ -76,6 +76,8 @@ def _beside(boxes: list[_Box]) -> _Box:
 
 
 def _row(row: Row) -> _Box:
+    if len(row) == 1 and isinstance(row[0], Atom):
+        return _atom(row[0])
     boxes = []
     previous = ""
     for place, node in enumerate(row):
@@ -124,12 +126,18 @@ def _script(row: Row, small: dict[str, str], mark: str) -> str:
     return mark + (text if len(row) == 1 else f"({text})")
 
 
+@lru_cache(maxsize=4096)
+def _atom(atom: Atom) -> _Box:
+    text = atom.text
+    if atom.font == "mathbb":
+        text = "".join(symbols.styled(character, atom.font) for character in text)
+    return _Box([text.replace("⋅", "·").replace("⟂", "⊥")])
+
+
 def _node(node: Node) -> _Box:
+    if isinstance(node, Atom):
+        return _atom(node)
     match node:
-        case Atom(_, text, font):
-            if font == "mathbb":
-                text = "".join(symbols.styled(character, font) for character in text)
-            return _Box([text.replace("⋅", "·").replace("⟂", "⊥")])
         case Space(ems):
             return _Box([" " * (0 if ems < 0.2 else 1 if ems < 1 else 3)])
         case Group([Atom("punct" | "rel", text)]):
@@ -178,6 +186,7 @@ def _delimiter(symbol: str, around: _Box) -> _Box:
     return _Box([top, *[middle] * (height - 2), bottom], around.axis)
 
 
+@lru_cache(maxsize=512)
 def _table(table: Tabular) -> _Box:
     cells = [[_row(cell) for cell in row] for row in table.rows]
     widths = [max(cell.width for cell in column) for column in zip(*cells, strict=True)]
@@ -216,11 +225,16 @@ def _display(row: Row, width: int) -> list[str]:
     return lines
 
 
+@lru_cache(maxsize=4096)
+def _boxed(element: Element) -> _Box:
+    return _row(element.formula)
+
+
 def _spans(line: Iterable[Element]) -> Iterator[str | Row]:
     """The text of a paragraph, and between it the formulas that take several lines."""
     for element in line:
         if element.kind == "math":
-            box = _row(element.formula)
+            box = _boxed(element)
             if len(box.lines) > 1:
                 yield element.formula
             else:
@@ -238,6 +252,7 @@ def _spans(line: Iterable[Element]) -> Iterator[str | Row]:
                 yield f" ({element.text})"
 
 
+@lru_cache(maxsize=1024)
 def _wrap(text: str, width: int) -> list[str]:
     lines: list[str] = []
     used = 0

@@ -88,10 +88,8 @@ def _element(element: Element) -> str:
     match element.kind:
         case "text":
             return _MARKUP.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", element.text)
-        case "math":
-            return _inline(element.formula)
-        case "display":
-            return "\n".join(map(_display, measure.lines(element.formula)))
+        case "math" | "display":
+            return _formula(element)
         case "figure":
             return _FIGURE.format(typst_string(element.text), typst_string(element.words))
         case "code_inline":
@@ -129,6 +127,13 @@ def _data(table: Element) -> str:
         f"table.hline(stroke: 0.4pt), {''.join(rows)}table.hline(stroke: 0.8pt))))"
     )
     return _SHRINK_TO_FIT.format(markup) if len(table.children[0].children) > 8 else markup
+
+
+@lru_cache(maxsize=4096)
+def _formula(element: Element) -> str:
+    if element.kind == "math":
+        return _inline(element.formula)
+    return "\n".join(map(_display, measure.lines(element.formula)))
 
 
 def _inline(row: Row) -> str:

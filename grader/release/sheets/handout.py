@@ -71,17 +71,17 @@ class SheetPart:
     letter: str  # empty if it is the only part
     wording: PartWording
 
-    @property
+    @cached_property
     def _kind(self) -> Kind:
         return self.wording.wording.rubric.part(self.wording.name).kind
 
-    @property
+    @cached_property
     def name(self) -> str:
         """What answers it in a student's file."""
         wording = self.wording.wording
         return wording.rubric.names_of(wording.problem, self.wording.name)[1]
 
-    @property
+    @cached_property
     def lettered_prompt(self) -> str:
         return f"({self.letter}) {self.wording.prompt}" if self.letter else self.wording.prompt
 
@@ -105,10 +105,7 @@ class SheetPart:
         """In Markdown, each with its points."""
         declared = self.wording.wording.rubric.declared[self.wording.name]
         scale = self.wording.points / declared.weight if declared.weight else 0
-        return [
-            f"{text} ({format_points(worth * scale)})"
-            for text, worth in declared.rubric_items
-        ]
+        return [f"{text} ({format_points(worth * scale)})" for text, worth in declared.rubric_items]
 
     @property
     def has_many_answers(self) -> bool:

@@ -19,6 +19,7 @@ from grader.typeset.markdown import one_line, portable
 from grader.typeset.typst import typst_string
 
 
+@lru_cache(maxsize=1024)
 def _comment(markdown: str) -> str:
     lines = typeset.to_text(markdown, STARTER_WIDTH).split("\n")
     return "\n".join(f"# {line}".rstrip() for line in lines)
@@ -44,6 +45,7 @@ _PAINTERS: dict[str, Callable[[DrawnPicture], str]] = {
 }
 
 
+@lru_cache(maxsize=256)
 def _points(amount: float, unit: bool = True) -> str:
     number = format_points(amount)
     return counted(number, "point") if unit else number
@@ -63,7 +65,7 @@ def _environment(suffix: str, assets: Assets) -> SandboxedEnvironment:
         picture=lambda figure: Markup(_PAINTERS[suffix](figure)),
         quoted=lambda text: Markup(typst_string(one_line(text))),
         points=_points,
-        comment=lambda text: Markup(_comment(typeset.escape_markdown(text))),
+        comment=lru_cache(1024)(lambda text: Markup(_comment(typeset.escape_markdown(text)))),
     )
     return environment
 

@@ -1,6 +1,7 @@
 """The file that a student fills in, as a script or as plain text, and the same filled in."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 from markupsafe import Markup
@@ -14,6 +15,8 @@ IMPORTS = "from math import inf, sqrt\n\nimport numpy as np"
 
 
 def _number(entry: Fraction | exact.Surd) -> str:
+    if isinstance(entry, Fraction) and entry.denominator == 1:
+        return str(entry.numerator)
     return decimal(entry) if decimals_needed(exact.number(entry)) is not None else str(entry)
 
 
@@ -33,11 +36,15 @@ def _value(name: str, array: exact.Array, section: Section) -> str:
     return f"np.array({listed}, dtype=float)"
 
 
+@lru_cache(maxsize=64)  # for the other starters, and the solutions
+def _values(section: Section) -> dict[str, str]:
+    return {name: _value(name, array, section) for name, array in section.wording.givens.items()}
+
+
 def given_lines(section: Section, handout: Handout) -> list[Markup]:
     """A line of Python for each given."""
     lines = []
-    for name, array in section.wording.givens.items():
-        value = _value(name, array, section)
+    for name, value in _values(section).items():
         while name in handout.answer_names:
             name += "_"
         lines.append(Markup(f"{name} = {value}"))
