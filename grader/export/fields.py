@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.answers import Kind, Layout, Typed, is_numeric
-from grader.marking.marks import mark_answers
+from grader.answers import Kind, Layout, is_numeric
+from grader.marking.marks import mark_values
 from grader.marking.rubric import Part, Rubric
 from grader.marking.tolerance import allowance
 from grader.model.numerals import MOST_COLUMNS_SHOWN, MOST_ROWS_SHOWN, is_large
@@ -57,11 +57,14 @@ def _shape(layout: Layout) -> tuple[int, ...]:
 
 def _mark(rubric: Rubric[Any], name: str, answer: Any) -> Mark:
     part = rubric.part(name)
-    alone = {name: sorted(answer) if isinstance(answer, frozenset) else answer}
-    mark = mark_answers(rubric, alone)[name]
+    mark = mark_values(rubric, {name: answer})[name]
     if part.verify and len(rubric.ask) > 1:
-        keys = {other: Typed(p.kind.source(p.key)) for other, p in rubric.parts.items()}
-        if mark_answers(rubric, keys | alone)[name].share != mark.share:
+        keys = {
+            other: each.answer
+            for other, each in rubric.parts.items()
+            if each.kind.numeric or each.kind.layout.is_choice
+        }
+        if mark_values(rubric, keys | {name: answer})[name].share != mark.share:
             raise Unmarkable("its mark depends on the student's other answers")
     return mark
 
@@ -141,7 +144,7 @@ def _target(rubric: Rubric[Any], answer: Any, credit: float = 1.0, feedback: str
 
 def _mistakes(rubric: Rubric[Any], name: str, shape: tuple[int, ...]) -> Iterator[Target]:
     answers = (mistake.answer for mistake in rubric.part(name).slips)
-    distinct = {tuple(np.ravel(answer)): answer for answer in answers if _fills(answer, shape)}
+    distinct = {np.asarray(answer).tobytes(): answer for answer in answers if _fills(answer, shape)}
     for answer in distinct.values():
         if (mark := _mark(rubric, name, answer)).status != "correct":
             yield _target(rubric, answer, mark.share, mark.feedback)

@@ -69,7 +69,15 @@ def parse(source: str) -> Row:
 @lru_cache(maxsize=512)
 def _matrix_of_numbers(body: str) -> Tabular:
     """A solution shows the same few matrices in many formulas."""
-    return _Parser(body).table("matrix")
+    rows = [[_cell(cell.strip()) for cell in row.split("&")] for row in body.split("\\\\")]
+    if len({len(row) for row in rows}) > 1 or not rows[-1][-1]:
+        return _Parser(body).table("matrix")
+    return Tabular("matrix", rows, "r" * len(rows[0]))
+
+
+@lru_cache(maxsize=4096)
+def _cell(number: str) -> Row:
+    return _Parser(number).row()
 
 
 class _Parser:

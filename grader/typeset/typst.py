@@ -87,7 +87,7 @@ def _line(elements: list[Element]) -> str:
 def _element(element: Element) -> str:
     match element.kind:
         case "text":
-            return _MARKUP.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", element.text)
+            return _escaped(element.text)
         case "math" | "display":
             return _formula(element)
         case "figure":
@@ -115,6 +115,11 @@ def _element(element: Element) -> str:
         case "table":
             return _data(element)
     return _line(element.children)
+
+
+@lru_cache(maxsize=4096)
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
 
 
 def _data(table: Element) -> str:

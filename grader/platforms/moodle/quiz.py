@@ -4,7 +4,6 @@ import base64
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import groupby, islice
 
 from markupsafe import Markup
@@ -148,14 +147,9 @@ def _cloze(
 
 
 def _weighted(points: dict[str, float], gaps: dict[str, list[Gap]], width: int) -> list[str]:
-    whole = sum(points.values())
-    parts = {
-        name: Fraction(worth / whole if whole else 1).limit_denominator(1000)
-        for name, worth in points.items()
-    }
-    flat = [(gap, parts[name] * gap.share) for name, part in gaps.items() for gap in part]
-    weights = whole_weights([share for _, share in flat])
-    return [gap.written(weight, width) for (gap, _), weight in zip(flat, weights, strict=True)]
+    shares = tuple((points[name], tuple(gap.share for gap in own)) for name, own in gaps.items())
+    flat = (gap for own in gaps.values() for gap in own)
+    return [gap.written(n, width) for gap, n in zip(flat, whole_weights(shares), strict=True)]
 
 
 def _laid_out(field: Field, places: list[Markup]) -> _Answer:

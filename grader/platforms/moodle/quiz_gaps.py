@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
@@ -58,6 +60,7 @@ class Gap:
         return f"{{{weight}:{self.type}:{alternatives}}}"
 
 
+@lru_cache(maxsize=4096)
 def _protected(text: str) -> str:
     """Moodle decodes entities once on import, and what is left is shown as HTML. An entity's own
     `#` would end an answer."""
@@ -91,16 +94,23 @@ def _shares(key: Target, is_padded: bool) -> list[Fraction]:
     """Equal, except that the 0s and 1s of an echelon form earn little, as anyone can guess them."""
     size = key.values.size
     for guessed in (np.isin(key.values, (0, 1)), key.values == 0) if is_padded else ():
-        if _FOR_PADDING * size < (count := int(guessed.sum())) < size:
+        if _FOR_PADDING * size < (many := int(guessed.sum())) < size:
             return [
-                _FOR_PADDING / count if one else (1 - _FOR_PADDING) / (size - count)
+                _FOR_PADDING / many if one else (1 - _FOR_PADDING) / (size - many)
                 for one in guessed
             ]
     return [Fraction(1, size)] * size
 
 
-def whole_weights(shares: Sequence[Fraction]) -> list[int]:
-    """Whole numbers in the same proportions, exactly unless that takes too many marks."""
+@lru_cache(maxsize=64)
+def whole_weights(parts: Sequence[tuple[float, Sequence[Fraction]]]) -> list[int]:
+    """From each part's points and its gaps' shares: exact, unless that takes too many marks."""
+    whole = sum(points for points, _ in parts)
+    shares = [
+        Fraction(points / whole if whole else 1).limit_denominator(1000) * share
+        for points, own in parts
+        for share in own
+    ]
     total = sum(shares)
     scale = Fraction(math.lcm(*(Fraction(share / total).denominator for share in shares)))
     scale = min(scale, Fraction(_MOST_MARKS - len(shares)))
@@ -120,12 +130,15 @@ def _dropdown(pick: Pick, share: Fraction) -> Gap:
 
 
 def _number(target: Target, place: int, percent: int, feedback: str = "") -> Alternative:
-    value, margin = target.values[place], target.margins[place]
+    answer, margin = _decimals(target.values.item(place), target.margins.item(place))
+    return Alternative(percent, answer, feedback, margin)
+
+
+@lru_cache(maxsize=4096)
+def _decimals(value: float, margin: float) -> tuple[str, str]:
     decimals = max(0, math.ceil(-math.log10(margin * EDGE) - 1e-3))
-    return Alternative(
-        percent,
+    return (
         np.format_float_positional(value, decimals, trim="-"),
-        feedback,
         np.format_float_positional(margin, 8, fractional=False, trim="-"),
     )
 
@@ -147,11 +160,12 @@ def _boxes(
     meet = (np.abs(values[:, None] - values) <= margins[:, None] + margins) & wrong
     own = wrong & (meet.sum(axis=1) == 1)
     percents = _percents(mistakes, shares, wrong, meet, own).tolist()
-    for place in places:
+    has_own, meetings = own.any(axis=1).tolist(), meet.transpose(2, 0, 1).tolist()
+    for place, is_wrong in enumerate(wrong.T.tolist()):
         answers: dict[str, Alternative] = {}
-        for index in np.flatnonzero(wrong[:, place]).tolist():
-            met = np.flatnonzero(meet[index, :, place]).tolist()
-            is_told_elsewhere = len(met) > 1 and own[met].any(axis=1).all()
+        for index in compress(count(), is_wrong):
+            met = list(compress(count(), meetings[place][index]))
+            is_told_elsewhere = len(met) > 1 and all(has_own[n] for n in met)
             said = dict.fromkeys(() if is_told_elsewhere else (mistakes[n].feedback for n in met))
             feedback = " Or: ".join(said)
             if len(places) > 1:
