@@ -14,7 +14,7 @@ from grader.catalog import Catalog
 from grader.generators import exact
 from grader.model.numerals import decimal
 from grader.model.pictures import Picture
-from grader.model.problems import ProblemSet
+from grader.model.problems import Problem, ProblemSet
 from grader.model.result import format_points
 from grader.model.stamp import Stamp
 from grader.support import templating
@@ -184,6 +184,18 @@ class Section:
         return self.height + room + stacked * _LINE < 0.85 * _PAGE
 
 
+_latest: dict[str, Section] = {}  # by problem id
+
+
+def _section(number: int, problem: Problem, problem_set: ProblemSet, catalog: Catalog) -> Section:
+    """Fixed data keeps its rubric from student to student, and so is worded once."""
+    known = _latest.get(problem.id)
+    rubric = catalog.rubric(problem, problem_set)
+    if not (known and known.number == number and known.wording.rubric is rubric):
+        _latest[problem.id] = Section(number, word(problem, problem_set, catalog))
+    return _latest[problem.id]
+
+
 @dataclass(frozen=True)
 class Handout:
     """One student's sheet, or its solution."""
@@ -202,7 +214,7 @@ class Handout:
         cls, problem_set: ProblemSet, catalog: Catalog, style: Style, stamp: Stamp | None = None
     ) -> "Handout":
         sections = [
-            Section(number, word(problem, problem_set, catalog))
+            _section(number, problem, problem_set, catalog)
             for number, problem in enumerate(problem_set.problems, 1)
         ]
         instructions = link_figures(problem_set.instructions, catalog.assets.figures)
