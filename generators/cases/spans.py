@@ -16,6 +16,20 @@ from .drawing import BOUNDARY, Array, Groups, split, with_disguises
 _NEAR_MISS = "1 0 0 0; -6 1 0 0; 0 -6 1 0; 0 0 -6 1"
 _HALVES = "2 1 3; 1 1 2; 1 0 1"  # dependent, which elimination in whole numbers gets wrong
 
+# Multiples of a column of signs. No logic goes wrong on these alone, and they are many enough
+# that a test for zero which is too tight fails one, whichever library does the rounding.
+_SIGNS = [(1, 1, -1, 1, 1, -1)[:rows] for rows in (2, 3, 5, 6)]
+_LONG_MULTIPLES = [
+    "; ".join(f"{sign} {sign * factor}" for sign in signs)
+    for signs in _SIGNS
+    for factor in (277, 311, 359, 397)
+]
+_MANY_MULTIPLES = [
+    "; ".join(" ".join(str(sign * factor) for factor in factors) for sign in signs)
+    for signs in _SIGNS
+    for factors in ((1, 11), (1, 5, -9), (1, -3, 7, 5, 3, -6))
+]
+
 # Each matrix is [A v].
 _MEMBERSHIP = {
     "independent columns": [
@@ -23,7 +37,9 @@ _MEMBERSHIP = {
         "2 0; 0 1",
         "1 2; -1 -2",
         "1 1; 1 1; 1 1",
-        "1 31; 1 31; 1 31; 1 31; 1 31; 1 31",
+        "0 0; 1 397",
+        "1 300; 1 301",
+        *_LONG_MULTIPLES,
         "0 0 0; 0 4 2; 2 0 -3",
         "1 0 3; 1 1 5; 0 1 2",
         _HALVES,
@@ -40,6 +56,8 @@ _MEMBERSHIP = {
         "1 2 0 1; 1 2 1 3; 0 0 1 2; 0 0 1 1",
     ],
     "zero columns and vectors": [
+        "0 0",
+        "0 0 0; 0 0 0",
         "0 1; 0 0",
         "2 0; 0 0",
         "0 0 3; 0 2 1",
@@ -79,6 +97,7 @@ _RANK = {
     ],
     "dependent columns": [
         "2 4; 0 0",
+        *_MANY_MULTIPLES,
         "1 1; 1 1",
         "1 2; 1 2; -1 -2",
         "2 0 4; 2 2 4; 0 2 0",

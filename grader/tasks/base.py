@@ -1,6 +1,9 @@
 """What a code task is made of. A built-in task and an author's own are written alike."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from inspect import signature
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
@@ -30,10 +33,7 @@ class CodeTask:
     mistakes: ClassVar[Sequence[Mistake]] = ()
     switches: ClassVar[Sequence[str]] = ()  # the options of SWITCHES that `cases` heeds
 
-    # For a task that must tell zero from nonzero: what to say to code that does so exactly, and
-    # such code itself.
-    rounding: ClassVar[str] = ""
-    exact_methods: ClassVar[Sequence[Function]] = ()
+    rounding: ClassVar[str] = ""  # what to say to code that tells zero from nonzero exactly
 
     def cases(self, options: TaskOptions, rng: Random) -> Mapping[str, Sequence[Sequence[Any]]]:
         """Each group's name, and a tuple of arguments for each of its cases."""
@@ -41,7 +41,7 @@ class CodeTask:
 
     def check(self, options: TaskOptions, group: str, arguments: tuple[Any, ...]) -> Check:
         """How one returned value is judged."""
-        key = self.methods[0](*(argument.copy() for argument in arguments))
+        key = self.methods[0](*map(copy, arguments))
         if isinstance(key, bool | np.bool_):
             return TruthCheck(bool(key))
         return StringCheck(key) if isinstance(key, str) else Close(key)
@@ -72,11 +72,30 @@ class CodeTask:
         for group, members in self.cases(options, Random(f"{seed}/{self.name}")).items():
             for member in members:
                 written = member if isinstance(member, tuple) else (member,)
-                arguments = tuple([np.array(argument, dtype=float) for argument in written])
+                arguments = tuple(map(self._argument, range(len(written)), written))
                 cases.append(Case(group, arguments, self.check(options, group, arguments)))
         if not cases:
             raise ValueError(f"The task `{self.name}` has no cases.")
         return cases
+
+    @cached_property
+    def _plain_types(self) -> dict[int, type]:
+        """By position, the parameters whose annotation or default says that they are no arrays."""
+        plain: dict[Any, type] = {
+            name: kind for kind in (int, bool, str) for name in (kind, kind.__name__)
+        }
+        stated = [
+            type(each.default) if each.annotation is each.empty else each.annotation
+            for each in signature(self.methods[0]).parameters.values()
+        ]
+        return {place: plain[kind] for place, kind in enumerate(stated) if kind in plain}
+
+    def _argument(self, place: int, value: Any) -> Any:
+        if (plain := self._plain_types.get(place)) is None:
+            return np.array(value, dtype=float)
+        if plain(value) != value:
+            raise ValueError(f"`{self.parameters[place]}` takes {plain.__name__}, not {value!r}")
+        return plain(value)
 
     def validate(self, options: TaskOptions) -> None:
         """Raise ValueError if the options make no sense for this task."""

@@ -1,6 +1,7 @@
 """Why a function failed. A mistake is named only when it accounts for what the function did."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +31,6 @@ class Diagnosis(NamedTuple):
 
     lesson: str
     mistake: str | None = None
-    proven: bool = False  # known code gives the very same values
     frank: str = ""  # a fuller lesson, which draws on a case or on what the code produced
 
 
@@ -41,11 +41,9 @@ def diagnose(
     # At the boundary two codings of one mistake round differently, so it is no evidence.
     evidence = [(case, value), *(result for result in results if result[0].group != BOUNDARY)]
     only_at_boundary = case.group == BOUNDARY
-    if any(_behaves_like(method, results) for method in task.exact_methods):
-        return Diagnosis(task.rounding, ROUNDING, proven=True)
     for mistake in () if only_at_boundary else task.mistakes:
         if _behaves_like(mistake.function, evidence):
-            return Diagnosis(mistake.feedback, mistake.name, proven=True)
+            return Diagnosis(mistake.feedback, mistake.name)
     blurred = all(_could_be_rounding(task, *failure) for failure in failures)
     # Rounding shows either at the boundary alone or on the easiest cases too. Code that fails
     # only on the harder ones has a bug in its logic.
@@ -89,7 +87,7 @@ def _behaves_like(function: Function, results: Results) -> bool:
     agreed = False
     for case, value in results:
         try:
-            imitation = function(*(argument.copy() for argument in case.arguments))
+            imitation = function(*map(copy, case.arguments))
         except Exception:  # a bug may raise anything, as the student's code may
             if not isinstance(value, Fault):
                 return False

@@ -38,6 +38,8 @@ def describe(value: Any) -> str:
 
 
 def _literal(argument: Any) -> str:
+    if not isinstance(argument, np.ndarray):
+        return repr(argument)
     return f"np.array({argument.tolist()})" if argument.ndim else repr(float(argument))
 
 

@@ -60,7 +60,7 @@ class Trial:
         case, value = min(failures, key=lambda failure: _simplicity(failure[0]))
         found = diagnosis.diagnose(self.task, results, failures, case, value)
         if found.mistake == diagnosis.ROUNDING:
-            if found.proven and BOUNDARY not in self.groups:
+            if BOUNDARY not in self.groups:
                 return _CORRECT
             share, scoring = 1 - BOUNDARY_SHARE, f"That costs {BOUNDARY_SHARE:.0%} of the task."
         else:
@@ -111,8 +111,8 @@ class Trial:
 
 
 def _simplicity(case: Case) -> tuple[bool, int, int]:
-    size = sum(argument.size for argument in case.arguments)
-    digits = sum(len(str(argument.tolist())) for argument in case.arguments)
+    size = sum(np.size(argument) for argument in case.arguments)
+    digits = sum(len(str(np.asarray(argument).tolist())) for argument in case.arguments)
     return case.group == BOUNDARY, size, digits
 
 

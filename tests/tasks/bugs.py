@@ -6,6 +6,16 @@ from numpy.linalg import det, eigvals, eigvalsh, inv, lstsq, matrix_rank, norm, 
 from tests.tasks import algorithms as by
 from tests.tasks.sound import design, with_basis
 
+
+def gram_schmidt_in_place(A):
+    Q = np.zeros_like(A)
+    for j, a in enumerate(A.T):
+        v = a - Q @ (Q.T @ a)
+        if norm(v) > 1e-6:
+            Q[:, j] = v / norm(v)
+    return Q
+
+
 BUGS = {
     "least_squares": [
         ("rhs_as_solution", lambda A, b: b @ A),
@@ -147,6 +157,7 @@ BUGS = {
         ("not_orthogonal", lambda A: np.array([a / norm(a) for a in A.T if a.any()]).T),
         ("not_unit", lambda A: by.gram_schmidt(A, unit=False)),
         ("rows_for_columns", lambda A: svd(A)[2][: matrix_rank(A)].T),
+        ("zero_vector", gram_schmidt_in_place),
         ("not_finite", lambda A: by.gram_schmidt(A, tol=-1)),
         (None, lambda A: by.gram_schmidt(A, memory=1)),
         (None, lambda A: by.gram_schmidt(A[:, : matrix_rank(A)])),

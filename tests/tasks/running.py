@@ -1,6 +1,7 @@
 """Marks a trusted function in this process, passing its values on as the sandbox would."""
 
 import warnings
+from copy import copy
 from functools import cache
 
 import numpy as np
@@ -27,7 +28,7 @@ def mark(trial, function, discreet=False):
     with warnings.catch_warnings(action="ignore"):
         for arguments in trial.calls.arguments:
             try:
-                values.append(plain(function(*(argument.copy() for argument in arguments))))
+                values.append(plain(function(*map(copy, arguments))))
             except Exception as error:
                 values.append(Fault("error", f"Line 2 raised {type(error).__name__}: {error}."))
     return trial.mark(Returns(values), discreet)

@@ -54,10 +54,6 @@ SOUND = {
         "normal equations": lambda t, y: inv(design(t).T @ design(t)) @ design(t).T @ y,
         "a tuple": lambda t, y: tuple(pinv(design(t)) @ y),
         "a tuple of arrays": lambda t, y: tuple(pinv(design(t)) @ y[:, None]),
-        "correlation": lambda t, y: (
-            y.mean() - (d := np.corrcoef(t, y)[0, 1] * y.std() / t.std()) * t.mean(),
-            d,
-        ),
         "covariance": lambda t, y: (
             y.mean() - (d := np.cov(t, y)[0, 1] / t.var(ddof=1)) * t.mean(),
             d,

@@ -8,6 +8,7 @@ from grader.tasks import NAMES, load
 from grader.tasks.builtin.definiteness import CLASSES
 from tests.tasks import algorithms as by
 from tests.tasks.bugs import BUGS
+from tests.tasks.mutants import survey
 from tests.tasks.running import mark, trial_of
 from tests.tasks.sound import EXACT_ZERO_TESTS, SOUND
 
@@ -154,6 +155,53 @@ def test_a_coarse_threshold_loses_the_boundary_group(name, function):
     assert {share for share, _ in outcomes(name, function)} == {0.85}
 
 
+@pytest.mark.parametrize("name", SYSTEMS)
+@pytest.mark.parametrize("cut_off", [1e-2, 1e-4])
+@pytest.mark.parametrize("relative", [False, True])
+def test_a_pseudo_inverse_that_drops_small_singular_values_is_caught(name, cut_off, relative):
+    def coarse(A, b=None):
+        U, s, Vt = np.linalg.svd(A, full_matrices=False)
+        keep = s > cut_off * (s[0] if relative else 1)
+        C = Vt[keep].T / s[keep] @ U[:, keep].T
+        C = A @ C if name.startswith("proj") else C
+        return C if b is None else C @ b
+
+    ((share, _),) = outcomes(name, coarse)
+    assert share < 0.85
+
+
+def test_a_line_by_the_correlation_fails_on_level_points():
+    def by_correlation(t, y):
+        slope = np.corrcoef(t, y)[0, 1] * y.std() / t.std()
+        return y.mean() - slope * t.mean(), slope
+
+    assert outcomes("fit_line", by_correlation) == {(0.8, "correlation_undefined")}
+
+
+@pytest.mark.parametrize("boundary", [True, False])
+@pytest.mark.parametrize("threshold", [1e-16, 1e-15, 1e-14, 1e-12])
+def test_a_tight_threshold_gets_one_score_however_the_last_bit_falls(threshold, boundary):
+    def score(library):
+        rng = np.random.default_rng(library)
+
+        def in_span(A, v):
+            # Another library: off the axes, each weight is right to about its last bit.
+            x = np.linalg.lstsq(A, v)[0]
+            if np.count_nonzero(A) > min(A.any(axis=0).sum(), A.any(axis=1).sum()):
+                x = x + np.spacing(x) * rng.choice((-1, 0, 0, 0, 1), len(x))
+            return np.linalg.norm(A @ x - v) < threshold
+
+        return mark(trial_of("in_span", boundary=boundary), in_span).share
+
+    assert set(map(score, range(20))) == {0.85 if boundary and threshold < 1e-12 else 1}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_sample_of_mechanical_bugs_all_lose_marks(name):
+    counts, missed = survey(name, every=23)
+    assert (counts["caught"] > 0, missed) == (True, [])
+
+
 def rank_by_floor_division(A):
     rows, count = list(A), 0
     for j in range(A.shape[1]):
@@ -210,14 +258,14 @@ def test_cases_keep_to_small_whole_numbers(name):
         for array in (a for call in trial_of(name, seed).calls.arguments for a in call):
             assert max(array.shape) <= 6
             assert (array == array.round()).all()
-            assert abs(array).max() <= 40
+            assert abs(array).max() <= (40 if array.ndim == 2 else 2000)
 
 
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_columns_are_independent_unless_widened(name):
     for A, *_ in trial_of(name).calls.arguments:
         assert len(A) >= A.shape[1]
-        assert np.linalg.cond(A) < 1e4
+        assert np.linalg.cond(A) < 1e5
 
 
 @pytest.mark.parametrize("name", SYSTEMS)

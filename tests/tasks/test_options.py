@@ -191,3 +191,18 @@ def test_a_model_answer_carries_its_imports(sandbox):
     task, options = find_task("length", {"own.py": source}), TaskOptions(function="length")
     (result,) = marks(sandbox, task.model(options), [Trial(task, options, "seed")])
     assert result.status == "correct"
+
+
+@pytest.mark.parametrize("count", ["k: int", "k: 'int'", "k=2"])
+def test_a_count_stays_a_whole_number(sandbox, count):
+    source = (
+        "from grader.tasks import code_task\n"
+        "@code_task(lambda rng: {'all': [([3, 4, 5], 2), ([1, 7], 1)]})\n"
+        f"def head(x, {count}):\n    'Add the first k.'\n    return x[:k].sum()\n"
+    )
+    task, options = find_task("head", {"own.py": source}), TaskOptions(function="head")
+    trials = [Trial(task, options, "seed")]
+    (right,) = marks(sandbox, "def head(x, k): return sum(x[i] for i in range(k))", trials)
+    (wrong,) = marks(sandbox, "def head(x, k): return sum(x)", trials)
+    assert right.status == "correct"
+    assert wrong.details[0] == "head(np.array([1.0, 7.0]), 1)"

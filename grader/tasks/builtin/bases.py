@@ -11,7 +11,7 @@ from grader.solver import Array
 from grader.support.phrases import counted
 from grader.tasks.base import Mistake
 from grader.tasks.builtin import methods
-from grader.tasks.builtin.spans import SpanTask, exact_gram_schmidt, is_on_axes, unpivoted_pivots
+from grader.tasks.builtin.spans import SpanTask, is_on_axes, unpivoted_pivots
 from grader.tasks.checks import ACCURACY, NEARLY, Check, numbers
 from grader.tasks.options import TaskOptions
 
@@ -62,15 +62,14 @@ def _not_normalised(A: Array) -> Array:
     return scaled
 
 
-def _with_exact_test(A: Array) -> Array:
-    U, s, _ = np.linalg.svd(A, full_matrices=False)
-    return U[:, s > 0]
+def _zeros_kept(A: Array) -> Array:
+    basis = solver.orthonormal_basis(A)
+    return np.pad(basis, ((0, 0), (0, A.shape[1] - basis.shape[1])))
 
 
 class OrthonormalBasis(SpanTask):
     summary = "An orthonormal basis for the span of the columns of A."
     methods = (solver.orthonormal_basis, methods.plain_orthonormal_basis)
-    exact_methods = (_with_exact_test, exact_gram_schmidt)
     mistakes = (
         *(
             Mistake(
@@ -96,6 +95,12 @@ class OrthonormalBasis(SpanTask):
                 lambda A: np.linalg.svd(A)[0],
                 lambda A: np.linalg.svd(A, full_matrices=False)[0],
             )
+        ),
+        Mistake(
+            "zero_vector",
+            "It keeps a column of zeros for each column of {A} that adds nothing new. A basis "
+            "never holds the zero vector, so drop those columns.",
+            _zeros_kept,
         ),
         Mistake(
             "not_orthogonal",

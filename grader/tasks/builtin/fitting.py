@@ -200,6 +200,12 @@ class FitLine(CodeTask):
             lambda t, y: _line_from_slope(t, y, np.cov(t, y)[0, 1] / t.var()),
         ),
         Mistake(
+            "correlation_undefined",
+            "It goes through the correlation, which is 0/0 when all the y are equal. The slope is "
+            "the covariance over the variance of t, which needs no spread in y.",
+            lambda t, y: _line_from_slope(t, y, solver.fit_line(t, y)[1] if np.ptp(y) else np.nan),
+        ),
+        Mistake(
             "not_centred",
             "Its slope is tᵀy / tᵀt. That formula holds only after the means are subtracted.",
             lambda t, y: _line_from_slope(t, y, float(t @ y / (t @ t))),

@@ -43,20 +43,6 @@ def unpivoted_pivots(A: Array) -> Any:
     return abs(np.linalg.qr(A)[1].diagonal()) > TINY
 
 
-def exact_gram_schmidt(A: Array) -> Array:
-    basis: list[Array] = []
-    for vector in A.T:
-        for q in basis:
-            vector = vector - (q @ vector) * q
-        if vector.any():
-            basis.append(vector / np.linalg.norm(vector))
-    return np.array(basis).reshape(-1, len(A)).T
-
-
-def _nonzero_singular_values(A: Array) -> int:
-    return int(np.count_nonzero(np.linalg.svd(A, compute_uv=False)))
-
-
 def _reported_residual(A: Array, v: Array) -> Array:
     return np.linalg.lstsq(A, v, rcond=None)[1]
 
@@ -68,13 +54,6 @@ def _sum_of_projections(A: Array, v: Array) -> Any:
 class InSpan(SpanTask):
     summary = "Whether v is in the span of the columns of A."
     methods = (solver.in_span, methods.in_span_by_rank, methods.plain_in_span)
-    exact_methods = (
-        lambda A, v: (A @ np.linalg.lstsq(A, v, rcond=None)[0] == v).all(),
-        lambda A, v: (A @ (np.linalg.pinv(A) @ v) == v).all(),
-        lambda A, v: (A @ np.linalg.pinv(A) @ v == v).all(),
-        lambda A, v: _nonzero_singular_values(np.c_[A, v]) == _nonzero_singular_values(A),
-        lambda A, v: exact_gram_schmidt(np.c_[A, v]).shape == exact_gram_schmidt(A).shape,
-    )
     mistakes = (
         Mistake(
             "dependent_columns_span_all",
@@ -162,11 +141,6 @@ def _directions(A: Array) -> int:
 class Rank(SpanTask):
     summary = "The rank of A."
     methods = (solver.rank, methods.plain_rank)
-    exact_methods = (
-        _nonzero_singular_values,
-        lambda A: np.count_nonzero(np.linalg.svd(A)[1]),
-        lambda A: exact_gram_schmidt(A).shape[1],
-    )
     mistakes = (
         *(
             Mistake(
