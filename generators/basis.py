@@ -24,12 +24,12 @@ class Options(BaseOptions, frozen=True, kw_only=True):
     ] = "span"
     space: Annotated[int, Meta(ge=2, le=30, description="The n of Rⁿ.")] | None = None
     vectors: Annotated[int, Meta(ge=2, le=12, description="Columns, or equations.")] | None = None
-    rank: Annotated[int, Meta(ge=1, le=11, description="Fixes the rank of A or C.")] | None = None
+    rank: Annotated[int, Meta(ge=1, le=11, description="Of A or C, up to `space`.")] | None = None
 
     def __post_init__(self) -> None:
         rank = self.rank or 1
         require(rank <= (self.vectors or rank), f"`rank` ({rank}) cannot exceed `vectors`")
-        require(rank < (self.space or rank + 1), f"`space` must exceed `rank` ({rank})")
+        require(rank <= (self.space or rank), f"`rank` ({rank}) cannot exceed `space`")
         self.require_computer_unless(
             max(self.space or 0, self.vectors or 0, rank + 1) <= MOST_BY_HAND,
             f"{MOST_BY_HAND} entries or vectors",

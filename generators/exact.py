@@ -31,7 +31,7 @@ def number(value: Any) -> Fraction:
         return _ratio(int(value), 1)
     if isinstance(value, float | np.floating):
         return Fraction(*Decimal(repr(float(value))).as_integer_ratio())
-    return Fraction(value)
+    return value if isinstance(value, Fraction) else Fraction(value)
 
 
 # Hand work meets the same few fractions again and again, and finding one beats making it.
@@ -69,7 +69,7 @@ def _times(left: Array, right: Array) -> Array:
     """The product of whole numbers, in machine integers where it is large and they suffice."""
     is_large = min(left.size, right.size) > _LONG**2
     if is_large and abs(left).max() * abs(right).max() * len(right) < 2**63:
-        return np.asarray(left.astype(np.int64) @ right.astype(np.int64), dtype=object)
+        return np.asarray(left.astype(np.int64) @ right.astype(np.int64)).astype(object)
     return np.asarray(left @ right, dtype=object)
 
 

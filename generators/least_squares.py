@@ -16,7 +16,10 @@ MOST_ROWS_BY_HAND, MOST_COLUMNS_BY_HAND = 12, 6
 
 
 class Options(BaseOptions, frozen=True, kw_only=True):
-    rows: Annotated[int, Meta(ge=2, le=1000, description="Equations.")] | None = None
+    rows: (
+        Annotated[int, Meta(ge=2, le=1000, description="Equations. As many as the rank: solvable.")]
+        | None
+    ) = None
     cols: Annotated[int, Meta(ge=1, le=12, description="Unknowns.")] | None = None
     rank: Annotated[int, Meta(ge=1, description="Below `cols`: dependent columns.")] | None = None
 
@@ -29,7 +32,7 @@ class Options(BaseOptions, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         rows, cols, rank = self.sizes
         require(rank <= cols, f"`rank` ({rank}) cannot exceed `cols` ({cols})")
-        require(rank < rows, f"`rows` ({rows}) must exceed the rank ({rank}) to leave a residual")
+        require(rank <= rows, f"`rows` ({rows}) must be at least the rank ({rank})")
         self.require_computer_unless(
             rows <= MOST_ROWS_BY_HAND and cols <= MOST_COLUMNS_BY_HAND,
             f"{MOST_ROWS_BY_HAND} rows or {MOST_COLUMNS_BY_HAND} columns",
@@ -49,7 +52,9 @@ def draw(options: Options, request: Draw) -> Given | None:
     rows, cols, rank = options.sizes
     rng = request.rng
     if options.difficulty == "computer":
-        system = _measured(rng, rows, rank, consistent)
+        system = _measured(rng, rows, rank, consistent or rank == rows)
+    elif rank == rows:
+        system = _invertible(rng, rows)
     else:
         system = _by_hand(rng, rows, rank, consistent, whole=options.difficulty == "easy")
     if system is None:
@@ -66,6 +71,13 @@ def _measured(rng: Random, rows: int, rank: int, consistent: bool) -> tuple[Arra
     if not consistent:
         b = draws.rounded(b + draws.measurements(rng, 2, 2, rows), 2)
     return (A, b) if np.linalg.cond(exact.floats(A)) < 100 else None
+
+
+def _invertible(rng: Random, size: int) -> tuple[Array, Array] | None:
+    A = draws.integers(rng, {2: 4, 3: 2}.get(size, 1), size, size)
+    if not 0 < exact.det(A) ** 2 <= draws.LARGEST_INVERSE_DENOMINATOR or draws.is_diagonal(A.T @ A):
+        return None
+    return A, exact.product(A, draws.nonzero(rng, 3, size))
 
 
 def _by_hand(

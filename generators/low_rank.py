@@ -64,6 +64,7 @@ class Given(BaseGiven, frozen=True, kw_only=True):
         tuple[tuple[Fraction | None, ...], ...],
         Meta(description="A row for each viewer, with `~` for a hidden rating."),
     ]
+    invented: Annotated[bool, Meta(description="Whether the sheet calls it so.")] = False
 
     def __post_init__(self) -> None:
         require(any(map(any, self.X)), "`X` must show a nonzero entry")
@@ -108,7 +109,7 @@ def draw(options: Options, request: Draw) -> Given | None:
         return None
     if by_hand and exact.denominator(completion.T) > draws.LARGEST_SOLUTION_DENOMINATOR:
         return None
-    return Given(X=tuple(table))
+    return Given(X=tuple(table), invented=True)
 
 
 def _by_hand(rng: Random, rows: int, cols: int, rank: int) -> Array | None:

@@ -26,7 +26,8 @@ class Options(BaseOptions, frozen=True, kw_only=True):
         return system.sizes[:2]
 
     def __post_init__(self) -> None:
-        _ = self.sizes  # which refuses impossible ones
+        rows, cols = self.sizes
+        require(cols < rows, f"`rows` ({rows}) must exceed `cols` ({cols}) to leave a residual")
 
 
 class Given(BaseGiven, frozen=True, kw_only=True):

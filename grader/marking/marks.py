@@ -43,13 +43,15 @@ def mark_answers(rubric: Rubric[Any], raw: Mapping[str, object]) -> dict[str, Ma
     return {name: marks[name] for name in rubric.ask}
 
 
-def mark_values(rubric: Rubric[Any], values: Mapping[str, Any]) -> dict[str, Mark]:
-    """A mark for each of these values, which have been read already."""
+def mark_values(
+    rubric: Rubric[Any], values: Mapping[str, Any], settled: Mapping[str, Mark] | None = None
+) -> dict[str, Mark]:
+    """A mark for each of these values, which have been read already. `settled` marks stand."""
     usable = {name: value for name, value in values.items() if rubric.part(name).kind.fits(value)}
-    marks: dict[str, Mark] = {}
+    marks = dict(settled or {})
     with np.errstate(all="ignore"):
         for name in rubric.declared:
-            if name in values:
+            if name in values and name not in marks:
                 marks[name] = _mark_part(rubric, name, values[name], usable, marks)
     return marks
 

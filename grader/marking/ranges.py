@@ -44,6 +44,10 @@ class Ranges:
             turn = min(max(turn, float(allowance(1.0, tolerance))), 0.5)
         return cls.of(vector, tolerance).within(turn * np.abs(vector).max(initial=0))
 
+    @classmethod
+    def joined(cls, each: list["Ranges"]) -> "Ranges":
+        return cls(*map(np.hstack, zip(*((r.typed, r.lows, r.highs) for r in each), strict=True)))
+
     @property
     def low(self) -> Floats:
         return np.asarray(self.lows[0])
@@ -75,16 +79,16 @@ class Ranges:
         highs[0] = np.maximum(self.high, self.typed + distance)
         return Ranges(self.typed, lows, highs)
 
+    def scaled(self, factor: Any) -> "Ranges":
+        """By a positive number."""
+        return Ranges(self.typed * factor, self.lows * factor, self.highs * factor)
+
     def widened(self, noise: Any) -> "Ranges":
         return Ranges(self.typed, self.lows - noise, self.highs + noise)
 
     def extended(self, start: Floats, low: Floats, high: Floats) -> "Ranges":
         """With further unknowns, which lie between `low` and `high`."""
-        return Ranges(
-            np.concatenate([self.typed, start]),
-            np.hstack([self.lows, [low] * 3]),
-            np.hstack([self.highs, [high] * 3]),
-        )
+        return Ranges.joined([self, Ranges(start, np.array([low] * 3), np.array([high] * 3))])
 
     def hold(self, point: Floats) -> np.ndarray:
         """For each entry of a true point, whether the typed one may stand for it."""

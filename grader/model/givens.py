@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from grader.generators import base
+from grader.model.numerals import Decimals, decimal, decimals_needed
 
 MOST_ROWS, MOST_COLUMNS = 5000, 30
 
@@ -31,7 +32,7 @@ def number(written: object) -> Fraction:
         raise ValueError(f"`{written}` divides by zero") from None
     if value and not _LARGEST > abs(value) >= Fraction(1, _LARGEST):
         raise ValueError(f"`{written}` is outside the sizes allowed, 1e-30 to 1e30")
-    return value
+    return value if "/" in text or value.denominator == 1 else Decimals(value)
 
 
 def _vector(entries: object) -> list[Fraction]:
@@ -65,6 +66,12 @@ def _decode_exact(target: Any, plain: Any) -> Any:
     raise NotImplementedError(f"givens cannot hold a {target}")
 
 
+def _encode_as_written(value: Any) -> Any:
+    if type(value) is Decimals and decimals_needed(value):
+        return decimal(value)
+    return _encode_exact(value)
+
+
 def _encode_exact(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return value.tolist()
@@ -78,6 +85,8 @@ def decode(plain: Any, target: type[T]) -> T:
     return msgspec.convert(plain, target, strict=False, dec_hook=_decode_exact)
 
 
-def encode(given: msgspec.Struct) -> dict[str, Any]:
-    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(given, enc_hook=_encode_exact))
+def encode(given: msgspec.Struct, as_written: bool = True) -> dict[str, Any]:
+    """To compare givens, set `as_written` to False: 2.2 and 11/5 then come out alike."""
+    hook = _encode_as_written if as_written else _encode_exact
+    plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(given, enc_hook=hook))
     return plain

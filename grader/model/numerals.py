@@ -13,12 +13,38 @@ from grader.generators import exact
 MOST_ROWS_SHOWN, MOST_COLUMNS_SHOWN = 12, 12
 _KEPT_WHEN_ELIDED = 4
 _LARGEST_PLAIN_DENOMINATOR, _LARGEST_EXACT_TERM = 30, 9999
+_LARGEST_COPIED, _DIGITS_IN_A_PREVIEW = 10**8, 4
+
+
+class Decimals(Fraction):
+    """A number that an author wrote in decimals, and that is shown so."""
+
+    __slots__ = ()
 
 
 def is_large(value: Any) -> bool:
     """Whether an array is too large to print whole."""
     rows, cols = (*np.shape(value), 0, 0)[:2]
     return rows > MOST_ROWS_SHOWN or cols > MOST_COLUMNS_SHOWN
+
+
+def has_many_digits(entries: Any) -> bool:
+    """Whether decimals hold more digits than anyone would copy, as a program writes them."""
+    return any(
+        entry.denominator > 1 and abs(entry.numerator) > _LARGEST_COPIED and decimals_needed(entry)
+        for entry in np.ravel(entries)
+        if isinstance(entry, Fraction)
+    )
+
+
+def is_previewed(value: Any) -> bool:
+    """Whether a sheet shows only a preview of this array, which then comes in a file."""
+    return is_large(value) or has_many_digits(value)
+
+
+def places_for(value: Any, digits: int = _DIGITS_IN_A_PREVIEW) -> int:
+    """The decimals that show about so many significant digits."""
+    return max(digits - 1 - math.floor(math.log10(abs(float(value)) or 1)), 1)
 
 
 def decimals_needed(value: Fraction) -> int | None:
@@ -36,12 +62,17 @@ def decimal(value: Any, places: int | None = None) -> str:
 
 
 def _are_short_decimals(entries: Any) -> bool:
-    rational = all(isinstance(entry, Fraction | int) for entry in entries)
-    return rational and 10**6 % exact.denominator(entries) == 0
+    return all(
+        (type(entry) is Decimals and abs(entry.numerator) <= _LARGEST_COPIED)
+        or (isinstance(entry, Fraction | int) and 10**6 % entry.denominator == 0)
+        for entry in entries
+    )
 
 
 def is_measured(entries: Any) -> bool:
     """Measured data reads better as decimals, and hand work as fractions."""
+    if any(type(entry) is Decimals for entry in entries):
+        return True
     if not _are_short_decimals(entries):
         return False
     largest_numerator = max((abs(entry.numerator) for entry in entries), default=0)
@@ -49,7 +80,7 @@ def is_measured(entries: Any) -> bool:
 
 
 class Numerals:
-    """With `digits`, unwieldy fractions are rounded to that many. Givens are never rounded.
+    """With `digits`, unwieldy fractions are rounded to that many. Without, only a preview rounds.
 
     Where the givens are `measured`, all that short decimals can write is written so.
     """
@@ -121,12 +152,14 @@ class Numerals:
     def _cells(self, table: exact.Array) -> list[list[str]]:
         tall, wide = table.shape[0] > MOST_ROWS_SHOWN, table.shape[1] > MOST_COLUMNS_SHOWN
         shown = table[: _KEPT_WHEN_ELIDED if tall else None, : _KEPT_WHEN_ELIDED if wide else None]
-        texts = iter(self._scalars(list(shown.flat)))
+        entries = list(shown.flat)
+        is_rounded = not self.digits and has_many_digits(entries)
+        texts = map(_previewed, entries) if is_rounded else iter(self._scalars(entries))
         cells = [[next(texts) for _ in row] + ([r"\dots"] if wide else []) for row in shown]
         return [*cells, [r"\vdots"] * len(cells[0])] if tall else cells
 
     def _as_decimals(self, entries: Any) -> bool:
-        return _are_short_decimals(entries) if self.measured else is_measured(entries)
+        return _are_short_decimals(entries) and (self.measured or is_measured(entries))
 
     def _scalars(self, entries: list[Any]) -> list[str]:
         if self._as_decimals(entries):
@@ -143,8 +176,9 @@ class Numerals:
         top, bottom = factor.as_integer_ratio()
         if self.digits and max(bottom, radicand) > _LARGEST_EXACT_TERM:
             self.has_rounded = True
-            places = max(self.digits - 1 - math.floor(math.log10(abs(float(value)))), 1)
-            return decimal(value, places)
+            return decimal(value, places_for(value, self.digits))
+        if type(value) is Decimals:
+            return decimal(value)
         if isinstance(value, exact.Surd) and value.rational:
             term = self._scalar(exact.Surd(abs(factor), radicand))
             return f"{self._scalar(value.rational)} {'-' if top < 0 else '+'} {term}"
@@ -152,6 +186,10 @@ class Numerals:
         numerator = root if root and abs(top) == 1 else f"{abs(top)}{root}"
         sign = "-" if top < 0 else ""
         return sign + (numerator if bottom == 1 else rf"\frac{{{numerator}}}{{{bottom}}}")
+
+
+def _previewed(value: Fraction) -> str:
+    return decimal(value, places_for(value) if has_many_digits(value) else None)
 
 
 def _bracketed(text: str) -> str:

@@ -1,12 +1,15 @@
 """A described set as a sheet prints it, and as a test of vectors that a student typed."""
 
 import ast
+from collections.abc import Iterable
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from grader.generators import exact
 from grader.generators import is_subspace as sets
+from grader.marking.flats import Flat
 from grader.marking.ranges import Ranges, is_small_and_whole, shown_rounding
 from grader.marking.tolerance import Floats, allowance
 from grader.model import numerals
@@ -22,6 +25,7 @@ _RELATIONS = {
 }
 _SUM, _PRODUCT, _ATOM = range(3)
 _FLOAT_NOISE, _LARGEST_TYPED_DENOMINATOR, _ORDINARY_SIZE = 1e-12, 10**4, 10.0
+_HUGE, _MOST_STEPS = 1000, 8
 
 
 def conditions_tex(node: ast.expr, at: exact.Array | None = None) -> list[str]:
@@ -105,20 +109,57 @@ def _within_reach(condition: sets.Condition, point: exact.Array, slack: Floats) 
     return bool(abs(condition.value(list(point))) < np.abs(slopes) @ exact.array(slack))
 
 
-def nearly_contains(S: sets.DescribedSet, vector: Floats, tolerance: Tolerance | None) -> bool:
-    """Whether the vector is in the set, or rounding a member could have given it."""
-    point = as_meant(vector)
-    slack = visible_rounding(vector, tolerance)
-    # Against a constant, a huge vector must not gain the room of its own last digits.
-    capped = np.minimum(slack, allowance(_ORDINARY_SIZE, tolerance))
+def member_near(S: sets.DescribedSet, vector: Floats, tolerance: Tolerance | None) -> Floats | None:
+    """A member of the set within the tolerance of the vector.
 
-    def nearly(condition: sets.Condition) -> bool:
-        room = capped if 0 in condition.degrees else slack
-        return condition.holds(list(point)) or (
-            condition.relation != ">" and _within_reach(condition, point, room)
-        )
+    A strict inequality must hold as typed: its boundary is the trap that such a set is set for.
+    """
+    point = list(as_meant(vector))
+    if point in S:
+        return vector
+    ranges = Ranges.of_direction(vector, tolerance)
+    for piece in S.pieces:
+        if not all(c.holds(point) for c in piece if c.relation == ">"):
+            continue
+        # Against a constant, a huge vector must not gain the room of its own last digits.
+        is_huge = np.abs(vector).max() > _HUGE and any(0 in c.degrees for c in piece)
+        room = ranges.within(allowance(_ORDINARY_SIZE, tolerance)) if is_huge else ranges
+        if (member := room.search(partial(_member_in, piece, vector))) is not None:
+            return member
+    return None
 
-    return any(all(map(nearly, piece)) for piece in S.pieces)
+
+def _member_in(
+    piece: Iterable[sets.Condition], vector: Floats, low: Floats, high: Floats
+) -> Floats | None:
+    """Newton's method: each step meets the conditions to first order, inside the box."""
+    forms = exact.floats([c.form(len(vector)) for c in piece])
+    most = np.array([0.0 if c.relation == "=" else np.inf for c in piece])
+    least = np.zeros_like(most)
+    for x in (vector.clip(low, high), np.clip(0.0, low, high)):
+        for _ in range(_MOST_STEPS):
+            point = np.append(x, 1)
+            values, noise = (
+                forms @ point @ point,
+                _FLOAT_NOISE * (abs(forms) @ abs(point) @ abs(point)),
+            )
+            if ((-noise <= values) & (values <= most + noise)).all():
+                return x
+            slopes = 2 * (forms @ point)[:, :-1]
+            tangent = Flat.graph(slopes, values - slopes @ x)
+            found = tangent.point_in(
+                np.append(low, least), np.append(high, most), np.append(x, least)
+            )
+            if found is None:
+                break
+            x = found[: len(x)]
+    return None
+
+
+def doubt(S: sets.DescribedSet, member: Floats, tolerance: Tolerance | None) -> Floats:
+    """How far each entry may lie from that of the member which was meant."""
+    meant = member_near(S, member, tolerance)
+    return visible_rounding(member, tolerance) + (0 if meant is None else np.abs(member - meant))
 
 
 def surely_leaves(
@@ -127,7 +168,7 @@ def surely_leaves(
     """Whether a combination of independent members is outside the set, however all was rounded."""
     sizes = np.abs(members).max(axis=1, keepdims=True)
     weights = np.linalg.pinv((members / sizes).T) @ result
-    inherited = np.array([visible_rounding(member, tolerance) for member in members])
+    inherited = np.array([doubt(S, member, tolerance) for member in members])
     slack = (
         visible_rounding(result, tolerance)
         + np.abs(weights) @ (inherited.reshape(members.shape) / sizes)

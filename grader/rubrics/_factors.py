@@ -128,11 +128,13 @@ class Factorisations:
         sizes, identity = np.abs(T).max(axis=0), np.eye(self.rank)
         units = sizes / sizes[:, None]  # so that no profile's scale matters
 
-        def chart(mix: Floats) -> tuple[Floats, Floats]:
+        def chart(mix: Floats) -> tuple[Floats, Floats, Floats]:
             left, right = plain_T @ mix, exact.floats(np.linalg.solve(mix, plain_W))
             # To first order, M(I + E) adds `left @ E` to T and takes `E @ right` from W.
             slopes = np.vstack([np.kron(left, identity), -np.kron(identity, right.T)])
-            return _joined(left, right), slopes * units.ravel()
+            spread = np.abs(np.linalg.inv(mix)) @ np.abs(mix) @ np.abs(right)
+            terms = _joined(np.abs(plain_T) @ np.abs(mix), spread) + np.abs(slopes) @ units.ravel()
+            return _joined(left, right), terms, slopes * units.ravel()
 
         def moved(mix: Floats, step: Floats) -> Floats:
             return np.asarray(mix + mix @ (step.reshape(units.shape) * units))

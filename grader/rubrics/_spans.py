@@ -9,7 +9,7 @@ import numpy as np
 from grader.answers import Matrix, VectorSet
 from grader.generators import exact
 from grader.marking.flats import Flat
-from grader.marking.orthonormal import is_orthonormal_basis
+from grader.marking.frames import is_orthogonal_basis, is_orthonormal_basis
 from grader.marking.rubric import Flaw, Mistake, OneAnswer, Part
 from grader.marking.spans import Span
 from grader.marking.tolerance import Floats, within
@@ -133,18 +133,18 @@ class Subspace(Span):
     def _frame(self) -> Floats:
         return exact.floats(self.orthonormal)
 
-    def has_orthonormal_basis(self, vectors: Floats, tolerance: Tolerance | None) -> bool:
-        return is_orthonormal_basis(self._frame, self.at(tolerance), vectors)
+    def has_frame(self, vectors: Floats, unit: bool, tolerance: Tolerance | None) -> bool:
+        """Whether the vectors are an orthogonal basis and, if `unit`, each of length 1."""
+        test = is_orthonormal_basis if unit else is_orthogonal_basis
+        return test(self._frame, self.at(tolerance), vectors)
 
-    def why_not_orthonormal(self, vectors: Floats) -> Flaw:
-        if flaw := rounded_too_far(vectors, partial(self.has_orthonormal_basis, vectors)):
+    def why_no_frame(self, vectors: Floats, unit: bool) -> Flaw:
+        if flaw := rounded_too_far(vectors, partial(self.has_frame, vectors, unit)):
             return flaw
         if not self.has_basis(vectors):
             return self.why_no_basis(vectors)
-        scaled = vectors / np.abs(vectors).max(axis=1, keepdims=True)
-        units = scaled / np.linalg.norm(scaled, axis=1, keepdims=True)
         stretch = np.abs(np.linalg.norm(vectors, axis=1) - 1)
-        if self.has_orthonormal_basis(units, self.tolerance) or self.dimension == 1:
+        if unit and self.has_frame(vectors, False, self.tolerance):
             # On a line, any one given vector would collect the credit.
             return Flaw(
                 f"Your vector {stretch.argmax() + 1} does not have length 1. Divide each vector "
@@ -152,13 +152,15 @@ class Subspace(Span):
                 "not_unit",
                 0.5 if self.dimension > 1 else 0.0,
             )
+        units = normalised(vectors)
         overlap = np.abs(np.triu(units @ units.T, 1))
         first, second = np.unravel_index(overlap.argmax(), overlap.shape)
         return Flaw(
             f"This is a basis, but your vectors {first + 1} and {second + 1} are not orthogonal. "
-            "Before scaling a vector, subtract its projections onto the earlier ones.",
+            f"{'Before scaling a' if unit else 'From each'} vector, subtract its projections onto "
+            "the earlier ones.",
             "not_orthogonal",
-            0.25 if stretch.max() < _NEARLY_UNIT else 0.0,
+            0.25 if unit and stretch.max() < _NEARLY_UNIT else 0.0,
         )
 
     def pictures(self) -> list[Picture]:
@@ -167,6 +169,11 @@ class Subspace(Span):
         flat = "line" if self.dimension == 1 else "plane"
         description = f"A {flat} through the origin: {self.name}."
         return [Picture(SpanPlot(exact.floats(self.basis).tolist()), description, True)]
+
+
+def normalised(vectors: Floats) -> Floats:
+    scaled = vectors / np.abs(vectors).max(axis=1, keepdims=True)
+    return np.asarray(scaled / np.linalg.norm(scaled, axis=1, keepdims=True))
 
 
 def _padded(demand: str, rows: exact.Array, height: int) -> OneAnswer:

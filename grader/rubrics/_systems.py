@@ -1,9 +1,9 @@
 """What the types that solve a least-squares system have in common."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -103,31 +103,32 @@ class System:
         x = np.linalg.solve(gram, rhs) if self.independent else np.linalg.lstsq(gram, rhs)[0]
         return exact.floats(x)
 
-    def minimiser(self, *follows: Follow) -> Part:
+    def minimiser(self, *follows: Follow, explain: Callable[[Floats], str] | None = None) -> Part:
         """The part that asks for x̂: any minimiser, where there are many."""
-        return Part(
-            Vector(self.cols),
-            self.x,
-            self.solution_mistakes,
-            follows,
-            verify=None if self.independent else self._verify,
+        why_not = explain or self._why_not_optimal
+        best = Part(Vector(self.cols), self.x, self.solution_mistakes, follows, explain=why_not)
+        if self.independent:
+            return best
+        return replace(
+            best,
+            verify=lambda x, _: None if self.minimisers.include(x) else Flaw(why_not(x)),
             examples=lambda: (self.x + shift for shift in self.null_space),
-            explain=self.why_not_optimal,
-            one_answer=None
-            if self.independent
-            else lambda: basic_solution(self.x, self.cols, self.n.A),
+            one_answer=lambda: basic_solution(self.x, self.cols, self.n.A),
         )
 
-    def _verify(self, x: Floats, _: Any) -> Flaw | None:
-        if self.minimisers.include(x):
-            return None
-        return Flaw(self.why_not_optimal(x))
+    def steepest(self, x: Floats) -> int:
+        """The unknown, counted from 1, in which the objective is steepest."""
+        gram, rhs = self._normal_equations
+        return int(np.abs(gram @ x - rhs).argmax()) + 1
 
-    def why_not_optimal(self, x: Floats) -> str:
-        gap = exact.product(self.gram, exact.array(x)) - self.rhs
+    @cached_property
+    def _normal_equations(self) -> tuple[Floats, Floats]:
+        return exact.floats(self.gram), exact.floats(self.rhs)
+
+    def _why_not_optimal(self, x: Floats) -> str:
         return (
-            f"The residual of your {self.n.xhat} is not orthogonal to column "
-            f"{np.abs(gap).argmax() + 1} of {self.n.A}, so it is not a minimiser."
+            f"The residual of your {self.n.xhat} is not orthogonal to column {self.steepest(x)} "
+            f"of {self.n.A}, so it is not a minimiser."
         )
 
     def unorthogonal_column(self, vector: Floats) -> int | None:

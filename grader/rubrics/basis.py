@@ -14,12 +14,21 @@ from grader.generators import basis as generator
 from grader.marking import properties
 from grader.marking.flats import Flat
 from grader.marking.following import right_method
-from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, OneAnswer, Part, Rubric, part
+from grader.marking.rubric import (
+    VERDICT_WEIGHT,
+    Flaw,
+    Follow,
+    Mistake,
+    OneAnswer,
+    Part,
+    Rubric,
+    part,
+)
 from grader.marking.spans import Span
 from grader.marking.tolerance import Floats
 from grader.model.pictures import Picture
 from grader.rubrics._rounding import rounded_too_far
-from grader.rubrics._spans import Subspace, echelon_columns, row_space
+from grader.rubrics._spans import Subspace, echelon_columns, normalised, row_space
 
 _MOST_EQUATIONS, _LARGEST_ENTRY_WORKED = 200, 999
 
@@ -214,31 +223,39 @@ class Basis(Rubric[generator.Given]):
             self.subspace.basis, self._most, mistakes, lambda: self._look_alikes, printed
         )
 
+    @part("orthogonal", "any orthogonal basis of the subspace, of any lengths", 1.5)
+    def orthogonal(self) -> Part:
+        return self._frame_part(unit=False)
+
     @part("orthonormal", "any orthonormal basis of the subspace", 1.5)
     def orthonormal(self) -> Part:
+        return self._frame_part(unit=True)
+
+    def _frame_part(self, unit: bool) -> Part:
         S = self.subspace
 
+        def frame(of: Subspace) -> exact.Array:
+            return of.orthonormal if unit else np.reshape(of.orthogonal, of.basis.shape)
+
         def verify(vectors: Floats, others: Mapping[str, Any]) -> Flaw | None:
-            if S.has_orthonormal_basis(vectors, self.tolerance):
+            if S.has_frame(vectors, unit, self.tolerance):
                 return None
-            if "basis" in others and self._follows_from(others["basis"], vectors):
+            if "basis" in others and self._follows_from(others["basis"], vectors, unit):
                 followed = right_method(self, "basis")
                 return Flaw(followed.feedback, followed.mistake, followed.share)
-            return S.why_not_orthonormal(vectors)
-
-        def examples() -> Iterator[exact.Array]:
-            yield Subspace(-S.basis[::-1], S.name, self.tolerance).orthonormal
+            return S.why_no_frame(vectors, unit)
 
         return Part(
             VectorSet(S.space),
-            S.orthonormal,
+            frame(S),
+            follows=[Follow(("orthogonal",), normalised, needs_no_givens=True)] if unit else [],
             verify=verify,
-            examples=examples,
-            one_answer=lambda: S.echelon_frame(self._most, unit=True),
+            examples=lambda: [frame(Subspace(-S.basis[::-1], S.name, self.tolerance))],
+            one_answer=lambda: S.echelon_frame(self._most, unit),
         )
 
-    def _follows_from(self, basis: Floats, vectors: Floats) -> bool:
-        """Whether `vectors` orthonormalise a `basis` that has one wrong vector, and needed it.
+    def _follows_from(self, basis: Floats, vectors: Floats, unit: bool) -> bool:
+        """Whether `vectors` orthogonalise a `basis` that has one wrong vector, and needed it.
 
         A basis that is wrong throughout earns nothing: it could be anyone's.
         """
@@ -249,7 +266,7 @@ class Basis(Rubric[generator.Given]):
             return False
         own = Subspace(exact.array(basis), S.name, self.tolerance)
         needed = np.triu(exact.product(own.basis, own.basis.T), 1).any()
-        return bool(needed) and own.has_orthonormal_basis(vectors, self.tolerance)
+        return bool(needed) and own.has_frame(vectors, unit, self.tolerance)
 
     def pictures(self) -> list[Picture]:
         return self.subspace.pictures()

@@ -48,17 +48,18 @@ class MultipleChoice(Rubric[generator.Given]):
     @part("answer", "the letter of the right option, or of all that apply")
     def answer(self) -> Part:
         given, right = self.given, sorted(self.given.right)
+        labels = dict(zip(given.letters, given.options, strict=True))
         if given.takes_several:
             key = None if self.withheld else given.right
-            return Part(Choices(given.letters), key, verify=self._verify_several)
+            return Part(Choices(given.letters), key, verify=self._verify_several, labels=labels)
         # Words alone can stand for their letter: `2` might also mean the second option.
-        pairs = zip(given.options, given.letters, strict=True)
-        worded = {text: letter for text, letter in pairs if _IN_WORDS.fullmatch(text)}
+        worded = {text: letter for letter, text in labels.items() if _IN_WORDS.fullmatch(text)}
         return Part(
             Choice(given.letters, worded),
             None if self.withheld else right[0],
             verify=self._verify_one,
             examples=lambda: right[1:],
+            labels=labels,
         )
 
     def _verify_one(self, letter: str, _: Any) -> Flaw | None:

@@ -14,14 +14,14 @@ from grader.generators import is_subspace as generator
 from grader.marking.ranges import Ranges, is_small_and_whole
 from grader.marking.rubric import VERDICT_WEIGHT, Flaw, Mistake, Part, Rubric, part
 from grader.marking.spans import independent_rows
-from grader.marking.tolerance import Floats
+from grader.marking.tolerance import Floats, close
 from grader.model.pictures import Picture, SpanPlot
 from grader.rubrics._described import (
     as_meant,
     conditions_tex,
-    nearly_contains,
+    doubt,
+    member_near,
     surely_leaves,
-    visible_rounding,
 )
 from grader.rubrics._spans import Subspace
 
@@ -161,12 +161,12 @@ class IsSubspace(Rubric[generator.Given]):
     def _contains(self, vector: Floats) -> bool:
         if not self.S.breaches:
             return self.span.contains(vector)
-        return nearly_contains(self.S, vector, self.tolerance)
+        return member_near(self.S, vector, self.tolerance) is not None
 
     def _independent_rows(self, vectors: Floats) -> list[int]:
         if not self.S.breaches:
             return self.span.independent_rows(vectors)
-        slack = [visible_rounding(vector, self.tolerance) for vector in vectors]
+        slack = [doubt(self.S, vector, self.tolerance) for vector in vectors]
         return independent_rows(vectors, np.array(slack))
 
     def _why_not_members(self, vectors: Floats) -> Flaw | None:
@@ -245,6 +245,8 @@ class IsSubspace(Rubric[generator.Given]):
         members, last = vectors[:-1], vectors[-1]
         if flaw := self._why_not_members(members):
             return flaw
+        if "zero" in self.S.breaches and close(last, last * 0, self.tolerance):
+            return None
         meant, result = self._exact_members(members), as_meant(last)
         is_exact = meant is not None and exact.solve(meant.T, result) is not None
         if is_exact and list(result) not in self.S:

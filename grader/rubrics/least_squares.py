@@ -39,6 +39,8 @@ class LeastSquares(Rubric[generator.Given]):
     @classmethod
     def default_parts(cls, options: Any, given: generator.Given | None) -> tuple[str, ...]:
         large = is_large(given.A) if given else options.difficulty == "computer"
+        if given is None and options.sizes[0] == options.sizes[2]:  # every residual is 0
+            return ("x",) if large else cls.default_ask[:-1]
         return ("x", "objective") if large else cls.default_ask
 
     @cached_property
@@ -66,6 +68,11 @@ class LeastSquares(Rubric[generator.Given]):
         n, solvable = self.n, not any(self.system.residual)
         lesson = f"{n.A}{n.x} = {n.b} can be solved exactly when the smallest residual is zero."
         return Part(Truth(), solvable, explain=lambda _: f"Compare with the fit: {lesson}")
+
+    @part("unique", "whether there is just one minimiser", VERDICT_WEIGHT)
+    def unique(self) -> Part:
+        rule = f"There is just one exactly when the columns of {self.n.A} are independent."
+        return Part(Truth(), self.system.independent, explain=lambda _: rule)
 
     @part("gram", "AᵀA")
     def gram(self) -> Part:

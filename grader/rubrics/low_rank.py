@@ -121,7 +121,7 @@ class LowRank(Rubric[generator.Given]):
             feedback = "T and W have changed places: T has a row for each row of X."
             return Flaw(feedback, "factors_swapped", _SLIP_CREDIT)
         if any(valid.include(*pair) for pair in ((T, W.T), (T.T, W), (T.T, W.T))):
-            feedback = "A factor is transposed: profiles are the columns of T and the rows of W."
+            feedback = "A factor is transposed: T is as tall as X, and W as wide."
             return Flaw(feedback, "transposed", _SLIP_CREDIT)
         if not valid.fit_sizes(T, W):
             return self._size_flaw(T, W)
@@ -137,9 +137,9 @@ class LowRank(Rubric[generator.Given]):
         if T.shape[1] != len(W):
             return Flaw("TW is not defined: T needs as many columns as W has rows.")
         if len(W) > self.profiles:
-            feedback = "Fewer profiles are enough. Look for rows that are combinations of others."
+            feedback = "Fewer rows of W are enough. Look for rows that are combinations of others."
             return Flaw(feedback, "rank_too_large")
-        return Flaw("So few profiles cannot give all the shown entries.", "too_few_vectors")
+        return Flaw("So few rows of W cannot give all the shown entries.", "too_few_vectors")
 
     def _product_flaw(self, T: Floats, W: Floats) -> Flaw:
         misses = self._valid.misses(T, W)
@@ -158,10 +158,7 @@ class LowRank(Rubric[generator.Given]):
         row, column = min(zip(rows, cols, strict=True), key=lambda place: self.hidden[place])
         feedback = f"Your TW differs from X in row {row + 1}, column {column + 1}."
         if self._valid.are_nearly_dependent(T, W):
-            feedback += (
-                " The columns of T, or the rows of W, are dependent or nearly so. "
-                "If only nearly, they magnify rounding, so give fractions or more digits."
-            )
+            feedback += " The columns of T, or the rows of W, are dependent or nearly so."
         return Flaw(feedback)
 
     @cached_property
@@ -196,8 +193,8 @@ class LowRank(Rubric[generator.Given]):
             feedback = "These are listed column by column. Read the table row by row."
             yield Mistake("column_order", X.T[hidden.T], feedback, _SLIP_CREDIT, may_pass=True)
             feedback = (
-                "These are averages of shown ratings. Each hidden one follows from its row "
-                "being a combination of the profiles."
+                "These are averages of shown entries. Each hidden one follows from its row "
+                "being a combination of the rows of W."
             )
             row_means = [X[i][~hidden[i]].mean() for i, _ in self.places]
             column_means = [X[~hidden[:, j], j].mean() for _, j in self.places]

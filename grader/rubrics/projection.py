@@ -31,11 +31,21 @@ class Projection(Rubric[generator.Given]):
 
     @classmethod
     def default_parts(cls, options: Any, given: generator.Given | None) -> tuple[str, ...]:
-        large = is_large(given.A) if given else options.difficulty == "computer"
+        large = (
+            is_large(given.b if given.A is None else given.A)
+            if given
+            else options.difficulty == "computer"
+        )
+        if given.A is None if given else options.form == "equations":
+            return cls.default_ask[2 if large else 1 :]
         return ("coefficients", "distance") if large else cls.default_ask
 
     def validate(self) -> None:
-        rows = len(self.given.A)
+        rows = len(self.given.b)
+        base.require(
+            self.given.C is None or "coefficients" not in self.ask,
+            "`coefficients` weight the columns of `A`, and cannot be asked with `C`",
+        )
         base.require(
             "matrix" not in self.ask or rows <= _MOST_ROWS_FOR_THE_MATRIX,
             f"`matrix` would be {rows}×{rows}; ask for it with at most "
@@ -44,11 +54,31 @@ class Projection(Rubric[generator.Given]):
 
     @cached_property
     def system(self) -> System:
-        return System(self.given.A, self.given.b, self.n, self.tolerance)
+        A, C = self.given.A, np.asarray(self.given.C)
+        return System(
+            exact.null_space(C).T if A is None else A, self.given.b, self.n, self.tolerance
+        )
+
+    @cached_property
+    def across(self) -> "Projection | None":
+        """For Cx = 0, the projection onto the rows of C, which gives the perpendicular part."""
+        if (C := self.given.C) is None:
+            return None
+        normals = generator.Given(A=C[exact.pivot_columns(C.T)].T, b=self.given.b)
+        across = Projection(normals, conventions=self.conventions, tolerance=self.tolerance)
+        across.n = replace(self.n, A="N")
+        return across
+
+    @property
+    def flat(self) -> str:
+        """What the statement calls the subspace."""
+        if self.across:
+            return {1: "line", 2: "plane"}.get(self.system.cols, "subspace")
+        return "line" if self.is_line else "span"
 
     @property
     def is_line(self) -> bool:
-        return bool(self.system.cols == 1)
+        return bool(self.system.cols == 1) and not self.across
 
     @cached_property
     def basis(self) -> System:
@@ -73,6 +103,8 @@ class Projection(Rubric[generator.Given]):
 
     @property
     def _target(self) -> str:
+        if self.across:
+            return f"the vectors of the {self.flat}"
         return self.n.a if self.is_line else f"the columns of {self.n.A}"
 
     @staticmethod
@@ -113,6 +145,9 @@ class Projection(Rubric[generator.Given]):
     @cached_property
     def _wrong_projections(self) -> list[Mistake]:
         s, n = self.system, self.n
+        if self.across:
+            wrong = self.across._wrong_coefficients
+            return [replace(slip, value=s.b - self.across.system.A @ slip.value) for slip in wrong]
         slips = [
             replace(slip, value=exact.product(s.A, slip.value)) for slip in self._wrong_coefficients
         ]
@@ -156,22 +191,25 @@ class Projection(Rubric[generator.Given]):
         def explain(x: Floats) -> str:
             return f"With your weights, {n.b} minus the projection is not {self._orthogonal(x)}."
 
-        return replace(s.minimiser(), mistakes=mistakes, explain=explain)
+        return replace(s.minimiser(explain=explain), mistakes=mistakes)
 
     def _orthogonal(self, x: Floats) -> str:
         column = self.system.unorthogonal_column(self._rest_of(self._combine(x)))
         return f"orthogonal to {self._column(column)}"
 
     def _column(self, column: int | None) -> str:
-        return self._target if self.is_line or not column else f"column {column} of {self.n.A}"
+        is_named = column and not (self.is_line or self.across)
+        return f"column {column} of {self.n.A}" if is_named else self._target
 
     @part("matrix", "P = A(AᵀA)⁻¹Aᵀ")
     def matrix(self) -> Part:
         s, n = self.system, self.n
 
         def mistakes() -> Iterator[Mistake]:
-            for slip in self._wrong_inverses():
-                yield replace(slip, value=self._through(slip.value, s.A))
+            source = self.across or self
+            for slip in source._wrong_inverses():
+                wrong = self._through(slip.value, source.system.A)
+                yield replace(slip, value=exact.identity(s.rows) - wrong if self.across else wrong)
             feedback = "This is I − P, which keeps the perpendicular part and removes the rest."
             yield Mistake("complement", exact.identity(s.rows) - self.P, feedback, 0.25)
             if self.is_line and s.b.any():
@@ -205,7 +243,8 @@ class Projection(Rubric[generator.Given]):
 
         def explain(p: Floats) -> str:
             if not span.contains(p):
-                return f"Your vector does not lie in the span of {self._target}."
+                place = self.flat if self.across else f"span of {self._target}"
+                return f"Your vector does not lie in the {place}."
             column = self._column(s.unorthogonal_column(self._rest_of(p)))
             return f"Your vector lies in the span, but {n.b} − p is not orthogonal to {column}."
 
@@ -254,8 +293,9 @@ class Projection(Rubric[generator.Given]):
         if not (s.cols < s.rows <= 3 and s.independent and s.fit.any() and self.rest.any()):
             return []
         labels = [n.a] if self.is_line else [n.a + subscript(i + 1) for i in range(s.cols)]
+        labels = [] if self.across else labels
         posed = SpanPlot(exact.floats(s.A.T).tolist(), labels, exact.floats(s.b).tolist(), n.b)
         solved = replace(posed, projection=exact.floats(s.fit).tolist(), projection_label="p")
-        flat = "line" if self.is_line else "plane"
+        flat = "line" if s.cols == 1 else "plane"
         description = f"p lies in the {flat}, and {n.b} − p meets the {flat} at a right angle."
         return [Picture(solved, description, reveals_answer=True)]

@@ -1,5 +1,6 @@
 """Fitting a linear model: the design matrix, its weights, a prediction and the RMS error."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -46,19 +47,38 @@ class Regression(Rubric[generator.Given]):
         """Labels are y in either notation."""
         return replace(self.n, b="y")
 
-    def _with_ones(self, table: exact.Array) -> exact.Array:
-        ones = np.full((len(table), int(self.given.intercept)), Fraction(1), dtype=object)
-        return np.hstack([ones, table])
-
     @cached_property
     def system(self) -> System:
-        return System(self._with_ones(self.given.table), self.given.y, self.letters, self.tolerance)
+        g = self.given
+        return System(g.design(g.table), g.y, self.letters, self.tolerance)
+
+    @cached_property
+    def _slopes(self) -> exact.Array:
+        """The design matrix without its column of ones."""
+        return self.system.A[:, 1:] if self.given.has_intercept else self.system.A
+
+    @cached_property
+    def terms(self) -> list[str]:
+        """What each weight multiplies, in TeX: nothing, for the intercept."""
+        count = self.given.table.shape[1]
+        names = ["t"] if count == 1 else numerals.variables("t", count)
+
+        def monomial(of: tuple[int, ...]) -> str:
+            powers = Counter(of).items()
+            return " ".join(names[i] + (f"^{{{k}}}" if k > 1 else "") for i, k in powers)
+
+        texts = []
+        for term in self.given.terms:
+            sizes, factors = zip(*term, strict=True)
+            text = numerals.Numerals().linear(sizes, map(monomial, factors))
+            texts.append("" if text == "1" else text if sizes == (1,) else f"({text})")
+        return texts
 
     @cached_property
     def new_row(self) -> exact.Array:
         """What multiplies the weights in the prediction: one row, or else the design matrix."""
         at = self.given.at
-        return self.system.A if at is None else self._with_ones(at.reshape(1, -1))[0]
+        return self.system.A if at is None else self.given.design(at.reshape(1, -1))[0]
 
     def _predict(self, weights: exact.Array) -> Any:
         return exact.product(self.new_row, weights)[()]
@@ -82,15 +102,22 @@ class Regression(Rubric[generator.Given]):
 
     @staticmethod
     def places(column: exact.Array) -> int | None:
-        """The decimals that print these numbers exactly, or None if they need fractions."""
+        """The decimals that print these numbers, or None if they need fractions."""
+        if len(column) > 1 and numerals.has_many_digits(column):
+            return numerals.places_for(np.median(np.abs(exact.floats(column))))
         return numerals.decimals_needed(Fraction(1, exact.denominator(column)))
 
-    @part("design", "the design matrix, with its column of ones first")
+    @part("design", "the design matrix: a column for each term, ones first")
     def design(self) -> Part:
-        s, n, table = self.system, self.n, self.given.table
+        s, n, table = self.system, self.n, self._slopes
 
         def mistakes() -> Iterator[Mistake]:
-            if not self.given.intercept:
+            if s.cols > 2:
+                feedback = "The columns are in reverse order. Keep to the order of the model."
+                yield Mistake("terms_reversed", s.A[:, ::-1], feedback, 0.5, may_pass=True)
+            if "" in self.terms[1:]:
+                return
+            if not self.given.has_intercept:
                 yield Mistake(
                     "ones_column_added",
                     np.insert(table, 0, 1, axis=1),
@@ -117,7 +144,7 @@ class Regression(Rubric[generator.Given]):
 
     @cached_property
     def _without_intercept(self) -> System:
-        return System(self.given.table, self.given.y, self.letters, self.tolerance)
+        return System(self._slopes, self.given.y, self.letters, self.tolerance)
 
     def _through_the_origin(self, value: Any) -> Mistake:
         feedback = (
@@ -129,7 +156,13 @@ class Regression(Rubric[generator.Given]):
     def _weight_mistakes(self) -> Iterator[Mistake]:
         s = self.system
         yield from s.solution_mistakes()
-        if not self.given.intercept:
+        if s.independent and s.cols > (2 if self.given.has_intercept else 1):
+            feedback = (
+                "These are the right numbers in reverse order. `np.polyfit` gives the highest "
+                "power first; keep to the order of the model."
+            )
+            yield Mistake("terms_reversed", s.x[::-1], feedback, 0.5, may_pass=True)
+        if not self.given.has_intercept:
             return
         if s.independent:
             yield Mistake(
@@ -142,14 +175,21 @@ class Regression(Rubric[generator.Given]):
         for value in (slopes, np.insert(slopes, 0, 0), *(slopes if len(slopes) == 1 else ())):
             yield self._through_the_origin(value)
 
-    @part("weights", "the least-squares weights, intercept first", 2.0)
+    @part("weights", "the least-squares weights, in the model's order", 2.0)
     def weights(self) -> Part:
         s = self.system
 
         def fitted(design: Floats) -> Floats:
             return s.solve_normal(design.T @ design, s.floats[1] @ design)
 
-        return replace(s.minimiser(Follow(("design",), fitted)), mistakes=self._weight_mistakes)
+        def explain(weights: Floats) -> str:
+            return (
+                f"With your weights, a change in weight {s.steepest(weights)} alone would lower "
+                "the sum of the squared errors, so they are not the best."
+            )
+
+        best = s.minimiser(Follow(("design",), fitted), explain=explain)
+        return replace(best, mistakes=self._weight_mistakes)
 
     @part("prediction", "the model's value at `at`; without it, at every data point")
     def prediction(self) -> Part:
@@ -159,7 +199,7 @@ class Regression(Rubric[generator.Given]):
             if at is None:
                 feedback = f"These are the weights. Multiply them by {n.A} to get the predictions."
                 yield Mistake("solution_for_fit", s.x, feedback)
-            if self.given.intercept and s.independent:
+            if self.given.has_intercept and s.independent:
                 feedback = "The intercept is missing: add it to the weighted features."
                 yield Mistake("intercept_left_out", self.predicted - s.x[0], feedback, 0.25)
                 feedback = "The intercept is the first weight, and multiplies no feature."
@@ -196,7 +236,7 @@ class Regression(Rubric[generator.Given]):
                 ("root_before_mean", divided_late, f"{rule}: divide inside the root.", 0.5),
             ):
                 yield Mistake(name, value, feedback, credit)
-            if self.given.intercept:
+            if self.given.has_intercept:
                 forced = self._without_intercept.objective / s.rows
                 yield self._through_the_origin(exact.sqrt(forced))
 
@@ -218,9 +258,12 @@ class Regression(Rubric[generator.Given]):
             return []
         t, y = exact.floats(g.table[:, 0]).tolist(), exact.floats(g.y).tolist()
         data = DataPlot(t, y, g.names[0] if g.names else "t", g.label or "y")
-        line = (float(s.x[0]) if g.intercept else 0.0, float(s.x[-1]))
+        posed = Picture(data, f"The {s.rows} data points.", reveals_answer=False)
+        if self.terms not in (["", "t"], ["t"]):
+            return [posed]
+        line = (float(s.x[0]) if g.has_intercept else 0.0, float(s.x[-1]))
         fitted = "The least-squares line, with a vertical residual to each data point."
         return [
-            Picture(data, f"The {s.rows} data points.", reveals_answer=False),
+            posed,
             Picture(replace(data, line=line), fitted, reveals_answer=True),
         ]

@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import numpy as np
+import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -60,3 +61,9 @@ def test_roots_are_simplified():
 
 def test_a_float_counts_as_its_decimal():
     assert exact.array(np.array([0.1, 2.0])).tolist() == [Fraction(1, 10), 2]
+
+
+@pytest.mark.parametrize("scale", [1, 10**12])
+def test_a_long_product_stays_in_unbounded_integers(scale):
+    vector = exact.array([scale * k for k in range(300)])
+    assert exact.dot(vector, vector) ** 9 == (scale**2 * 299 * 300 * 599 // 6) ** 9

@@ -161,7 +161,7 @@ def test_valid_counterexamples(description, answer):
         (AXES, "[[1, 0], [1, 0.0009]]", "still_a_member"),
         (AXES, "[[1, 1], [2, 2]]", "not_a_member"),
         (AXES, "[[1e-9, 1e-9], [1, 1]]", "not_a_member"),
-        (QUADRANT, "[[-0.0001, 1], [0.0001, -1]]", "not_a_member"),
+        (QUADRANT, "[[-0.002, 1], [0.002, -1]]", "not_a_member"),
         ("x1 > 0", "[[0, 1], [0, 0]]", "not_a_member"),
         ("x1 - x2 = 1", "[[1e6, 1e6], [0, 0]]", "not_a_member"),
         ("2x1 = x2 or x1 = 0", "[[0.333, 0.667], [333, 667]]", "still_a_member"),
