@@ -4,15 +4,14 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.batch.folder import is_empty_folder
-from grader.batch.planning import make_job
-from grader.batch.run import BatchOptions, make_setup, open_decisions
-from grader.batch.state import State
+from grader.batch.grading import ClassGrader
 from grader.batch.store import has_store, open_store
 from grader.batch.work import Work
 from grader.batch.worker import JobRunner
 from grader.gradebook.records import StudentRecord
-from grader.model.problems import ProblemSet
 from grader.platforms.roster import IDENTIFYING, cells_of, folder_name
 from grader.release import Release
 from grader.support.errors import UserError, did_you_mean, nearest
@@ -22,7 +21,6 @@ from grader.support.phrases import some
 class Replay(NamedTuple):
     record: StudentRecord
     recorded: StudentRecord  # as the last run left it
-    problem_set: ProblemSet
     works: list[Work]  # of the attempts that count
     sources: list[str]  # of every attempt seen
     unconfined: str | None
@@ -36,18 +34,17 @@ def replay(student: str, release_folder: Path, out: Path, *, trust: bool = False
     if not has_store(out):
         raise UserError(f"{out} is not the --out folder of a `grade batch`.")
     with open_store(out) as store:
-        state = State(store)
-        decisions = open_decisions(out, release, state)
-        history, recorded = state.histories.get(student), state.records.get(student)
-        if not (history and history.standing and recorded):
-            raise UserError(f"{out} holds no work by `{student}`.")
-        job = make_job(student, release.students[student], history, decisions, state, None)
-    setup = make_setup(release, BatchOptions(trust=trust), private=(release_folder, out))
-    with closing(JobRunner(setup)) as runner:
-        done = runner.run(job)
-    works = [each.work for each in job.attempts if each.work]
+        grader = ClassGrader(release, store, out, private=(release_folder, out))
+        history, recorded = grader.history(student), grader.state.records.get(student)
+        job = grader.planner.job(student, history, grader.marks, solutions=False)
+        if not (job.attempts and recorded):
+            raise UserError(f"{out} holds no work by `{student}` that counts.")
+        works = [grader.state.works[each.digest] for each in job.attempts]
+    attempts = (replace(e, work=work) for e, work in zip(job.attempts, works, strict=True))
+    with closing(JobRunner(grader.setup(trust))) as runner:
+        done = runner.run(replace(job, attempts=tuple(attempts)))
     sources = list(dict.fromkeys(each.source for each in history.seen))
-    return Replay(done.record, recorded, job.problem_set, works, sources, done.unconfined)
+    return Replay(done.record, recorded, works, sources, done.unconfined)
 
 
 def _whose_id(written: str, release: Release) -> str:

@@ -47,7 +47,7 @@ def _query_changed_files(intake: Intake, decisions: Decisions, state: State) -> 
         named = {file[1].path: [file] for file in upload.files} | {upload.source: upload.files}
         for path in named.keys() & decisions.placements.keys():
             row = decisions.placements[path]
-            if upload.origin and not (row.ignore or row.handed_in):
+            if upload.origin and not (row.ignore or row.handed_in or row.variant):
                 continue  # the platform's name says whose account it is
             fact = f"assigned {(path, row.students, row.ignore, str(row.handed_in))}"
             content = [gather(Upload(path, None, path, files=named[path]))[0].content_digest()]
@@ -68,7 +68,7 @@ def _was_taken_in(source: str, students: Sequence[str], state: State) -> bool:
         student
         for student in state.histories
         for history in [state.histories[student]]
-        if any(each.source == source for each in history.standing)
+        if any(each.source == source for each in history.seen)
         or (source in history.strays and not students)
     }
     return bool(owners) and owners >= set(students)

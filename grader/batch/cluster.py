@@ -41,7 +41,7 @@ def run_on_cluster(setup: Setup, jobs: Iterable[Job], address: str) -> Generator
         flight = _Flight(client, setup, here, dask.KilledWorker)
         try:
             for job in jobs:
-                if not any(each.work for each in job.attempts):
+                if not job.needs_grading:
                     yield here.run(job)
                     continue
                 while flight.is_full():

@@ -5,6 +5,8 @@ from functools import cached_property, partial
 from os import PathLike
 from typing import Self
 
+from msgspec.structs import replace
+
 from grader.batch.choosing import grade_files
 from grader.batch.work import Work
 from grader.catalog import Catalog
@@ -31,8 +33,10 @@ class ConfinedJudge:
         discreet: bool = False,
     ) -> None:
         self._catalog, self._private, self._trust = catalog, list(private), trust
-        self._sandbox = sandbox or Sandbox()
+        self._sandbox = sandbox or Sandbox(fetch=not trust)
         self._make_judge = partial(Judge, catalog, cases_seed=cases_seed, discreet=discreet)
+        self._without_sandbox = self._make_judge(None)
+        self.has_met_code = self._ran = False
 
     def __enter__(self) -> Self:
         return self
@@ -53,6 +57,12 @@ class ConfinedJudge:
         return self._make_judge(self._sandbox if not self.unconfined or self._trust else None)
 
     def grade(self, submission: Submission, problem_set: ProblemSet) -> Result:
+        if not self.has_met_code:  # a class of typed answers never starts a sandbox
+            result = self._without_sandbox.grade(submission, problem_set)
+            if result.complete:
+                return result
+            self.has_met_code = True
+        self._ran |= self._judge.sandbox is not None and bool(submission.computed)
         result = self._judge.grade(submission, problem_set)
         if result.complete or self._judge.sandbox is None:
             return result
@@ -62,8 +72,12 @@ class ConfinedJudge:
     def grade_work(self, work: Work, problem_set: ProblemSet, remedy: str) -> Verdict:
         """`remedy` tells the reader what to do about files that cannot all count."""
         try:
-            names = self._catalog.answer_names(problem_set.problems)
-            return grade_files(work, names, lambda file: self.grade(file, problem_set), remedy)
+            outline = [
+                part for each in problem_set.problems for part in self._catalog.outline(each)
+            ]
+            self._ran = False
+            verdict = grade_files(work, outline, lambda file: self.grade(file, problem_set), remedy)
+            return replace(verdict, sandbox=self._sandbox.name) if self._ran else verdict
         except UserError as error:
             return failed(str(error))
         except Exception as error:  # one student's odd file must not stop the class

@@ -4,12 +4,13 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.batch import policy as policies
 from grader.batch.policy import Policy, parse_extension, read_policy
-from grader.gradebook.marks import MARKS
+from grader.gradebook.marks import MARKS, RUBRIC
 from grader.gradebook.overrides import OVERRIDES, Override, read_overrides, start_overrides
 from grader.gradebook.staff_tables import StaffTable, StudentIds, located
 from grader.release import Release
@@ -21,8 +22,13 @@ POLICY = "policy.yaml"
 EXTENSIONS = "extensions.csv"
 ASSIGN = "assign.csv"
 _EXTENSIONS = StaffTable(EXTENSIONS, ("student", "until", "who", "why"), optional=("who", "why"))
-_ASSIGN = StaffTable(ASSIGN, ("file", "student", "handed_in"), optional=("student", "handed_in"))
-FILES = (POLICY, OVERRIDES, EXTENSIONS, ASSIGN, MARKS.name)
+_ASSIGN = StaffTable(
+    ASSIGN,
+    ("file", "student", "handed_in"),
+    optional=("student", "handed_in"),
+    further=("variant",),
+)
+FILES = (POLICY, OVERRIDES, EXTENSIONS, ASSIGN, MARKS.name, RUBRIC.name)
 SAVED_AS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".yaml", ".yml")
 WAIVED = timedelta(days=36500)
 
@@ -32,6 +38,7 @@ class Placement(NamedTuple):
     students: tuple[str, ...] = ()  # none: whoever the platform says
     ignore: bool = False
     handed_in: datetime | None = None
+    variant: str = ""  # the student whose problems the work answers, whatever its stamp says
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,16 @@ class Decisions:
     overrides: Mapping[str, Sequence[Override]]  # by student
     extensions: Mapping[str, timedelta]  # by student
     placements: Mapping[str, Placement]  # by path in the download
+
+    def time_for(self, source: str) -> datetime | None:
+        return row.handed_in if (row := self.placements.get(source)) else None
+
+    def variant_for(self, source: str) -> str:
+        return row.variant if (row := self.placements.get(source)) else ""
+
+    @cached_property
+    def ignores_any(self) -> bool:
+        return any(row.ignore for row in self.placements.values())
 
     def ignores(self, path: str) -> bool:
         """Whether assign.csv sets aside this file, or a folder or an archive that holds it."""
@@ -71,7 +88,9 @@ def read_decisions(folder: Path, release: Release) -> Decisions:
                 raise UserError(f"an earlier row already gives `{student}` an extension.")
             waived = until.lower() == "waived"
             extensions[student] = (
-                WAIVED if waived else parse_extension(until, policy.deadline, policy.zone)
+                WAIVED
+                if waived
+                else parse_extension(until, policy.deadline, policy.zone or policy.clock)
             )
 
     placements: dict[str, Placement] = {}
@@ -79,7 +98,7 @@ def read_decisions(folder: Path, release: Release) -> Decisions:
         with located(where):
             path = row["file"].replace("\\", "/").rstrip("/")
             who, when = row["student"], row["handed_in"]
-            if not who and not when:
+            if not (who or when or row["variant"]):
                 raise UserError(
                     "give a student's id, the word `ignore`, or a time under `handed_in`."
                 )
@@ -89,8 +108,9 @@ def read_decisions(folder: Path, release: Release) -> Decisions:
                 raise UserError(f"an earlier row already deals with `{path}`.")
             added = [student_called(who)] if who and not ignore else []
             time = parse_time(when, policy.zone) if when else earlier.handed_in
+            variant = student_called(row["variant"]) if row["variant"] else earlier.variant
             owners = tuple(dict.fromkeys([*earlier.students, *added]))
-            placements[path] = Placement(where, owners, ignore, time)
+            placements[path] = Placement(where, owners, ignore, time, variant)
     return Decisions(policy, overrides, extensions, placements)
 
 

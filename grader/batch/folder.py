@@ -10,13 +10,19 @@ from pathlib import Path
 from grader import gradebook
 from grader.batch.state import State
 from grader.batch.store import has_store
+from grader.batch.unchanged import file_states
 from grader.gradebook.records import StudentRecord, result_json
+from grader.platforms.registry import PLATFORMS
 from grader.platforms.roster import folder_name
 from grader.support.errors import UserError
 from grader.support.files import write_atomic
 
 RESULTS, FEEDBACK, CHANGES = "results", "feedback", "changes.csv"
+MAIL = "feedback-mail.csv"
+_ZIPS = [f"feedback-{name}.zip" for name, each in PLATFORMS.items() if each.feedback_advice]
+CLASS_FILES = (*gradebook.FILES, CHANGES, MAIL, *_ZIPS)
 DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
+ZIP_DRAFT = f".{'0' * 12}.part"
 
 
 def check_out(out: Path, submissions: Path, release: Path) -> None:
@@ -32,7 +38,7 @@ def check_out(out: Path, submissions: Path, release: Path) -> None:
         if given.resolve().is_relative_to(place / name):
             raise UserError(f"{given} is in {out / name}, where this command writes.")
     if not has_store(out):
-        for name in (RESULTS, FEEDBACK, CHANGES, *gradebook.FILES):
+        for name in (RESULTS, FEEDBACK, *CLASS_FILES):
             if (out / name).exists() and not is_empty_folder(out / name):
                 raise UserError(
                     f"{out} holds a `{name}` that this command did not write, and would replace. "
@@ -67,6 +73,14 @@ def remove_student(out: Path, student: str) -> None:
         path.unlink(missing_ok=True)
 
 
+def student_files(out: Path, student: str) -> str:
+    return file_states(_paths(out, student))
+
+
+def page_of(out: Path, student: str) -> Path:
+    return _paths(out, student)[1]
+
+
 def _paths(out: Path, student: str) -> tuple[Path, Path]:
     name = folder_name(student)
     return out.joinpath(RESULTS, f"{name}.json"), out.joinpath(FEEDBACK, f"{name}.html")
@@ -95,7 +109,7 @@ def keeping_edits(out: Path, state: State) -> Iterator[list[Path]]:
     state.facts["written"] = []
     state.commit()
     yield kept
-    present = [name for name in (*gradebook.FILES, CHANGES) if (out / name).is_file()]
+    present = [name for name in (*gradebook.FILES, CHANGES, MAIL) if (out / name).is_file()]
     state.facts["written"] = [f"{_digest(out / name)} {name}" for name in present]
     state.commit()
 

@@ -1,21 +1,22 @@
 """A download, sorted into each student's attempts and what a person has to place."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from grader.batch.decisions import ASSIGN, Decisions
+from grader.batch.choosing import PICTURES
+from grader.batch.decisions import Decisions
 from grader.batch.sorting import match_uploads, sort_files
 from grader.gradebook.records import Concern
-from grader.model.problems import ProblemSet
 from grader.platforms.directory import Directory, Match
 from grader.platforms.downloads import OUTSIDE, DownloadedFile, Unusable, open_download
 from grader.platforms.moodle.platform import Moodle
 from grader.platforms.moodle.worksheet import read_worksheet, students_by_row
 from grader.platforms.registry import PLATFORMS, claimant_of
-from grader.platforms.uploads import Upload, Worksheet
+from grader.platforms.uploads import Participant, Upload, Worksheet
+from grader.release import Release
 from grader.support import tables
 from grader.support.errors import UserError
 from grader.support.files import read_bytes
@@ -28,20 +29,21 @@ MAX_WRAPPERS = 5
 class Intake:
     everything: list[Upload] = field(default_factory=list)  # matched or not
     uploads: dict[str, list[Upload]] = field(default_factory=dict)  # by student
-    placed: set[str] = field(default_factory=set)  # the sources of those, and of the ignored
+    placed: set[str] = field(default_factory=set)  # the sources of those
     accounts: dict[str, str] = field(default_factory=dict)  # students' ids on the platform
-    doubtful: dict[str, list[Upload]] = field(default_factory=dict)  # unmatched, by suspect
+    unmatched: list[tuple[Upload, Match]] = field(default_factory=list)
     concerns: list[Concern] = field(default_factory=list)
     origin: str | None = None
     worksheet: Worksheet | None = None
     worksheet_students: dict[str, str] = field(default_factory=dict)  # by the Identifier cell
+    participants: dict[str, Participant] = field(default_factory=dict)  # its rows, by student
 
 
 @contextmanager
 def take_in(
     download: Path,
     directory: Directory,
-    problem_sets: Mapping[str, ProblemSet],
+    release: Release,
     decisions: Decisions,
     worksheet: Path | None = None,
 ) -> Iterator[Intake]:
@@ -68,7 +70,11 @@ def take_in(
         if any(map(Moodle().claims, (file.path for file in files))):
             files = _without_worksheets(files, intake)
         intake.everything = sort_files(files, directory, decisions, intake.worksheet)
-        _place(intake, directory, problem_sets, decisions)
+        _place(intake, directory, release, decisions)
+        if any(part.written for each in release.problems for part in release.catalog.outline(each)):
+            _join_pictures(intake)
+        if intake.worksheet:
+            _link_worksheet(intake, intake.worksheet, directory)
         yield intake
 
 
@@ -132,70 +138,65 @@ def _without_worksheets(files: list[DownloadedFile], intake: Intake) -> list[Dow
     return [file for file in files if file.path not in found]
 
 
-def _place(
-    intake: Intake,
-    directory: Directory,
-    problem_sets: Mapping[str, ProblemSet],
-    decisions: Decisions,
-) -> None:
+def _place(intake: Intake, directory: Directory, release: Release, decisions: Decisions) -> None:
     wanted = [
         upload
         for upload in intake.everything
         if not decisions.ignores(upload.source)
         and not all(decisions.ignores(file.path) for _, file in upload.files)
     ]
-    intake.placed = {each.source for each in intake.everything} - {each.source for each in wanted}
-    uploads = defaultdict(list)
     by_name: set[str] = set()
-    for upload, match in zip(
-        wanted, match_uploads(wanted, directory, intake.worksheet), strict=True
-    ):
-        plausible = {*match.students, *match.suspects}
-        if students := _assigned_to(upload, decisions):
-            match = Match(students)
-        elif any(
-            problem_sets[s].problems != problem_sets[match.students[0]].problems
-            for s in match.students[1:]
-        ):
-            doubt = "It is the work of a group whose members have different problems."
-            match = Match((), doubt, frozenset(match.students))
-        for student in match.students:
-            uploads[student].append(upload)
-        # Work given to a student by hand may have come through someone else's account.
-        own = len(match.students) == 1 and match.students[0] in plausible
-        if (
-            own
-            and upload.origin
-            and (account := PLATFORMS[upload.origin].account(upload, directory))
-        ):
-            intake.accounts[match.students[0]] = account
-        if match.by_name:
-            by_name.update(match.students)
+    matches = match_uploads(wanted, directory, intake.worksheet)
+    for upload, found in zip(wanted, matches, strict=True):
+        match = _decided(upload, found, release, decisions)
         if not match.students:
-            for suspect in match.suspects:
-                intake.doubtful.setdefault(suspect, []).append(upload)
-            intake.concerns.append(_unmatched(upload, match))
-        else:
-            intake.placed.add(upload.source)
-    intake.uploads = dict(uploads)
+            intake.unmatched.append((upload, match))
+            continue
+        intake.placed.add(upload.source)
+        for student in match.students:
+            intake.uploads.setdefault(student, []).append(upload)
+        by_name.update(match.students if match.by_name else ())
+        # Work given to a student by hand may have come through someone else's account.
+        first, *others = match.students
+        is_own = not others and first in (*found.students, *found.suspects)
+        if is_own and upload.origin and (id := PLATFORMS[upload.origin].account(upload, directory)):
+            intake.accounts[first] = id
     if by_name:
         message = (
             f"{len(by_name)} matched by full name, as the download and the roster share no id. "
             "Each of these names occurs once in both."
         )
         intake.concerns.append(Concern("Matched by name", message))
-
     origins = Counter(upload.origin for upload in wanted if upload.origin and upload.people)
     intake.origin = origins.most_common(1)[0][0] if origins else None
-    if intake.worksheet:
-        intake.worksheet_students = students_by_row(intake.worksheet, intake.uploads, directory)
 
 
-def _unmatched(upload: Upload, match: Match) -> Concern:
-    suspects = sorted(match.suspects)[:5]
-    guess = f" It may belong to {' or '.join(suspects)}." if suspects else ""
-    return Concern(
-        upload.source,
-        f"Not graded. {match.doubt}{guess} Add a row to {ASSIGN} with this name under `file`, "
-        "and a student's id or `ignore` under `student`.",
-    )
+def _decided(upload: Upload, match: Match, release: Release, decisions: Decisions) -> Match:
+    if students := _assigned_to(upload, decisions):
+        return Match(students)
+    sets, (first, *others) = release.students, match.students or ("",)
+    differ = any(sets[other].problems != sets[first].problems for other in others)
+    if differ and not decisions.variant_for(upload.source):
+        doubt = "It is the work of a group whose members have different problems: see `variant`."
+        return Match((), doubt, frozenset(match.students))
+    return match
+
+
+def _join_pictures(intake: Intake) -> None:
+    """ada.jpg beside ada.py is part of that attempt, and not another."""
+    for student, uploads in intake.uploads.items():
+        pictures = [
+            upload
+            for upload in uploads
+            if not upload.origin and all(n.lower().endswith(PICTURES) for n, _ in upload.files)
+        ]
+        others = [upload for upload in uploads if upload not in pictures] or pictures[:1]
+        added = [file for upload in pictures if upload not in others for file in upload.files]
+        if added:
+            intake.uploads[student] = [replace(each, files=each.files + added) for each in others]
+
+
+def _link_worksheet(intake: Intake, worksheet: Worksheet, directory: Directory) -> None:
+    intake.worksheet_students = students = students_by_row(worksheet, intake.uploads, directory)
+    rows = worksheet.participants.values()
+    intake.participants = {students[r.identifier]: r for r in rows if r.identifier in students}

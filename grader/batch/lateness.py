@@ -4,8 +4,9 @@ A time comes from the platform or from assign.csv. The date of a file is never u
 unzipping and the student's own clock all change it.
 """
 
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta, timezone
+from functools import cache
 
 from grader.batch.decisions import ASSIGN, EXTENSIONS, POLICY, WAIVED, Decisions
 from grader.batch.history import History, Receipt, in_order
@@ -15,10 +16,12 @@ from grader.platforms.registry import PLATFORMS
 from grader.support.dates import parse_time, say_duration
 from grader.support.errors import UserError
 
+_REMEDY = f"Give the time under `handed_in` in {ASSIGN}, or waive the penalty in {EXTENSIONS}."
+_LAST_ZONE = timezone(timedelta(hours=-12))
 
-def counting(history: History, decisions: Decisions) -> Sequence[Receipt]:
+
+def counting(attempts: list[Receipt], decisions: Decisions) -> list[Receipt]:
     """The attempt that counts or, where the best one does, all that compete."""
-    attempts = history.standing
     if len(attempts) < 2 or decisions.policy.attempt == "best":
         return attempts
     ranks: list[float] = [each.order or 0 for each in attempts]
@@ -32,42 +35,78 @@ def counting(history: History, decisions: Decisions) -> Sequence[Receipt]:
 
 
 def lateness(attempt: Receipt, history: History, student: str, decisions: Decisions) -> Lateness:
-    policy, extension = decisions.policy, decisions.extensions.get(student, timedelta())
+    policy, extension = decisions.policy, _extension(history, student, decisions)
     # The same bytes, sent again, are as early as their first copy.
-    copies = [
-        each
-        for each in history.seen
-        if each.content == attempt.content
-        and (each == attempt or not attempt.time or not history.has_old_time(each))
-    ]
+    same = [each for each in history.seen if each.content == attempt.content]
+    copies = [attempt, *(each for each in same if not each.shares_source)]
     flagged = attempt.late and not any(each.late is False for each in copies)
     if extension == WAIVED:
         return Lateness()
     if policy.deadline is None:
         return Lateness("Canvas marks this as late" if flagged else "")
 
-    stated = _stated_time(attempt, decisions)
     times = [time for each in copies if (time := _time_of(each, decisions))]
-    if attempt.late is not None and not flagged and not stated:
+    if attempt.late is not None and not flagged and not decisions.time_for(attempt.source):
         return Lateness()
     if times:
-        delay = min(times) - policy.deadline - extension
-        return _charged(delay, policy) if delay > policy.grace else Lateness()
-    if not flagged:
-        return Lateness(untimed=True)
+        due = policy.deadline + extension
+        return _charged(min(times), due, policy) if min(times) - due > policy.grace else Lateness()
     if policy.penalty is None and policy.cutoff is None:
-        return Lateness("" if extension else "Canvas marks this as late")
+        description = "Canvas marks this as late" if flagged and not extension else ""
+        return Lateness(description, untimed=not flagged)
+    if not flagged:
+        return _undated(attempt, same) if attempt.origin else Lateness(untimed=True)
     if policy.period or policy.grace or extension or policy.cutoff is not None:
-        return Lateness(
-            doubt=f"Canvas marks `{attempt.source}` as late, and does not say how late. Give the "
-            f"time under `handed_in` in {ASSIGN}, or waive the penalty in {EXTENSIONS}."
-        )
+        doubt = f"Canvas marks `{attempt.source}` as late, and does not say how late."
+        return Lateness(doubt=f"{doubt} {_REMEDY}")
     return _penalised("Canvas marks this as late", 1, policy)
 
 
-def _charged(delay: timedelta, policy: Policy) -> Lateness:
-    description = f"Receipt in {say_duration(delay)} late"
-    if policy.cutoff is not None and delay > policy.cutoff:
+def closing_time(history: History, student: str, decisions: Decisions, due: str) -> datetime | None:
+    """Until when the student's work can still earn points. `due` is the date on the sheet."""
+    policy, extension = decisions.policy, _extension(history, student, decisions)
+    if policy.deadline is None:
+        dates = (_date(text, policy) for text in (due, history.extension))
+        return max(filter(None, dates), default=None)
+    if extension == WAIVED and history.seen:
+        extension = timedelta()
+    return policy.deadline + extension + max(policy.grace, policy.cutoff or timedelta())
+
+
+@cache
+def _date(text: str, policy: Policy) -> datetime | None:
+    with suppress(UserError):
+        return parse_time(text, policy.zone or _LAST_ZONE, deadline=True) if text else None
+    return None
+
+
+def _extension(history: History, student: str, decisions: Decisions) -> timedelta:
+    """That of extensions.csv, or else the platform's."""
+    if student in decisions.extensions:
+        return decisions.extensions[student]
+    deadline, granted = decisions.policy.deadline, _date(history.extension, decisions.policy)
+    return max(granted - deadline, timedelta()) if deadline and granted else timedelta()
+
+
+def _undated(attempt: Receipt, copies: list[Receipt]) -> Lateness:
+    doubt = f"The download gives no time that can be read for `{attempt.source}`."
+    if attempt.shares_source:
+        doubt = f"`{attempt.source}` has no time of its own, so the worksheet is missing"
+        if any(each.time for each in copies):
+            doubt = f"`{attempt.source}` has the time of other files, so the worksheet is newer"
+        doubt += " or older. Download the files and the grading worksheet together."
+    return Lateness(doubt=f"{doubt} {_REMEDY}")
+
+
+def _charged(time: datetime, due: datetime, policy: Policy) -> Lateness:
+    delay = time - due
+    is_cut_off = policy.cutoff is not None and delay > policy.cutoff
+    if policy.clock and not (policy.period or timedelta()) % timedelta(days=1):
+        # The day on which the clocks go back is still one day.
+        on_the_clock = time.astimezone(policy.clock) - due.astimezone(UTC).astimezone(policy.clock)
+        delay = min(delay, on_the_clock) if on_the_clock > timedelta() else delay
+    description = f"Handed in {say_duration(delay)} late"
+    if is_cut_off:
         return Lateness(f"{description}, which is past the cut-off", Amount(share=1))
     return _penalised(description, -(-delay // policy.period) if policy.period else 1, policy)
 
@@ -78,13 +117,8 @@ def _penalised(description: str, periods: int, policy: Policy) -> Lateness:
     return Lateness(description, penalty, policy.max_penalty, policy.penalty_of == "score")
 
 
-def _stated_time(attempt: Receipt, decisions: Decisions) -> datetime | None:
-    row = decisions.placements.get(attempt.source)
-    return row.handed_in if row else None
-
-
 def _time_of(attempt: Receipt, decisions: Decisions) -> datetime | None:
-    if stated := _stated_time(attempt, decisions):
+    if stated := decisions.time_for(attempt.source):
         return stated
     if not attempt.time:
         return None

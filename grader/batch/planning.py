@@ -1,172 +1,117 @@
-"""Takes each student's work into the store, and says what there is to do for them."""
+"""From a student's history and the staff's decisions, to what there is to do for them."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
 from grader.batch.decisions import ASSIGN, Decisions
-from grader.batch.history import History, Receipt, in_order
-from grader.batch.intake import Intake
-from grader.batch.lateness import counting, lateness
-from grader.batch.state import State, verdict_name
-from grader.batch.work import gather
-from grader.batch.worker import Job, JobAttempt, Setup
+from grader.batch.history import History, Receipt, in_the_running
+from grader.batch.lateness import closing_time, counting, lateness
+from grader.batch.provenance import Provenance
+from grader.batch.state import State
+from grader.batch.worker import Job, JobAttempt
+from grader.gradebook.handmarks import HandMark, answer_digest
+from grader.gradebook.marks import MarksFile
 from grader.gradebook.overrides import OVERRIDES
-from grader.gradebook.records import Concern, StudentRecord
-from grader.model.problems import ProblemSet
-from grader.platforms.uploads import Upload
+from grader.platforms.registry import PLATFORMS
+from grader.release import Release
 
 _STRAY = f"A file that matches no student may be this one's. Place it in {ASSIGN}."
-
-
-def make_job(
-    student: str,
-    problem_set: ProblemSet,
-    history: History,
-    decisions: Decisions,
-    state: State,
-    setup: Setup | None,
-) -> Job:
-    """With a `setup`, verdicts that it would only repeat are reused."""
-    attempts = []
-    for attempt in counting(history, decisions):
-        late = lateness(attempt, history, student, decisions)
-        cached = state.verdicts.get(verdict_name(student, attempt.digest))
-        if setup and cached and cached.key == setup.key(problem_set, attempt.digest):
-            attempts.append(
-                JobAttempt(attempt.source, attempt.digest, late, verdict=cached.verdict)
-            )
-        else:
-            attempts.append(
-                JobAttempt(attempt.source, attempt.digest, late, work=state.works[attempt.digest])
-            )
-    overrides = tuple(decisions.overrides.get(student, ()))
-    return Job(student, problem_set, tuple(attempts), overrides, _STRAY if history.strays else "")
-
-
-def _answers_something(record: StudentRecord | None) -> bool:
-    parts = record.result.parts if record and record.result else ()
-    return any(part.status != "missing" for part in parts)
+_DRAFT = (
+    "The work is a draft, which was not submitted. To count it, give a time under `handed_in` in "
+    f"{ASSIGN}; otherwise set it to `ignore`."
+)
+_FOREIGN = (
+    "The work was not made from the student's own variant. To grade it, put the id of the student "
+    f"whose variant it answers under `variant` in {ASSIGN}."
+)
 
 
 class Planner:
-    def __init__(
-        self, intake: Intake, decisions: Decisions, state: State, reuse: Setup | None
-    ) -> None:
-        self._intake, self._term, self._state, self._reuse = intake, decisions, state, reuse
-        self._downloaded = {attempt.source for attempt in intake.everything}
-        self.concerns: list[Concern] = []
-        self.untimed: list[str] = []  # students whose lateness cannot be told
-        self.kept: list[str] = []  # work that counts, and is not in this download
-        self.accounts: dict[str, str] = {}
+    def __init__(self, release: Release, decisions: Decisions, state: State) -> None:
+        self._release, self._decisions, self._state = release, decisions, state
+        self._provenance = Provenance(release, decisions)
+        self._now = datetime.fromtimestamp(time.time(), UTC)
 
-    def job(self, student: str, problem_set: ProblemSet) -> tuple[Job, str]:
-        """The job, and a mark that changes when the work that counts does."""
-        earlier = self._state.histories.get(student) or History()
-        current = tuple(map(self._take, self._intake.uploads.get(student, ())))
-        standing = self._standing(student, earlier, current)
-        is_replaced = bool(current) and standing == current
-        history = History(
-            standing=standing,
-            seen=tuple(dict.fromkeys([*earlier.seen, *current])),
-            account=self._intake.accounts.get(student, "" if is_replaced else earlier.account),
-            strays=self._strays(student, earlier, current),
+    def _is_theirs(self, receipt: Receipt, student: str) -> bool:
+        row = self._decisions.placements.get(receipt.source)
+        is_moved = row is not None and bool(row.students) and student not in row.students
+        return not (is_moved or self._decisions.ignores(receipt.source))
+
+    def is_usable(self, receipt: Receipt, student: str) -> bool:
+        return self._is_theirs(receipt, student) and not self._provenance.objection(
+            receipt, student
         )
-        job = make_job(student, problem_set, history, self._term, self._state, self._reuse)
-        work = " ".join(sorted({each.content[:16] for each in counting(history, self._term)}))
+
+    def running(self, history: History, student: str) -> list[Receipt]:
+        usable = [each for each in history.seen if self.is_usable(each, student)]
+        return in_the_running(usable, lambda each: bool(self._decisions.time_for(each.source)))
+
+    def counting(self, history: History, student: str) -> list[Receipt]:
+        return counting(self.running(history, student), self._decisions)
+
+    def solutions_wait_until(self, history: History, student: str) -> datetime | None:
+        closing = closing_time(history, student, self._decisions, self._release.conventions.due)
+        return closing if closing and closing > self._now else None
+
+    def job(self, student: str, history: History, marks: MarksFile, solutions: bool) -> Job:
+        """Its attempts have neither their work nor their verdicts yet."""
+        decisions, receipts = self._decisions, self.counting(history, student)
+        problem_set = self._release.students[student]
+        if receipts and (holder := decisions.variant_for(receipts[-1].source)):
+            problem_set = replace(problem_set, problems=self._release.students[holder].problems)
+        attempts = tuple(
+            JobAttempt(
+                each.source,
+                each.digest,
+                each.content,
+                lateness(each, history, student, decisions),
+                each.returns if each.origin and PLATFORMS[each.origin].returns_own_files else {},
+            )
+            for each in receipts
+        )
+        return Job(
+            student,
+            problem_set,
+            attempts,
+            tuple(decisions.overrides.get(student, ())),
+            marks.of(student),
+            self._hold(student, history, receipts),
+            solutions and not self.solutions_wait_until(history, student),
+        )
+
+    def _hold(self, student: str, history: History, receipts: list[Receipt]) -> str:
+        if history.strays:
+            return _STRAY
+        if any(each.draft and not self._decisions.time_for(each.source) for each in receipts):
+            return _DRAFT
+        if receipts:
+            return ""
+        refused = [each for each in history.seen if self._is_theirs(each, student)]
+        return _FOREIGN if any(not each.astray for each in refused) else history.doubt
+
+    def noted(self, history: History, job: Job) -> History:
+        """With what each override and hand mark applies to, so that a change is noticed."""
         overridden = {
-            each.wording: earlier.overridden.get(each.wording, (work, each.out_of))
+            each.wording: history.overridden.get(each.wording, (job.work, each.out_of))
             for each in job.overrides
         }
-        history = replace(history, overridden=overridden)
-        if history != earlier:
-            self._state.histories[student] = history
-        if history.account and history.standing:
-            self.accounts[student] = history.account
-        digests = {each.digest for each in current}
-        self.kept += [f"{e.source} ({student})" for e in job.attempts if e.digest not in digests]
-        if any(each.lateness.untimed for each in job.attempts):
-            self.untimed.append(student)
-        self.concerns += [Concern(student, text) for text in self._remarks(job, history, work)]
-        return job, work
+        marked = {each.row: (each.answer, each.work) for each in job.marks if each.work}
+        return replace(history, overridden=overridden, marked=marked)
 
-    def _standing(
-        self, student: str, earlier: History, current: tuple[Receipt, ...]
-    ) -> tuple[Receipt, ...]:
-        """The attempts to choose among. Running an old download again undoes no later one."""
-        kept = tuple(each for each in earlier.standing if self._stays(each.source, student))
-        if not current:
-            return kept
-        times = {each.source: each.time for each in current if each.shares_source}
-        kept = (
-            *(each for each in kept if each.source not in self._downloaded),
-            # Moodle gives every attempt one name, so only their times tell them apart.
-            *(e for e in earlier.standing if e.time and times.get(e.source) not in (None, e.time)),
-        )
-        # Work that answers nothing may be from another assignment's download.
-        if not (kept and _answers_something(self._state.records.get(student))):
-            return current
-        if in_order([*kept, *current]):
-            orders = {each.order for each in current}
-            return (*(each for each in kept if each.order not in orders), *current)
-        replaced = set(earlier.seen) - set(earlier.standing)
-        return kept if replaced.issuperset(current) else current
-
-    def _strays(self, student: str, earlier: History, current: Sequence[Receipt]) -> dict[str, str]:
-        """A later download that lacks an unmatched file does not settle whose it is."""
-        strays = {
-            source: content
-            for source, content in earlier.strays.items()
-            if not (source in self._downloaded or self._term.ignores(source))
-            and all(each.content != content for each in current)
-        }
-        advice = f"Grade that download again, or set the file to `ignore` in {ASSIGN}."
-        self.concerns += [
-            Concern(source, f"It was in an earlier download, and may be {student}'s. {advice}")
-            for source in strays
-        ]
-        for attempt in self._intake.doubtful.get(student, ()):
-            strays[attempt.source] = gather(attempt)[0].content_digest()
-        return strays
-
-    def _take(self, attempt: Upload) -> Receipt:
-        work, _ = gather(attempt, self._term.ignores)
-        digest = work.digest()
-        if digest not in self._state.works:
-            self._state.works[digest] = work
-        self.concerns += [Concern(attempt.source, fault) for fault in work.faults[:5] if work.files]
-        return Receipt(
-            attempt.source,
-            digest,
-            work.content_digest(),
-            attempt.origin,
-            attempt.time,
-            attempt.late,
-            attempt.order,
-        )
-
-    def _stays(self, source: str, student: str) -> bool:
-        """Whether an attempt from an earlier download is still this student's."""
-        row = self._term.placements.get(source)
-        moved = row is not None and bool(row.students) and student not in row.students
-        return not (moved or self._term.ignores(source) or source in self._intake.placed)
-
-    def _remarks(self, job: Job, history: History, work: str) -> Iterator[str]:
-        sources = ", ".join(each.source for each in job.attempts)
-        if len({each.digest for each in job.attempts}) > 1 and self._term.policy.attempt != "best":
+    def remarks(self, history: History, job: Job) -> Iterator[str]:
+        attempts = job.attempts
+        if (
+            len({each.content for each in attempts}) > 1
+            and self._decisions.policy.attempt != "best"
+        ):
             yield (
-                f"Nothing says which came last of {sources}, so the best counts. "
-                f"To choose, set the others to `ignore` in {ASSIGN}."
+                f"Nothing says which came last of {', '.join(each.source for each in attempts)}, "
+                f"so the best counts. To choose, set the others to `ignore` in {ASSIGN}."
             )
-        for seen in history.seen:
-            is_later = all(
-                in_order([seen, e]) and (seen.order or 0) > (e.order or 0) for e in history.standing
-            )
-            if history.standing and is_later and self._stays(seen.source, job.student):
-                yield f"An earlier run had a later attempt, {seen.source}. Is this an old download?"
-                break
-        if self._term.policy.deadline and any(map(history.has_old_time, history.standing)):
-            yield "The files have changed, but not their time. Is the grading worksheet an old one?"
+        yield from self._passed_over(history, job)
         for each in job.overrides:
             if (was := history.overridden[each.wording][1]) and each.out_of not in (0, was):
                 yield (
@@ -174,8 +119,39 @@ class Planner:
                     f"{was:.4g}, and now gives {each.score:.4g} of {each.out_of:.4g}. "
                     f"Edit its row in {OVERRIDES}."
                 )
-        if any(first != work for first, _ in history.overridden.values()):
+        if any(first != job.work for first, _ in history.overridden.values()):
             yield (
                 "The work has changed since it was overridden. The override stands: "
                 f"edit or remove its row in {OVERRIDES}."
             )
+
+    def _passed_over(self, history: History, job: Job) -> Iterator[str]:
+        """Of work that came no earlier than that which counts, and does not."""
+        digests = {each.digest for each in job.attempts}
+        since = max((each.arrival for each in history.seen if each.digest in digests), default=0)
+        for each in history.seen:
+            is_later = each.arrival >= since and each.digest not in digests
+            if not is_later or each.astray or not self._is_theirs(each, job.student):
+                continue
+            if objection := self._provenance.objection(each, job.student):
+                yield (
+                    f"`{each.source}` does not count. {objection} Under `variant` in {ASSIGN}, "
+                    "the id of the student whose problems it answers has it graded."
+                )
+            elif each.unrelated:
+                yield f"`{each.source}` does not count, as it names no answer. Other work does."
+
+
+def bound(mark: HandMark, state: State) -> HandMark:
+    """A mark belongs to the work that had last been graded when it was given."""
+    history, record = state.histories.get(mark.student), state.records.get(mark.student)
+    if history and mark.row in history.marked:
+        answer, work = history.marked[mark.row]
+        mark = replace(mark, answer=answer, work=work)
+    if not (record and record.work):
+        return mark
+    parts = record.result.parts if record.result else ()
+    part = next((each for each in parts if each.id == mark.part), None)
+    if not mark.applies_to(part, record.work):
+        return mark
+    return replace(mark, answer=answer_digest(part) if part else "", work=record.work)

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from grader.gradebook.settling import Amount
 from grader.model.document import Document
-from grader.support.dates import parse_duration, parse_time, parse_zone
+from grader.support.dates import parse_duration, parse_time, parse_zone, zone_named_in
 from grader.support.errors import UserError, suggest
 from grader.support.files import MEGABYTE, read_text
 
@@ -46,6 +46,7 @@ AMOUNT = re.compile(
 @dataclass(frozen=True)
 class Policy:
     zone: tzinfo | None = None
+    clock: tzinfo | None = None  # by which days are counted: that zone, or the deadline's own
     deadline: datetime | None = None
     grace: timedelta = timedelta()
     penalty: Amount | None = None
@@ -72,16 +73,18 @@ def read_policy(path: Path) -> Policy:
 
     zone = setting("time_zone", parse_zone)
     deadline = setting("deadline", lambda text: parse_time(text, zone, deadline=True))
+    clock = setting("deadline", zone_named_in) or zone
     penalty, period = setting("late_penalty", _rate) or (None, None)
     return Policy(
         zone=zone,
+        clock=clock,
         deadline=deadline,
         grace=setting("grace", parse_duration) or timedelta(),
         penalty=penalty,
         period=period,
         penalty_of=setting("penalty_of", _one_of("maximum", "score")) or "maximum",
         max_penalty=setting("max_penalty", _flat),
-        cutoff=setting("cutoff", lambda text: parse_extension(text, deadline, zone)),
+        cutoff=setting("cutoff", lambda text: parse_extension(text, deadline, zone or clock)),
         attempt=setting("attempt", _one_of("last", "first", "best")) or "last",
     )
 

@@ -22,7 +22,7 @@ def run_locally(setup: Setup, jobs: Iterable[Job], processes: int) -> Generator[
         try:
             for job in jobs:
                 # A page for a known verdict is quicker made than sent, unless it holds solutions.
-                if processes == 1 or not (setup.solutions or any(t.work for t in job.attempts)):
+                if processes == 1 or not (job.solutions or job.needs_grading):
                     yield here.run(job)
                     continue
                 if len(workers) < processes:

@@ -17,7 +17,7 @@ from grader.support.errors import UserError
 T = TypeVar("T")
 
 FOLDER = ".orthograde"
-FORMAT = 1
+FORMAT = 2
 
 
 class Table(Generic[T]):
@@ -58,6 +58,14 @@ class Table(Generic[T]):
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self.format: int = connection.execute("PRAGMA user_version").fetchone()[0]
+
+    def upgraded(self) -> None:
+        """Commit the changes that have brought the store to the present format."""
+        if self.format != FORMAT:
+            self._connection.execute(f"PRAGMA user_version = {FORMAT}")
+            self.commit()
+            self.format = FORMAT
 
     def table(self, name: str, kind: type[T]) -> Table[T]:
         return Table(self._connection, name, kind)
@@ -84,7 +92,6 @@ def open_store(out: Path) -> Iterator[Store]:
                 raise UserError(f"{out} was written by a newer Orthograde. Upgrade to use it.")
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = NORMAL")
-            connection.execute(f"PRAGMA user_version = {FORMAT}")
             yield Store(connection)
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:

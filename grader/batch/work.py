@@ -4,7 +4,7 @@ import hashlib
 import html
 import posixpath
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct, msgpack
@@ -19,8 +19,8 @@ from grader.platforms.downloads import (
 )
 from grader.platforms.registry import PLATFORMS
 from grader.platforms.uploads import Upload
+from grader.submission import true_name
 
-HIDDEN_SUFFIX = re.compile(r"(\.py|\.ipynb)\.(txt|json)$", re.IGNORECASE)
 LINE_BREAK = re.compile(r"<(?:br|/?p|/?div|/?li|/?pre|/tr|/h\d)\b[^<>]*>", re.IGNORECASE)
 TAG = re.compile(r"</?[A-Za-z!][^<>]*>")
 
@@ -78,6 +78,17 @@ def gather(upload: Upload, ignores: Callable[[str], bool] | None = None) -> tupl
     return Work(dict(sorted(files.items())), tuple(sorted(faults))), paths
 
 
+def mentions(data: bytes, names: Sequence[str]) -> bool:
+    """`names` are in lower case."""
+    text = searchable(data).casefold()
+    return any(name in text for name in names)
+
+
+def searchable(data: bytes) -> str:
+    """Enough to find a name in, in UTF-16 too."""
+    return data.replace(b"\0", b"").decode(errors="ignore")
+
+
 def read_folder(folder: Path) -> Work:
     """The work of one attempt, whose files are all in `folder`."""
     with open_download(folder) as files:
@@ -90,7 +101,7 @@ def _as_written(name: str, data: bytes, upload: Upload) -> tuple[str, bytes]:
         page = data.decode(errors="replace")
         body = LINE_BREAK.sub("\n", page.rpartition("</head>")[2])
         return f"{name}.txt", html.unescape(TAG.sub("", body)).replace("\xa0", " ").encode()
-    return HIDDEN_SUFFIX.sub(r"\1", name), data
+    return true_name(name), data
 
 
 def _unused(name: str, taken: Container[str]) -> str:

@@ -12,7 +12,7 @@ from grader.cli.progress import progress
 from grader.support.phrases import counted
 
 if TYPE_CHECKING:
-    from grader.batch.run import BatchSummary
+    from grader.batch.summary import BatchSummary
 
 _MOST_SHOWN = 10
 
@@ -77,7 +77,8 @@ def command(
         raise click.BadParameter("give a number of points.", param_hint="--out-of")
     # The matrices are small and every core has a process, so BLAS's own threads only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from grader.batch.run import BatchOptions, grade_class
+    from grader.batch.run import grade_class
+    from grader.batch.summary import BatchOptions
 
     options = BatchOptions(
         jobs=jobs,
@@ -100,18 +101,18 @@ def _warnings(summary: "BatchSummary", out: Path) -> Iterator[str]:
         yield f"{concern.subject}: {concern.message}"
     if len(summary.concerns) > _MOST_SHOWN:
         yield f"{len(summary.concerns) - _MOST_SHOWN:,} more are listed in {out / 'report.html'}."
-    for path in summary.edited:
+    for name in summary.edited:
         yield (
-            f"A file that was edited by hand is now {path}. "
+            f"A file that was edited by hand is now {out / name}. "
             f"To keep a changed score, put it in {out / 'overrides.csv'}."
         )
 
 
 def _outcome(summary: "BatchSummary", out: Path) -> Iterator[str]:
     order = ("graded", "missing", "excused", "unreadable", "review")
-    counts: dict[str, int] = {str(status): n for status, n in summary.standings.items()}
+    counts = summary.standings
     listed = ", ".join(f"{counts[status]:,} {status}" for status in order if status in counts)
-    students = counted(f"{summary.standings.total():,}", "student")
+    students = counted(f"{sum(counts.values()):,}", "student")
     yield f"{students}: {listed}."
     yield f"Submissions graded in this run: {summary.newly_graded:,}."
     if summary.changes:
@@ -124,8 +125,11 @@ def _outcome(summary: "BatchSummary", out: Path) -> Iterator[str]:
             yield f"  {change.id}: {change.before} → {change.after}"
         yield f"Changes:   {out / 'changes.csv'}"
     yield f"Gradebook: {out / 'grades.csv'}"
-    yield from (f"To upload: {path}" for path in summary.written if path.stem.startswith("import"))
-    column, out_of = summary.destination.column, summary.destination.out_of
+    for name in summary.to_upload:
+        yield (
+            f"To upload: {out / name}" if name.startswith("import") else f"Feedback:  {out / name}"
+        )
+    column, out_of = summary.column, summary.out_of
     given = [f"--column {column!r}" if column else "", f"--out-of {out_of:g}" if out_of else ""]
     if any(given):
         yield f"Made with: {' '.join(given).strip()} (remembered for later runs)"

@@ -1,8 +1,11 @@
 """One student's feedback, as a page that needs no other file."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
+import msgspec
 from markupsafe import Markup
 
 from grader.catalog import Catalog
@@ -10,11 +13,14 @@ from grader.gradebook.pages import render
 from grader.gradebook.records import StudentRecord
 from grader.model.problems import Problem, ProblemSet
 from grader.model.result import PartResult
+from grader.release.sheets.handout import Section
+from grader.typeset import to_html
+from grader.wording import word
 
 
 class _PartView(NamedTuple):
     id: str
-    result: PartResult | None
+    is_written: bool
     letter: str = ""
     prompt: str = ""
     key: str = ""
@@ -22,80 +28,78 @@ class _PartView(NamedTuple):
 
 
 class _ProblemView(NamedTuple):
-    """A problem as the page words it."""
+    """A variant as the page words it."""
 
     title: str
-    parts_shown: list[_PartView]
+    parts: list[_PartView]
     statement: str = ""
     solution: str = ""
     figures: Sequence[tuple[Markup, str]] = ()
+
+
+@dataclass(frozen=True)
+class _Variant:
+    """Equal for all who have the same problem, so that it is worded once."""
+
+    encoded: bytes
+    catalog: Catalog
+    solutions: bool
+    problem: Problem = field(compare=False)
+    problem_set: ProblemSet = field(compare=False)
 
 
 def feedback_page(
     record: StudentRecord, problem_set: ProblemSet, catalog: Catalog, solutions: bool
 ) -> str:
     """Without `solutions`, the page holds no key and no worked solution."""
-    results: dict[str, list[PartResult]] = {}
+    results: dict[str, dict[str, PartResult]] = {}
     for part in record.result.parts if record.result else ():
-        results.setdefault(part.problem, []).append(part)
-    # A code task's name says enough, and a batch of them then never loads the typesetter.
-    worded = {p.id for p in problem_set.problems if solutions or not catalog.type_of(p).runs_code}
+        results.setdefault(part.problem, {})[part.id] = part
+    conventions = msgspec.structs.replace(problem_set, student=None, name="", problems=())
     sections = []
     for number, problem in enumerate(problem_set.problems, 1):
-        parts = results.get(problem.id, [])
-        if not parts and not solutions:
-            continue
-        text = _bare(problem, parts, catalog)
-        if problem.id in worded:
-            try:
-                text = _worded(problem, problem_set, catalog, parts, solutions)
-            except Exception:  # faulty wording must not cost a student their marks
-                text = text._replace(solution="This solution cannot be shown." if solutions else "")
-        scores = [part.score for part in parts if part.score is not None]
-        score = sum(scores) if parts and len(scores) == len(parts) else None
-        sections.append((number, text, score, sum(part.max_score for part in parts)))
-    return render(
-        "feedback", record=record, info=problem_set, sections=sections, has_formulas=bool(worded)
+        parts = results.get(problem.id, {})
+        if parts or solutions:
+            encoded = msgspec.msgpack.encode((problem, conventions))
+            view = _view(_Variant(encoded, catalog, solutions, problem, problem_set))
+            scores = [part.score for part in parts.values() if part.score is not None]
+            score = sum(scores) if parts and len(scores) == len(parts) else None
+            sections.append((number, view, parts, score, sum(p.max_score for p in parts.values())))
+    return render("feedback", record=record, info=problem_set, sections=sections)
+
+
+@lru_cache(maxsize=128)
+def _view(variant: _Variant) -> _ProblemView:
+    problem = variant.problem
+    bare = [_PartView(part.id, part.written) for part in variant.catalog.outline(problem)]
+    try:
+        return _worded(variant, bare)
+    except Exception:  # faulty wording must not cost a student their marks
+        solution = "This solution cannot be shown." if variant.solutions else ""
+        return _ProblemView(problem.title or problem.id, bare, solution=solution)
+
+
+def _worded(variant: _Variant, bare: list[_PartView]) -> _ProblemView:
+    wording, solutions = (
+        word(variant.problem, variant.problem_set, variant.catalog),
+        variant.solutions,
     )
-
-
-def _bare(problem: Problem, parts: Sequence[PartResult], catalog: Catalog) -> _ProblemView:
-    outline = {part.id: part.answer for part in catalog.outline(problem)}
-    name = outline.get(problem.id, problem.id)
-    title = problem.title or Markup("<code>{}</code>").format(name)
-    return _ProblemView(title, [_PartView("" if p.id == problem.id else p.id, p) for p in parts])
-
-
-def _worded(
-    problem: Problem,
-    problem_set: ProblemSet,
-    catalog: Catalog,
-    parts: Sequence[PartResult],
-    solutions: bool,
-) -> _ProblemView:
-    from grader.release.sheets.handout import Section
-    from grader.typeset import to_html
-    from grader.wording import word
-
-    wording = word(problem, problem_set, catalog)
-    section, results = Section(0, wording), {part.id: part for part in parts}
-    parts_shown = [
+    section = Section(0, wording)
+    parts = [
         _PartView(
-            question.wording.id,
-            results.get(question.wording.id),
-            question.letter,
-            Markup(to_html(question.wording.prompt)),
-            Markup(to_html(question.wording.key, inline=True)) if solutions else "",
-            solutions and question.has_many_answers,
+            part.wording.id,
+            part.is_written,
+            part.letter,
+            Markup(to_html(part.wording.prompt)),
+            Markup(to_html(part.key, inline=True)) if solutions else "",
+            solutions and not part.is_written and part.has_many_answers,
         )
-        for question in section.questions
-    ] or _bare(problem, parts, catalog).parts_shown
-    if not solutions:
-        return _ProblemView(wording.title, parts_shown)
+        for part in section.questions
+    ]
     return _ProblemView(
         wording.title,
-        parts_shown,
+        parts or bare,
         Markup(to_html(wording.statement)),
-        Markup(to_html(wording.solution)),
-        [(Markup(figure.svg), figure.description) for figure in section.pictures(solution=True)],
+        Markup(to_html(wording.solution)) if solutions else "",
+        [(Markup(each.svg), each.description) for each in section.pictures(solution=solutions)],
     )

@@ -29,7 +29,7 @@ class HandMark(Struct, frozen=True):
 
 def answer_digest(part: PartResult) -> str:
     """Equal for identical answers, and empty where no answer was read."""
-    text = " ".join((part.answer or part.typed or "").split())
+    text = " ".join((part.answer or "").split())
     if not (text or part.pictures):
         return ""
     # The letter keeps a spreadsheet from taking it for a number.

@@ -104,6 +104,11 @@ class MarksFile:
             moved = [mark for key, mark in self.marks().items() if mark != before.get(key)]
             MARKS.append(self._folder, [self._row_for(mark) for mark in moved if mark.answer])
 
+    def forget(self) -> None:
+        """Have the files read again, for `bind` now answers otherwise."""
+        with self._lock:
+            self._read_at = None
+
     def _state_of_files(self) -> object:
         paths = (self._folder / table.name for table in (MARKS, RUBRIC))
         return [
@@ -217,6 +222,12 @@ class MarkingSource(Protocol):
 
     def records(self) -> Iterable[StudentRecord]:
         """As they would be without hand marks."""
+
+    def held(self) -> Iterable[StudentRecord]:
+        """Those that stay in review however their parts are marked."""
+
+    def override(self, student: str, score: float | None, who: str, why: str) -> None:
+        """Set the whole score, or with None excuse the student."""
 
     def picture(self, key: str) -> bytes: ...
 

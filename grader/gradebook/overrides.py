@@ -47,6 +47,28 @@ def read_overrides(folder: Path, release: Release) -> dict[str, tuple[Override, 
     return overrides
 
 
+def set_override(
+    folder: Path, release: Release, student: str, part: str, score: str, who: str, why: str
+) -> None:
+    """Replace the student's row for this part, or with an empty `score` remove it."""
+    student = StudentIds(release.students).find(student)
+    points = points_of(release, student)
+    cells = (student, part and find_part(part, points), score.strip(), who.strip(), why.strip())
+    new = dict(zip(_TABLE.columns, cells, strict=True))
+    if new["score"]:
+        _TABLE.check(new)
+        parse_override(new["part"], new["score"], who, why, points)
+
+    def key(row: Mapping[str, str]) -> tuple[str, str]:
+        return row["student"].casefold(), row["part"].casefold()
+
+    kept = [row for _, row in _TABLE.rows(folder) if key(row) != key(new)]
+    try:
+        _TABLE.rewrite(folder, [*kept, new] if new["score"] else kept)
+    except OSError as error:
+        raise UserError(f"Cannot write {folder / OVERRIDES}: {error.strerror}.") from error
+
+
 def points_of(release: Release, student: str) -> dict[str, float]:
     """What each of the student's parts is worth."""
     problems = release.students[student].problems

@@ -5,13 +5,46 @@ from functools import cache
 from typing import Any
 
 from jinja2 import Environment
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
-from grader.model.result import format_points
+from grader.model.result import PartResult, format_points
 from grader.support import templating
+from grader.support.errors import UserError
 from grader.support.phrases import counted, percent, some
+from grader.typeset import to_html
+from grader.typeset.students import to_safe_html
+
+VERDICTS = {
+    "correct": "✓ Correct",
+    "partial": "~ Partly right",
+    "wrong": "✗ Wrong",
+    "missing": "– Not answered",
+    "unreadable": "? Could not be read",
+    "error": "! The code failed",
+    "timeout": "! Out of time",
+    "ungraded": "… Not marked",
+    "unmarked": "… Not marked yet",
+}
 
 _INITIALISM = re.compile(r"\b(rhs|rms|rref|svd|qr|pd|psd)\b")
+
+
+def _markdown(text: str) -> Markup:
+    """An author's text, or a formula as the judge read it."""
+    try:
+        return Markup(to_html(text, inline=True))
+    except UserError:
+        return escape(text)
+
+
+def _is_reread(part: PartResult) -> bool:
+    """Whether the answer as it was read tells more than the answer as it was typed."""
+    typed, read = (
+        re.sub(r"[\s\[\](),;'\"]+", " ", text or "").split() for text in (part.typed, part.answer)
+    )
+    return part.answer is not None and [word.lower() for word in typed] != [
+        word.lower() for word in read
+    ]
 
 
 def _mistake(name: str) -> str:
@@ -20,7 +53,7 @@ def _mistake(name: str) -> str:
 
 
 @cache
-def _styles(*names: str) -> Markup:
+def included(*names: str) -> Markup:
     return Markup("".join(_environment().get_template(name).render() for name in names))
 
 
@@ -34,10 +67,17 @@ def _environment() -> Environment:
         "counted": lambda number, noun: counted(f"{number:,}", noun),
         "some": some,
         "mistake": _mistake,
+        "markdown": _markdown,
+        "writing": lambda text: Markup(to_safe_html(text)),
+        "is_reread": _is_reread,
         "rows": lambda answer: answer.replace("], [", "],\n ["),
     }
     return environment
 
 
 def render(name: str, /, **context: Any) -> str:
-    return _environment().get_template(f"gradebook/{name}.html.j2").render(context, styles=_styles)
+    return (
+        _environment()
+        .get_template(f"gradebook/{name}.html.j2")
+        .render(context, included=included, verdicts=VERDICTS)
+    )

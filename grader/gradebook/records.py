@@ -43,7 +43,7 @@ class Concern(Struct, frozen=True):
 def result_json(record: StudentRecord) -> bytes:
     """As `grade FILE --json` prints it, with `final` added where the gradebook says otherwise."""
     fields = (
-        msgspec.structs.asdict(record.result)
+        msgspec.structs.asdict(record.result) | {"pictures": {}}
         if record.result
         else {"format": 1, "student": record.id}
     )

@@ -1,23 +1,24 @@
 """The class at a glance: what needs a person, how the class did, and what to teach again."""
 
+from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from hashlib import sha256
+from typing import NamedTuple
 from urllib.parse import quote
 
 import numpy as np
 
 from grader.gradebook import statistics
-from grader.gradebook.pages import render
+from grader.gradebook.copying import Lead
+from grader.gradebook.lessons import lessons, wrong_options
+from grader.gradebook.pages import included, render
 from grader.gradebook.records import Concern
-from grader.gradebook.tally import PartTally, Tally
+from grader.gradebook.tally import PartTally, Tally, label
 from grader.model.result import FOLLOW_THROUGH
-from grader.platforms.importing import ImportFile, ScoreLine
+from grader.platforms.importing import ScoreLine
 from grader.platforms.roster import folder_name
 from grader.release import Release
-
-if TYPE_CHECKING:
-    from grader.gradebook.copying import Lead
 
 _FEWEST_FOR_A_WARNING = 5
 _BINS = 10
@@ -45,6 +46,14 @@ class Spread(NamedTuple):
     quartiles: list[float]  # five, from the lowest score to the highest
     bins: list[int]  # by tenths of the maximum; the last includes full marks
     full_marks: int
+
+
+class Step(NamedTuple):
+    """A file for the instructor to upload or send."""
+
+    name: str
+    students: int
+    advice: str
 
 
 class PartRow(NamedTuple):
@@ -103,14 +112,22 @@ def _part_row(part: PartTally, discrimination: float | None, release: Release) -
     )
 
 
-def _warning(part: PartTally) -> Concern:
-    """What most of the class did instead, as far as that is known."""
+def _plain(answer: str) -> str:
+    return " ".join(answer[:80].replace("`", "'").split())
+
+
+def _warning(part: PartTally, release: Release) -> Concern:
+    """What most of the class did instead, as far as that is known. The message is Markdown."""
     causes = Counter({_CAUSES[s]: n for s, n in part.statuses.items() if s in _CAUSES})
     for name, count in part.mistakes.items():
         carried = "carried on from an earlier wrong answer"
         causes[carried if name == FOLLOW_THROUGH else f"made the mistake `{name}`"] = count
     for answer, count in part.wrong_answers.most_common(1):
-        causes[f"answered `{answer[:80]}`"] = count
+        causes[f"answered `{_plain(answer)}`"] = count
+    for tex, count in part.wrong_formulas.most_common(1):
+        causes[f"answered ${tex}$"] = count
+    for (deed, option), count in wrong_options(part, release).most_common(1):
+        causes[f"{deed} “{option}”"] = count
     main = [f"{n:,} {cause}" for cause, n in causes.most_common(2) if n >= max(part.failed / 5, 2)]
     sentences = [
         f"{part.failed:,} of {part.statuses.total():,} students earned less than half.",
@@ -128,26 +145,14 @@ def _grouped(pairs: Iterable[tuple[str, str]]) -> list[tuple[list[str], str]]:
     return [(names, message) for message, names in subjects.items()]
 
 
-def _label(student: str, name: str) -> str:
-    return f"{name} ({student})" if name and name != student else student
-
-
-def waiting(tally: Tally) -> list[Concern]:
-    """The students who handed something in, and have no score."""
-    return [
-        Concern(_label(line.id, line.name), f"{line.status.capitalize()}: {line.note}")
-        for status in ("review", "unreadable")
-        for line in tally.lines
-        if line.status == status
-    ]
-
-
 def report_page(
     tally: Tally,
     release: Release,
     concerns: Sequence[Concern],
-    leads: Sequence["Lead"] | None,
-    uploads: Sequence[ImportFile],
+    leads: Sequence[Lead] | None,
+    imports: Sequence[Step],
+    later_steps: Sequence[Step],
+    remark: str,
 ) -> str:
     """`leads` is None where all students have the same data."""
     points = np.array([part.points for part in tally.parts])
@@ -158,8 +163,8 @@ def report_page(
     spread = _spread(tally.lines)
     standings = defaultdict(list)
     for line in tally.lines:
-        standings[line.status].append(line.id)
-    warnings = [_warning(part) for part in tally.parts if _is_failed(part)]
+        standings[line.status].append(line)
+    warnings = [_warning(part, release) for part in tally.parts if _is_failed(part)]
     return render(
         "report",
         info=release.conventions,
@@ -167,6 +172,8 @@ def report_page(
         standings=dict(standings),
         adjusted=tally.adjusted,
         warnings=warnings,
+        reviews=list(tally.causes.items()),
+        zeros=[line for line in tally.lines if line.score == 0 and line.max_score],
         concerns=_grouped((concern.subject, concern.message) for concern in concerns),
         leads=leads,
         spread=spread,
@@ -177,8 +184,12 @@ def report_page(
             _part_row(part, correlation, release)
             for part, correlation in zip(tally.parts, correlations, strict=True)
         ],
-        mistakes=sorted(tally.mistakes.values(), key=lambda each: (-each.students, each.name)),
-        uploads=[upload for upload in uploads if upload.rows],
-        label=lambda student: _label(student, release.names.get(student, "")),
+        mistakes=lessons(tally, release),
+        imports=imports,
+        later_steps=later_steps,
+        remark=remark,
+        script=(script := included("gradebook/sorting.js")),
+        script_digest=b64encode(sha256(script.encode()).digest()).decode(),
+        label=lambda student: label(student, release.names.get(student, "")),
         link=lambda student: f"feedback/{quote(folder_name(student))}.html",
     )

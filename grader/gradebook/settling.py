@@ -22,6 +22,7 @@ class Verdict(Struct, frozen=True, omit_defaults=True):
     files: tuple[str, ...] = ()  # those that were graded, where the attempt had several
     unreadable: str = ""  # why there is no result
     failure: str = ""  # the same, when it is the grader's doing
+    sandbox: str = ""  # the name of the one that ran its code, if any was run
 
     @property
     def lasting(self) -> bool:

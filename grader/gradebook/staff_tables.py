@@ -64,15 +64,21 @@ class StaffTable(NamedTuple):
             if not row[column] and column not in self.optional:
                 raise UserError(f"`{column}` is empty.")
 
+    def rewrite(self, folder: Path, rows: Sequence[Mapping[str, str]]) -> list[str]:
+        """Returns the header, which keeps the staff's own columns."""
+        theirs = (key for row in rows[:1] for key in row)
+        header = list(dict.fromkeys([*self.columns, *self.further, *theirs]))
+        lines = _lines(header, [{key: key for key in header}, *rows])
+        write_atomic(folder / self.name, _BOM + lines)
+        return header
+
     def append(self, folder: Path, rows: Sequence[Mapping[str, str]]) -> None:
         """Add all the rows or none, and have them on the disk before returning."""
         path, ours = folder / self.name, self.columns + self.further
         try:
             self.start(folder)
             if not (header := _own_header(path, ours)):
-                kept = [row for _, row in self.rows(folder)]
-                header = list(dict.fromkeys([*ours, *(key for row in kept[:1] for key in row)]))
-                write_atomic(path, _BOM + _lines(header, [{key: key for key in header}, *kept]))
+                header = self.rewrite(folder, [row for _, row in self.rows(folder)])
             with path.open("a+b", buffering=0) as file:
                 size = file.seek(-1, os.SEEK_END) + 1
                 added = (b"" if file.read(1) == b"\n" else b"\r\n") + _lines(header, rows)

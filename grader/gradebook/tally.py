@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.gradebook.records import StudentRecord
+from grader.gradebook.records import Concern, StudentRecord
 from grader.model.problems import Problem
 from grader.model.result import FOLLOW_THROUGH, PartResult, Status
 from grader.platforms.cells import Cell
@@ -16,6 +16,10 @@ from grader.release import Release
 HEADER = ("id", "name", "score", "max_score", "status")
 
 _MOST_TEXTS = 200
+
+
+def label(student: str, name: str) -> str:
+    return f"{name} ({student})" if name and name != student else student
 
 
 def _count_text(texts: Counter[str], text: str) -> None:
@@ -29,11 +33,14 @@ class PartTally:
     id: str
     problem: Problem
     points: float
+    is_same_for_all: bool
     # By line. NaN: the student is not graded, or was not given this part.
     scores: "array[float]" = field(default_factory=lambda: array("d"))
     statuses: Counter[Status] = field(default_factory=Counter)
     mistakes: Counter[str] = field(default_factory=Counter)
     wrong_answers: Counter[str] = field(default_factory=Counter)
+    wrong_formulas: Counter[str] = field(default_factory=Counter)  # as TeX
+    options: Counter[tuple[str, ...]] = field(default_factory=Counter)  # as ticked in wrong answers
     failed: int = 0
 
     def add(self, part: PartResult | None) -> None:
@@ -47,7 +54,12 @@ class PartTally:
         self.failed += part.score < part.max_score / 2 * (1 - 1e-6)
         if part.mistake:
             self.mistakes[part.mistake] += 1
-        if part.answer is not None:
+        if isinstance(part.value, list) and all(isinstance(each, str) for each in part.value):
+            self.options[tuple(sorted(part.value))] += 1
+        # On different data, one verdict or one number is right for some and wrong for others.
+        elif part.tex:
+            _count_text(self.wrong_formulas, part.tex)
+        elif part.answer is not None and self.is_same_for_all:
             _count_text(self.wrong_answers, part.answer)
 
 
@@ -63,12 +75,14 @@ class Tally:
     def __init__(self, release: Release) -> None:
         self.lines: list[ScoreLine] = []
         self.parts = [
-            PartTally(part, problem, points)
+            PartTally(part.id, problem, part.points, is_fixed and not part.written)
             for problem in release.problems
-            for part, points in release.catalog.points(problem).items()
+            for is_fixed in [release.recipes[problem.id].options is None]
+            for part in release.catalog.outline(problem)
         ]
         self.mistakes: dict[str, MistakeTally] = {}
         self.adjusted: Counter[str] = Counter()  # students, by the kind of adjustment
+        self.causes: dict[str, list[ScoreLine]] = {}  # of the reviews
 
     def add(self, record: StudentRecord) -> None:
         note = record.reason or " ".join(each.description for each in record.adjustments)
@@ -83,6 +97,8 @@ class Tally:
                 record.columns,
             )
         )
+        for cause in record.causes or ([record.reason] if record.status == "review" else []):
+            self.causes.setdefault(cause, []).append(self.lines[-1])
         graded = record.status == "graded"
         if graded and record.adjustments:
             self.adjusted.update({each.kind for each in record.adjustments})
@@ -99,6 +115,15 @@ class Tally:
                 mistake.parts[result.id] += 1
                 _count_text(mistake.lessons, result.lesson)
                 made.add(name)
+
+    def waiting(self) -> list[Concern]:
+        """The students who handed something in, and have no score."""
+        return [
+            Concern(label(line.id, line.name), f"{status.capitalize()}: {line.note}")
+            for status in ("review", "unreadable")
+            for line in self.lines
+            if line.status == status
+        ]
 
     def header(self) -> list[str]:
         # A code task may be called `score`, and must not pass for the total.

@@ -19,6 +19,7 @@ class Match(NamedTuple):
     doubt: str = ""
     suspects: frozenset[str] = NOBODY  # whose it might be
     by_name: bool = False
+    anonymous: bool = False  # it is some student's, and might be anyone's
 
 
 class Directory:

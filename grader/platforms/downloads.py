@@ -23,7 +23,7 @@ MAX_ATTEMPT_FILES = 2_000
 MAX_ATTEMPT_BYTES = 50 * MEGABYTE
 MAX_NESTING = 3
 
-ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.IGNORECASE)
+ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar[^./]{0,40}\.gz)$", re.IGNORECASE)  # hw.tar-1.gz too
 JUNK = re.compile(
     r"(^|/)(\.(?!\.?(/|$))[^/]*|~\$[^/]*|__MACOSX|__pycache__|site-packages|node_modules"
     r"|Thumbs\.db|desktop\.ini)(/|$)",

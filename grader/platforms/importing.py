@@ -143,10 +143,11 @@ class Scores:
         file: ImportFile,
         row_of: Callable[[ScoreLine], list[Cell] | None],
         why_not: str = _NO_KEY,
+        lines: Sequence[ScoreLine] | None = None,
     ) -> None:
         """Add the graded students' rows, and say whose are absent."""
         absent = []
-        for line in self.graded:
+        for line in self.graded if lines is None else lines:
             if row := row_of(line):
                 file.rows.append(row)
             else:

@@ -14,6 +14,8 @@ class Platform:
     name: ClassVar[str]
     import_names: ClassVar[tuple[str, ...]] = ()  # of every import file that it may get
     typed_pages: ClassVar[tuple[str, ...]] = ()  # its names for what was typed into its text box
+    feedback_advice: ClassVar[str] = ""  # how to upload a zip of feedback, if it takes one
+    returns_own_files: ClassVar[bool] = False  # it names feedback as the student named their file
     # Another platform's can look like these, so that one is asked first.
     has_vague_headers: ClassVar[bool] = False
     has_vague_file_names: ClassVar[bool] = False
@@ -24,6 +26,10 @@ class Platform:
 
     def exports(self, headers: Sequence[str]) -> bool:
         return False
+
+    def retitled(self, header: list[str], body: list[Row]) -> list[str]:
+        """The header in English, where its export in another language would mislead."""
+        return header
 
     def students_among(self, header: list[str], body: list[Row]) -> list[Row]:
         return body

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
@@ -23,14 +22,16 @@ HEADERS: dict[Role, str] = {
     "login": "username user login loginid sisloginid netid anmeldename benutzername "
     "nomdutilisateur nombredeusuario gebruikersnaam",
     "email": "email emailaddress mail studentemail emailadresse emailadres courriel "
-    "adressedecourriel correo direcciondecorreo correoelectronico",
+    "adressedecourriel correo direcciondecorreo correoelectronico "
+    "direcciondecorreoelectronico adresseemail adressemail enderecodeemail indirizzoemail emailid",
     "participant": "identifier",
     "name": "name student fullname studentname displayname vollstandigername nomcomplet "
     "nombrecompleto volledigenaam naam nome",
     "first": "firstname first givenname givennames forename vorname prenom nombre voornaam",
-    "last": "lastname last surname familyname nachname nom nomdefamille apellido apellidos "
-    "achternaam cognome",
-    "other": "section sections group groups integrationid rootaccount endoflineindicator",
+    "last": "lastname last surname familyname nachname nom nomdefamille sobrenome "
+    "apellido apellidos achternaam cognome",
+    "other": "section sections group groups gruppe groupe grupo groep gruppo "
+    "integrationid rootaccount endoflineindicator",
 }
 ROLES = {key: role for role, keys in HEADERS.items() for key in keys.split()}
 IDENTIFYING: tuple[Role, ...] = ("id", "login", "email", "participant")
@@ -80,9 +81,3 @@ def name_in(columns: Mapping[str, str]) -> str:
     else:  # beside "Vorname" or "Surname", a column called "Name" holds the other half
         parts = first + whole + last
     return " ".join(" ".join(parts).split())
-
-
-def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
-    from grader.platforms import roster_file
-
-    return roster_file.read_roster(path, id_column)

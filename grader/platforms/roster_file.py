@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import dropwhile
 from pathlib import Path
 
 from grader.platforms.platform import Platform
-from grader.platforms.registry import exporter_of
+from grader.platforms.registry import PLATFORMS, exporter_of
 from grader.platforms.roster import IDENTIFYING, MAX_ID_LENGTH, Student, name_in, role_of
 from grader.support.errors import UserError, suggest
 from grader.support.tables import Row, header_key, read_rows, under_header
 
+_COLUMN_FACTS = (
+    *("date", "datum", "fecha", "data"),
+    *("points", "punkte", "puntos", "punten", "pontos", "punti"),
+    "classaverage",
+)
 ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -18,6 +24,9 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
     if not rows:
         raise UserError(f"{path} is empty. A roster has the columns `id,name`.")
     header, body = _find_header(rows, id_column, path)
+    for each in () if id_column else PLATFORMS.values():
+        header = each.retitled(header, body)
+    body = list(dropwhile(lambda row: _describes_columns(header, row), body))
     platform = exporter_of(tuple(header)) or Platform()
     maxima, body = platform.points_possible(header, body), platform.students_among(header, body)
     if not body:
@@ -54,6 +63,15 @@ def _find_header(rows: list[Row], id_column: str | None, path: Path) -> tuple[li
         f"{path} has no column of ids that can be recognised among {_listed(titles[:12])}. "
         "Name one with --id-column, or start the file with the header `id,name`."
     )
+
+
+def _describes_columns(header: list[str], row: Row) -> bool:
+    """Google Classroom puts each assignment's date and points above the students."""
+    filled = [
+        cell for title, cell in zip(header, row.cells, strict=True) if cell and role_of(title)
+    ]
+    has_id = any(row.cells[index] for index in _identifying(header))
+    return len(filled) == 1 and header_key(filled[0]) in _COLUMN_FACTS and not has_id
 
 
 def _choose_id(header: list[str], body: list[Row], platform: Platform, path: Path) -> int:

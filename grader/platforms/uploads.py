@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from grader.platforms.downloads import DownloadedFile
 from grader.support.dates import parse_time, parse_zone
@@ -28,6 +29,9 @@ class Upload:
     time: str = ""  # as the platform gives it; never a file's own date
     late: bool | None = None  # the platform's verdict, where it gives one
     order: int | None = None  # larger for a later attempt
+    draft: bool = False
+    # By the student's name for a file, or "" for the whole: what to call feedback in a zip.
+    returns: dict[str, str] = field(default_factory=dict)
 
     def name_all_files(self) -> None:
         """Named after its first file, an upload would be ignored whole along with that file."""
@@ -40,6 +44,9 @@ class Participant(NamedTuple):
     word: str  # "Participant", in the language of the site
     person: Person
     time: str
+    group: str = ""
+    status: Literal["draft", "submitted", ""] = ""
+    extension: str = ""  # a deadline of the student's own
 
 
 class Worksheet(NamedTuple):
@@ -58,6 +65,7 @@ def merged(uploads: Iterable[Upload]) -> list[Upload]:
     return list(by_source.values())
 
 
+@lru_cache(maxsize=4096)
 def order_of(time: str) -> int | None:
     try:
         return int(parse_time(time, parse_zone("UTC")).timestamp())

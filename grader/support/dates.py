@@ -15,6 +15,12 @@ PLAUSIBLE_YEARS = range(2020, 2100)
 FILLERS = datetime(2000, 1, 1, 0), datetime(2004, 3, 3, 3)
 OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-])(\d{1,2})(?::?([0-5]\d))?", re.IGNORECASE)
 NAMED_ZONE = re.compile(r"[ \[(]+([A-Za-z]{3,}(?:/[A-Za-z][\w+-]*){1,2})[\])]?$")
+BEST_KNOWN_ZONES = (
+    "America/New_York America/Chicago America/Denver America/Los_Angeles America/Halifax "
+    "America/Anchorage Pacific/Honolulu Europe/London Europe/Paris Europe/Athens Europe/Lisbon "
+    "Europe/Moscow Asia/Kolkata Europe/Dublin Asia/Jerusalem Asia/Shanghai Asia/Tokyo Asia/Seoul "
+    "Australia/Sydney Australia/Adelaide Australia/Perth Pacific/Auckland Africa/Johannesburg"
+)
 WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*", re.IGNORECASE)
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 SECONDS = {
@@ -43,10 +49,31 @@ def parse_zone(text: str) -> tzinfo:
     names = {name.casefold(): name for name in available_timezones() if "/" in name}
     if name := names.get(text.replace(" ", "_").casefold()):
         return ZoneInfo(name)
+    if places := _places_called(text.upper()):
+        raise UserError(f"`{text}` is not the name of a time zone. Write {' or '.join(places)}.")
     cities = {name.rpartition("/")[2]: name for name in sorted(names.values())}
     city = nearest(text.rpartition("/")[2], cities, cutoff=0.8)
     advice = f"Did you mean `{cities[city]}`?" if city else "Write it like America/New_York."
     raise UserError(f"`{text}` is not the name of a time zone. {advice}")
+
+
+def _places_called(abbreviation: str) -> list[str]:
+    """A zone for each offset that the abbreviation stands for."""
+    places: dict[str, str] = {}
+    for name in (*BEST_KNOWN_ZONES.split(), *sorted(n for n in available_timezones() if "/" in n)):
+        for month in (1, 7):
+            moment = datetime(datetime.now().year, month, 15, tzinfo=ZoneInfo(name))
+            if moment.tzname() == abbreviation:
+                offset = f"UTC{moment:%z}"
+                places.setdefault(
+                    f"{offset[:4]}{int(offset[4:6])}:{offset[6:]}".removesuffix(":00"), name
+                )
+    return [f"`{name}` (where {abbreviation} is {offset})" for offset, name in places.items()]
+
+
+def zone_named_in(text: str) -> tzinfo | None:
+    named = NAMED_ZONE.search(" ".join(text.split())[:200])
+    return parse_zone(named[1]) if named else None
 
 
 def parse_time(text: str, zone: tzinfo | None = None, *, deadline: bool = False) -> datetime:

@@ -4,6 +4,7 @@ import csv
 import json
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -54,7 +55,8 @@ class Course:
         headers = {
             "overrides": "student,part,score,who,why\n",
             "extensions": "student,until\n",
-            "assign": "file,student,handed_in\n",
+            "assign": "file,student,handed_in,variant\n",
+            "marks": "student,part,score,who,comment\n",
         }
         for name, text in texts.items():
             filename = "policy.yaml" if name == "policy" else f"{name}.csv"
@@ -93,6 +95,14 @@ class Course:
     def rows(self, name):
         with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
+
+    def zipped(self, name):
+        with zipfile.ZipFile(self.out / name) as archive:
+            return {member: archive.read(member) for member in archive.namelist()}
+
+    def stamp(self, student):
+        starter = (self.release / "students" / student / "submission.py").read_text("utf-8")
+        return next(line for line in starter.splitlines(keepends=True) if "stamp" in line)
 
     def result(self, student):
         return json.loads((self.out / "results" / f"{student}.json").read_bytes())

@@ -111,7 +111,7 @@ def test_companions_are_usable_and_everything_else_is_out_of_reach(coding_course
             "cy.py": f"{LINE}from helper import mean\nmean_x = [mean('data/b.txt')]",
         }
     )
-    assert standings == {"ada": 10, "bo": 10, "cy": 4}
+    assert standings == {"ada": 10, "bo": 10, "cy": "review"}
     assert ["PermissionError" in note for note in course.result("bo")["notes"]] == [True] * 3
 
 
@@ -127,7 +127,8 @@ def test_only_what_changed_is_graded_again(course, monkeypatch):
     assert regraded({"ada/a.py": RIGHT, "ada/data.csv": "2", "bo.py": LINE}) == 1
     assert regraded(None, "--solutions") == 0
     assert regraded(None, "--regrade") == 2
-    monkeypatch.setattr("grader.batch.run.grader_version", lambda: "next")
+    monkeypatch.setattr("grader.batch.grading.grader_version", lambda: "next")
+    monkeypatch.setattr("grader.batch.unchanged.grader_version", lambda: "next")
     assert regraded() == 2
 
 

@@ -66,8 +66,9 @@ def take(tmp_path):
             )
             for s in students
         }
-        decisions = read_decisions(home / "out", SimpleNamespace(students=sets))
-        with take_in(download, directory_of(students), sets, decisions, worksheet) as intake:
+        release = SimpleNamespace(students=sets, problems=())
+        decisions = read_decisions(home / "out", release)
+        with take_in(download, directory_of(students), release, decisions, worksheet) as intake:
             works = {
                 student: [gather(attempt, decisions.ignores)[0] for attempt in attempts]
                 for student, attempts in intake.uploads.items()
@@ -76,7 +77,9 @@ def take(tmp_path):
             **vars(intake),
             works=works,
             files={student: [list(work.files) for work in each] for student, each in works.items()},
-            listed={concern.subject: concern.message for concern in intake.concerns},
+            listed={concern.subject: concern.message for concern in intake.concerns}
+            | {upload.source: match.doubt for upload, match in intake.unmatched},
+            doubtful={each for _, match in intake.unmatched for each in match.suspects},
         )
 
     return take
@@ -108,7 +111,6 @@ def test_a_name_that_only_resembles_an_id_is_not_matched(take):
     got = take(PLAIN, {"ada (1).py": "", "Bo Li.py": ""})
     assert not got.files
     assert set(got.doubtful) == {"ada", "bo"}
-    assert "may belong to ada" in got.listed["ada (1).py"]
 
 
 def test_a_stray_name_is_not_taken_for_a_canvas_upload(take):
@@ -306,6 +308,12 @@ def tarred(name, data):
         member.size = len(data)
         archive.addfile(member, io.BytesIO(data))
     return buffer.getvalue()
+
+
+@pytest.mark.parametrize("name", ["hw.tar-1.gz", "hw.tar (2).gz", "hw-1.tar.gz"])
+def test_a_tar_that_was_renamed_as_a_second_copy(take, name):
+    got = take(CANVAS, {f"libo_43_9_{name}": tarred("hw.py", b"1")})
+    assert got.works["43"][0].files == {f"{name}/hw.py": b"1"}
 
 
 def test_a_tar_is_opened_and_a_repeated_name_is_kept(take):

@@ -1,5 +1,9 @@
 """A term's later runs into the same folder. The set is worth 10 points."""
 
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+
 import pytest
 
 from tests.batch.course import LINE, MEAN, RIGHT, SPEC, WRONG, Course, invoke
@@ -32,7 +36,7 @@ def test_a_forgotten_worksheet_moves_no_work_to_a_namesake(course):
     course.hand_in(files)
     assert "--worksheet" in course.refusal()
     assert course.grade({"ada.txt": LINE}) == {"ada": 4, "bo": "missing", "cy": 10}
-    assert not (course.out / "import-moodle-worksheet.csv").exists()
+    assert [path.name for path in course.out.glob("import*")] == ["import-moodle-worksheet.csv"]
 
 
 def test_a_dropped_students_old_row_does_not_set_the_scale(tmp_path):
@@ -62,30 +66,21 @@ def test_the_attempt_rule_spans_downloads(tmp_path, rule, score):
     assert standings["41"] == score
 
 
-def test_another_assignments_download_is_undone_by_the_right_one(tmp_path):
+def test_work_that_names_no_answer_replaces_no_grade(tmp_path):
     course = Course(tmp_path, CANVAS)
     course.grade({"libo_41_1_hw.txt": LINE})
-    course.grade({"libo_41_2_hw.txt": "other_x = [1]"})
-    assert course.grade({"libo_41_1_hw.txt": LINE})["41"] == 4
-    assert "Is this an old download?" in course.last.stderr
+    assert course.grade({"libo_41_2_hw.txt": "other_x = [1]"})["41"] == 4
+    assert "`libo_41_2_hw.txt` does not count, as it names no answer" in course.last.stderr
 
 
-def test_moodles_old_download_or_old_worksheet_leaves_no_lasting_mark(course):
-    def download(text, day):
-        worksheet = (
-            "Identifier,Full name,Grade,Maximum Grade,"
-            "Last modified (submission),Last modified (grade)\n"
-            f"Participant 7,Bo Li,,10,{day} March 2027 9:00 AM,-\n"
-        )
-        return {"Bo Li_7_assignsubmission_file/hw.txt": text, "Grades.csv": worksheet}
-
-    course.decide(policy="time_zone: UTC\ndeadline: 1 March 2027\nlate_penalty: 20%")
-    course.grade(download(LINE, 1))
-    course.grade(download(RIGHT, 1))
-    assert "Is the grading worksheet an old one?" in course.last.stderr
-    assert course.grade(download(RIGHT, 3))["bo"] == 8
-    assert course.grade(download(LINE, 1))["bo"] == 8
-    assert course.grade(download(LINE, 4))["bo"] == 4
+def test_bytes_seen_before_are_not_new_work_unless_a_person_says_so(course):
+    for text, score in [(LINE, 4), (MEAN, 6), (LINE, 6)]:
+        assert course.grade({"ada.txt": text})["ada"] == score
+    assert "later work by ada" in course.last.stderr
+    course.decide(assign="ada.txt,,2027-03-01 09:00 UTC")
+    assert course.grade()["ada"] == 4
+    course.decide(assign="")
+    assert course.grade({"ada.txt": MEAN})["ada"] == 4
 
 
 def test_a_resubmission_under_a_stray_name_holds_back_the_earlier_score(course):
@@ -140,3 +135,83 @@ def test_an_extension_of_days_is_not_cut_short_when_the_clocks_go_back(course):
         "HW_bo_attempt_2027-11-08-00-00-00_hw.txt": RIGHT,
     }
     assert course.grade(files) == {"ada": 10, "bo": 8, "cy": "missing"}
+
+
+@pytest.mark.parametrize(
+    ("policy", "time", "score"),
+    [
+        ("time_zone: America/New_York\ndeadline: 2027-11-06 20:00", "2027-11-07 19:30", 9),
+        ("time_zone: America/New_York\ndeadline: 2027-11-06 20:00", "2027-11-07 20:01", 8),
+        ("time_zone: America/New_York\ndeadline: 2027-11-05 20:00", "2027-11-08 19:59", 7),
+        ("deadline: 2027-10-30 20:00 Europe/Paris", "2027-10-31 19:30 +01:00", 9),
+        (
+            "time_zone: America/New_York\ndeadline: 2027-11-07 01:30 -04:00",
+            "2027-11-07 01:10 -05:00",
+            9,
+        ),
+    ],
+)
+def test_the_day_on_which_the_clocks_go_back_is_one_day(course, policy, time, score):
+    course.decide(policy=f"{policy}\nlate_penalty: 10% per day", assign=f"ada.txt,,{time}")
+    assert course.grade({"ada.txt": RIGHT})["ada"] == score
+
+
+def test_a_run_with_nothing_changed_writes_nothing_and_says_the_same(course):
+    def states():
+        paths = (path for path in course.out.rglob("*") if ".orthograde" not in path.parts)
+        return {path: path.stat().st_mtime_ns for path in paths}
+
+    course.grade({"ada.txt": LINE, "zed.txt": LINE})
+    first, before = course.last, states()
+    course.grade()
+    assert states() == before
+    assert course.last.stderr == first.stderr != ""
+    assert course.last.stdout == first.stdout.replace("this run: 1", "this run: 0")
+
+
+@pytest.mark.parametrize("name", ["feedback/ada.html", "results/ada.json", "report.html"])
+def test_an_output_that_was_removed_or_changed_is_written_again(course, name):
+    course.grade({"ada.txt": LINE})
+    whole = (course.out / name).read_bytes()
+    for spoil in (Path.unlink, lambda path: path.write_text("?")):
+        spoil(course.out / name)
+        course.grade()
+        assert (course.out / name).read_bytes() == whole
+
+
+def test_a_file_changed_behind_its_old_date_is_noticed(course):
+    course.grade({"ada.txt": "mean_x = [4]"})
+    path = course.download / "ada.txt"
+    then = path.stat()
+    path.write_text("mean_x = [3]")
+    os.utime(path, ns=(then.st_atime_ns, then.st_mtime_ns))
+    assert course.grade()["ada"] == 6
+
+
+@pytest.mark.parametrize(
+    ("policy", "extensions", "waiting"),
+    [
+        ("deadline: 2020-03-01 12:00 UTC", "", set()),
+        ("deadline: 2099-03-01 12:00 UTC", "", {"ada", "bo", "cy"}),
+        ("deadline: 2020-03-01 12:00 UTC", "bo,2099-01-01 12:00 UTC", {"bo"}),
+        ("deadline: 2020-03-01 12:00 UTC", "bo,waived\ncy,waived", {"cy"}),
+        ("deadline: 2020-03-01 12:00 UTC\ncutoff: 2099-01-01 12:00 UTC", "", {"ada", "bo", "cy"}),
+    ],
+)
+def test_solutions_wait_while_a_student_can_hand_in(course, policy, extensions, waiting):
+    course.decide(policy=policy, extensions=extensions)
+    course.grade({"ada.txt": LINE, "bo.txt": LINE}, "--solutions")
+    pages = {path.stem: path.read_text("utf-8") for path in (course.out / "feedback").iterdir()}
+    assert {student for student, page in pages.items() if "Worked solution" not in page} == waiting
+    assert (f"pages of {', '.join(sorted(waiting))} have none" in course.last.stderr) == bool(
+        waiting
+    )
+
+
+def test_solutions_wait_for_the_date_on_the_sheet_and_then_come(tmp_path, monkeypatch):
+    course = Course(tmp_path, spec=f"due: 1 March 2099\n{SPEC}")
+    course.grade({"ada.txt": LINE}, "--solutions")
+    assert "Worked solution" not in (course.out / "feedback/ada.html").read_text("utf-8")
+    monkeypatch.setattr("time.time", lambda: datetime(2099, 3, 3, tzinfo=UTC).timestamp())
+    course.grade(None, "--solutions")
+    assert "Worked solution" in (course.out / "feedback/ada.html").read_text("utf-8")

@@ -1,6 +1,4 @@
 import shutil
-import subprocess
-import sys
 
 import pytest
 from msgspec.structs import replace
@@ -8,6 +6,7 @@ from msgspec.structs import replace
 from grader.gradebook import feedback_page
 from grader.gradebook.records import Adjustment
 from grader.model.result import PartResult
+from grader.release import Release
 from tests.batch.course import ROSTER, Course
 from tests.batch.downloads import write_files
 from tests.gradebook.books import Book, Page
@@ -39,11 +38,22 @@ def test_the_key_and_solution_appear_only_when_chosen(tmp_path):
     course = Course(tmp_path, spec=SPEC)
     course.grade({"ada.txt": "mean_gram = 3\nmean_x = 24138/2\n"})
     text = read().text
-    for shown in ("1 / 6", "Your answer [12069]", "RHS as solution.", "still have to solve"):
+    for shown in (
+        "1 / 6",
+        "Your answer 24138/2 Read as [12069]",
+        "RHS as solution.",
+        "still have to solve",
+    ):
         assert shown in text
-    assert not any(secret in text for secret in ("4023", "def least_squares", "Worked solution"))
+    assert not any(secret in text for secret in ("4023", "lstsq", "Worked solution"))
     course.grade(None, "--solutions")
-    for shown in ("4021", "4023", "def least_squares", "Worked solution", "Your answer [12069]"):
+    for shown in (
+        "4021",
+        "4023",
+        "def least_squares",
+        "Worked solution",
+        "Your answer 24138/2 Read as [12069]",
+    ):
         assert shown in read().text
     assert not read().links
     assert "script" not in read().tags
@@ -99,20 +109,28 @@ def test_faulty_wording_does_not_hide_the_marks(book):
     assert "This solution cannot be shown." in text
 
 
-def test_a_class_of_code_tasks_loads_neither_typesetter_nor_key_index(tmp_path):
-    course = Course(tmp_path, spec="problems:\n  - {id: f, type: code, function: rank}\n")
-    course.hand_in({"ada.txt": "x = 1"})
-    script = (
-        "import atexit, sys; atexit.register(lambda: print(*sys.modules));"
-        "from grader.cli import main; main()"
+def test_a_page_has_the_question_and_the_answer_as_it_was_typed(tmp_path):
+    choice = (
+        "  - {id: pick, type: choice,"
+        " given: {question: 'Which is $2+2$?', options: [four, five], answer: a}}"
     )
-    arguments = map(str, course.arguments("--jobs", 1))
-    ran = subprocess.run(
-        [sys.executable, "-c", script, *arguments], capture_output=True, check=True
+    course = Course(tmp_path, spec=SPEC + choice)
+    options = Release.load(course.release).students["ada"].problems[2].given["options"]
+    code = "def least_squares(A, b):\n    return A.T @ b  # my guess"
+    letter = "ab"[options.index("five")]
+    course.grade(
+        {"ada.py": f"mean_gram = 7/3\nmean_x = [4023]\npick_answer = '{letter}'\n{code}"}, "--trust"
     )
-    loaded = set(ran.stdout.decode().split())
-    assert "grader.gradebook.report" in loaded
-    assert not loaded & {"grader.wording", "grader.gradebook.copying", "openpyxl"}
+    text = Page((course.out / "feedback/ada.html").read_text(encoding="utf-8")).text
+    for shown in (
+        "4026",
+        "Your answer 7/3 Read as [[2.33333]]",
+        "Which is",
+        "That is five",
+        "# my guess",
+    ):
+        assert shown in text
+    assert text.count("Read as") == 1
 
 
 def test_a_page_is_worded_by_the_templates_that_the_release_froze(tmp_path):

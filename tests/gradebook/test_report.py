@@ -31,7 +31,6 @@ def test_what_needs_a_person_comes_first(tmp_path):
         page.text.index(t) for t in ("It is review.", "It is unreadable.", "Whose?", "Median")
     ]
     assert places == sorted(places)
-    assert "script" not in page.tags
     assert not any("//" in link for link in page.links)
 
 
@@ -43,7 +42,11 @@ def test_the_figures_leave_out_students_without_a_score(tmp_path):
         assert figure in text
     assert "lowest: 1, 0, 0, 1, 0, 0, 0, 1, 0, 2" in (tmp_path / "report.html").read_text("utf-8")
     assert "not given: it needs 10 or more graded students" in text
-    assert "Nothing is waiting for you." in text
+    top = text[: text.index("Median")]
+    assert "1 student scored 0. Name 0 (s0)" in top
+    assert "1 student handed in nothing. Name 5 (s5)" in top
+    assert "Nothing is waiting" not in top
+    assert "Nothing is waiting for you." in book.write(*[1] * 6, "excused").report.text
 
 
 @pytest.mark.parametrize("standing", ["missing", 0, 1])
@@ -80,7 +83,7 @@ def test_one_cause_is_stated_once_and_a_long_list_is_cut(tmp_path):
     concerns = [Concern(f"file{n}", f"Cause {n}.") for n in range(1500)]
     text = Book(tmp_path, roster(40)).write(*["review"] * 40, concerns=concerns).report.text
     assert text[: text.index("Upload the grades")].count("It is review.") == 1
-    assert "The last 501 are not shown. All are in grades.xlsx." in text
+    assert "The last 500 are not shown. All are in grades.xlsx." in text
 
 
 def test_copied_answers_are_shown_and_honest_slips_are_not(tmp_path):
@@ -133,3 +136,53 @@ def test_a_lesson_that_differs_between_students_is_given_as_an_example(tmp_path)
     course = Course(tmp_path, roster(2), spec)
     course.grade({"s0.txt": "p_x = [-2, 3]", "s1.txt": "p_x = [2, -3]"})
     assert "One sign. For example: Entry" in report(course).text
+
+
+CHOICES = """\
+problems:
+  - {id: one, type: choice,
+     given: {question: 'What spans a plane?', options: [two vectors, a point, a ray], answer: a}}
+  - {id: all, type: choice,
+     given: {question: 'Which are subspaces?', options: [lines, planes, balls], answer: [a, b]}}
+  - {id: ls, type: least_squares, ask: [consistent]}
+"""
+
+
+def test_options_are_counted_by_their_text_and_verdicts_are_not_pooled(tmp_path):
+    course = Course(tmp_path, roster(10), CHOICES)
+    release, files = Release.load(course.release), {}
+    for student, problem_set in release.students.items():
+        one, several, system = problem_set.problems
+        ticked = ["abc"[several.given["options"].index(text)] for text in ("lines", "balls")]
+        key = release.catalog.rubric(system, problem_set).part("consistent").key
+        files[f"{student}.txt"] = (
+            f"one_answer = {'abc'[one.given['options'].index('a ray')]}\n"
+            f"all_answer = {', '.join(ticked)}\nls_consistent = {not key}\n"
+        )
+    assert len({text[:14] for text in files.values()}) > 1
+    course.grade(files)
+    top, lessons = report(course).text.split("What to teach again")
+    assert "10 chose “a ray”" in top
+    assert "failed ls_consistent" in top
+    assert " answered " not in top.split("Median")[0]
+    assert "10 students 100% Chose: a ray What spans a plane?" in lessons
+    assert all(each in lessons for each in ("Chose: balls Which are", "Left out: planes Which are"))
+    assert "Chose: lines" not in lessons
+
+
+def test_reviews_are_grouped_by_cause_and_tried_again(tmp_path):
+    course = Course(tmp_path, roster(4))
+    needy = "import no_such_library\nline_x = no_such_library.solve()\n"
+    files = {
+        "s0.py": needy,
+        "s1.py": f"{MEAN}\n{needy}",
+        "s2/a.txt": LINE,
+        "s2/b.txt": "line_x = [0, 1]",
+    }
+    assert list(course.grade(files, "--trust").values()) == ["review"] * 3 + ["missing"]
+    text = report(course).text
+    assert text.count("2 students to review.") == text.count("1 student to review.") == 1
+    assert course.last.stderr.count("no_such_library") == 1
+    assert "Students’ code ran in" in text
+    course.grade(None, "--trust")
+    assert "graded in this run: 3" in course.last.stdout

@@ -74,3 +74,19 @@ def test_lengths_of_time():
     for text in ["15", "2 months", "-1 day", ""]:
         with pytest.raises(UserError, match="not a length of time"):
             parse_duration(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("EST", ["America/New_York", "UTC-5)"]),
+        ("pdt", ["America/Los_Angeles", "UTC-7)"]),
+        ("CEST", ["Europe/Paris", "UTC+2)"]),
+        ("CST", ["America/Chicago", "UTC-6)", "Asia/Shanghai", "UTC+8)"]),
+        ("IST", ["Asia/Kolkata", "UTC+5:30)"]),
+    ],
+)
+def test_an_abbreviation_gets_the_zones_that_have_its_offset(text, advice):
+    with pytest.raises(UserError) as refusal:
+        parse_zone(text)
+    assert all(each in str(refusal.value) for each in advice)

@@ -110,3 +110,25 @@ def test_folder_names_are_safe_and_distinct():
     assert len(set(names)) == len(names)
     assert names[:7] == ["%2E%2E", "%2E", "a%2Fb", "a%252Fb", "a%5Cb", "C%3A", "%6Eul"]
     assert all(len(name.encode()) <= 240 and name[-1] != "." and name[0] != "-" for name in names)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Vollständiger Name,E-Mail-Adresse,Status\nTeilnehmer/in501,Ann Roe,ann@x.test,Keine\n",
+        "Identifiant,Nom complet,Adresse de courriel\nParticipant501,Ann Roe,ann@x.test\n",
+        "Last Name,First Name,Email Address,HW 1\n"
+        "Date,,,1-Mar-27\nPoints,,,100\nRoe,Ann,ann@x.test,7\n",
+        "Apellidos,Nombre,Dirección de correo electrónico,T1\n"
+        "Fecha,,,\nPuntos,,,10\nRoe,Ann,ann@x.test,\n",
+    ],
+)
+def test_labels_and_rows_about_columns_are_no_students(tmp_path, text):
+    (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
+    (student,) = read_roster(tmp_path / "roster.csv")
+    assert (student.id, student.name) == ("ann@x.test", "Ann Roe")
+
+
+def test_ids_with_a_common_prefix_are_still_ids(tmp_path):
+    (tmp_path / "roster.csv").write_text("ID,Name,Email\nstud501,Ann Roe,ann@x.test\n")
+    assert read_roster(tmp_path / "roster.csv")[0].id == "stud501"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
 
 from grader.platforms.canvas import grades
 from grader.platforms.directory import Directory, Match
@@ -25,6 +26,8 @@ class Canvas(Platform):
     name = grades.PLATFORM
     import_names = ("import-canvas.csv",)
     typed_pages = ("text.html",)
+    feedback_advice = "On the assignment's page in Canvas: Re-Upload Submissions."
+    returns_own_files = True
     has_vague_file_names = True
 
     def exports(self, headers: Sequence[str]) -> bool:
@@ -71,6 +74,11 @@ class Canvas(Platform):
                 upload.order = int(found["upload"]) if found["upload"] else None
                 uploads.append(upload)
             upload.files.append((name, file))
+            if found["upload"] and user.isdigit():
+                # Canvas takes the first two numbers, and passes over a name that ends in `link…`.
+                who = re.sub(r"[\W\d_]", "", found["name"] or "") or "student"
+                ending = PurePosixPath(name).suffix
+                upload.returns[name] = f"{who}_{user}_{found['upload']}_feedback{ending}"
         for upload in uploads:
             upload.name_all_files()
         return uploads
@@ -83,6 +91,8 @@ class Canvas(Platform):
         is_minority: bool,
     ) -> list[Match]:
         by_number = [_by_number(upload, directory, is_minority) for upload in uploads]
+        if all(upload.key.startswith("anon") for upload in uploads):
+            return by_number
         if directory.by_private_id:
             return by_number
         advice = "A roster exported from Canvas would settle it."
@@ -115,6 +125,10 @@ def _by_number(upload: Upload, directory: Directory, is_minority: bool) -> Match
     """A few among other files may be no uploads at all, but names like hw_3_2_final.py."""
     namesakes, exported = directory.called(upload.people[0].name), directory.by_private_id
     student = exported.get(upload.key) if exported else directory.named_by_hand(upload.key)
+    if upload.key.startswith("anon"):
+        return Match(
+            (), "Canvas hides whose it is: download it once grades are posted.", anonymous=True
+        )
     if student is None:
         return Match((), f"The roster has no Canvas id {upload.key}.", namesakes)
     if not exported and namesakes and student not in namesakes:

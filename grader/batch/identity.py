@@ -1,3 +1,0 @@
-from grader.platforms.registry import directory_of
-
-Directory = directory_of

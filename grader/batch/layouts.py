@@ -1,1 +1,0 @@
-from grader.platforms.uploads import Person as Person

@@ -1,0 +1,146 @@
+"""A student's own script, notebook or text, with the feedback written in beside each answer."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from grader.catalog import Catalog
+from grader.gradebook.pages import VERDICTS
+from grader.gradebook.records import StudentRecord
+from grader.model.problems import ProblemSet
+from grader.model.result import PartResult, format_points
+from grader.submission import SUFFIXES, true_name
+from grader.support.archive import zipped
+from grader.support.errors import UserError
+from grader.support.files import decode
+from grader.typeset import escape_markdown, to_text
+from grader.typeset.markdown import printable
+from grader.wording import word
+
+_WIDTH = 92
+_COMMENT = "#> "
+_TAG = "feedback"
+
+
+class Annotator:
+    def __init__(
+        self, record: StudentRecord, problem_set: ProblemSet, catalog: Catalog, solutions: bool
+    ) -> None:
+        outline = (part for problem in problem_set.problems for part in catalog.outline(problem))
+        names = {part.id: part.answer for part in outline}
+        parts = record.result.parts if record.result else ()
+        self._remarks = {names.get(part.id, part.id): _remark(part) for part in parts}
+        score = f"{format_points(record.score or 0)} / {format_points(record.max_score)}"
+        self._heading = [
+            f"Feedback on {problem_set.title}: {score}",
+            *(each.description for each in record.adjustments),
+            *(record.result.notes if record.result else ()),
+        ]
+        self._solutions = list(_solutions(problem_set, catalog)) if solutions else []
+
+    def returned(self, name: str, files: Mapping[str, bytes], page: str) -> bytes | None:
+        """The file that was handed in as `name`, which an archive's `files` lie under."""
+        if name.lower().endswith(".zip"):
+            inside = {p[len(name) + 1 :]: d for p, d in files.items() if p.startswith(f"{name}/")}
+            return zipped(inside | {"feedback.html": page.encode()})
+        if not (path := true_name(name)).lower().endswith(SUFFIXES) or path not in files:
+            return None
+        try:
+            text = decode(files[path], name)
+        except UserError:
+            return None
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return self._notebook(json.loads(text)).encode(errors="replace")
+        return self._script(text).encode(errors="replace")
+
+    def _places(self, texts: list[str]) -> dict[int | None, list[str]]:
+        """The answers' names, by the last of `texts` that gives each."""
+        places: dict[int | None, list[str]] = {}
+        for name in self._remarks:
+            gives = rf"(?:def +{re.escape(name)}\b|\**{re.escape(name)}\** *[=:])"
+            patterns = (re.compile(f"(?im)^{indent}{gives}") for indent in ("", r"[ \t]+"))
+            found = ([n for n, text in enumerate(texts) if each.search(text)] for each in patterns)
+            places.setdefault(next((numbers[-1] for numbers in found if numbers), None), []).append(
+                name
+            )
+        return places
+
+    def _script(self, text: str) -> str:
+        """A comment above a line is safe, however many lines its statement takes."""
+        lines = [line for line in text.split("\n") if not line.startswith(_COMMENT.strip())]
+        places = self._places(lines)
+
+        def remarks(place: int | None) -> list[str]:
+            return _comments(
+                [line for name in places.get(place, ()) for line in self._remarks[name]]
+            )
+
+        written = [*_comments(self._heading), *remarks(None), ""]
+        for number, line in enumerate(lines):
+            written += [*remarks(number), line]
+        for solution in self._solutions:
+            written += ["", *_comments(to_text(solution, _WIDTH).splitlines())]
+        return "\n".join(written).rstrip("\n") + "\n"
+
+    def _notebook(self, notebook: dict[str, Any]) -> str:
+        cells = [c for c in notebook["cells"] if _TAG not in c.get("metadata", {}).get("tags", ())]
+        places = self._places(["".join(cell.get("source", "")) for cell in cells])
+
+        def remarks(place: int | None) -> list[str]:
+            return [_quoted(self._remarks[name]) for name in places.get(place, ())]
+
+        added: list[Any] = ["\n\n".join([_quoted(self._heading), *remarks(None)])]
+        for number, cell in enumerate(cells):
+            added += [cell, "\n\n".join(remarks(number))] if number in places else [cell]
+        notebook["cells"] = []
+        for number, cell in enumerate(added + self._solutions):
+            if isinstance(cell, str):
+                cell = {"cell_type": "markdown", "metadata": {"tags": [_TAG]}, "source": cell}
+                if (
+                    notebook.get("nbformat_minor", 0) >= 5
+                ):  # the first version in which cells have ids
+                    cell["id"] = f"{_TAG}-{number}"
+            notebook["cells"].append(cell)
+        return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
+def _remark(part: PartResult) -> list[str]:
+    score = f"{format_points(part.score or 0)} / {format_points(part.max_score)}"
+    is_plain_blank = part.status == "missing" and not part.lesson
+    lines = [
+        f"{VERDICTS[part.status]}, {score} ({part.id})",
+        "" if is_plain_blank else part.feedback,
+    ]
+    return list(filter(None, [*lines, *part.details, part.hint and f"Hint: {part.hint}"]))
+
+
+def _solutions(problem_set: ProblemSet, catalog: Catalog) -> Iterator[str]:
+    for number, problem in enumerate(problem_set.problems, 1):
+        with suppress(Exception):  # faulty wording must not cost a student their marks
+            wording = word(problem, problem_set, catalog)
+            title = escape_markdown(wording.title)
+            yield f"**Solution to {number}. {title}**\n\n{wording.solution}"
+
+
+def _comments(texts: list[str]) -> list[str]:
+    lines = (line for text in texts for line in printable(text).splitlines() or [""])
+    wrapped = (textwrap.wrap(line, _WIDTH, drop_whitespace=True) or [""] for line in lines)
+    return [(_COMMENT + piece).rstrip() for pieces in wrapped for piece in pieces]
+
+
+def _quoted(texts: list[str]) -> str:
+    """As Markdown in which a message stays text, but for the names in its backticks."""
+
+    def escaped(line: str) -> str:
+        pieces = re.split(r"(`[^`]+`)", line)
+        return "".join(p if n % 2 else _escaped(p) for n, p in enumerate(pieces))
+
+    first, *rest = (escaped(line) for text in texts for line in text.splitlines())
+    return "  \n".join(f"> {line}" for line in [f"**{first}**", *rest])
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>&$#|~]", lambda sign: f"&#{ord(sign[0])};", text)

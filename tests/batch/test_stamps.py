@@ -1,0 +1,76 @@
+"""Work that was made from another starter than the student's own."""
+
+import json
+
+import pytest
+
+from tests.batch.course import LINE, MEAN, RIGHT, ROSTER, SPEC, Course
+
+VARIED = "problems: [{id: ls, type: least_squares, ask: [x, residual], points: 4}]"
+
+
+@pytest.fixture
+def varied(tmp_path):
+    return Course(tmp_path, ROSTER, VARIED)
+
+
+def solution(course, student):
+    return (course.release / "solutions" / student / "submission.py").read_text("utf-8")
+
+
+def test_a_neighbours_starter_waits_for_a_person_and_decides_no_identity(varied):
+    files = {"ada.py": solution(varied, "bo"), "cy.py": solution(varied, "cy")}
+    assert varied.grade(files) == {"ada": "review", "bo": "missing", "cy": 4}
+    assert "the variant of bo, by a mistyped id" in varied.last.stderr
+    varied.decide(assign="ada.py,,,bo")
+    assert varied.grade() == {"ada": 4, "bo": "missing", "cy": 4}
+    varied.decide(assign="ada.py,,,ada")
+    assert varied.grade()["ada"] < 2
+
+
+@pytest.mark.parametrize("form", ["utf-8", "utf-16", "notebook"])
+def test_it_never_replaces_a_grade(varied, form):
+    varied.grade({"ada.py": solution(varied, "ada")})
+    text = solution(varied, "bo")
+    cells = [{"cell_type": "code", "source": text.splitlines(keepends=True), "metadata": {}}]
+    later = json.dumps({"cells": cells, "nbformat": 4}) if form == "notebook" else text.encode(form)
+    assert varied.grade({"ada.ipynb" if form == "notebook" else "ada.py": later})["ada"] == 4
+
+
+def test_a_neighbours_starter_is_harmless_where_the_problems_are_the_same(course):
+    assert course.grade({"ada.py": course.stamp("bo") + RIGHT})["ada"] == 10
+
+
+def test_an_id_that_nobody_has_is_noticed(varied):
+    stamp = varied.stamp("ada")
+    variant = stamp.split("-")[2][:12]
+    assert (
+        varied.grade({"ada.py": solution(varied, "ada").replace(variant, "0" * 12)})["ada"]
+        == "review"
+    )
+    assert "a variant that nobody was given" in varied.last.stderr
+
+
+def test_a_stamp_only_suggests_whose_a_stray_file_is(varied):
+    assert varied.grade({"hw.py": solution(varied, "bo")})["bo"] == "review"
+    assert "It may belong to bo" in varied.last.stderr
+
+
+def test_last_weeks_script_as_a_helper_is_no_objection(course, tmp_path):
+    old = Course(tmp_path / "old", spec=VARIED)
+    assert course.grade({"ada/hw.py": RIGHT, "ada/old.py": solution(old, "ada")})["ada"] == 10
+
+
+def test_one_students_wrong_file_holds_back_nobody_else(course, tmp_path):
+    other = Course(tmp_path / "next", spec=SPEC.replace("Homework", "Next"))
+    files = {"ada.py": other.stamp("ada") + LINE, "bo.py": MEAN}
+    assert course.grade(files) == {"ada": "review", "bo": 6, "cy": "missing"}
+    assert course.grade({"bo.py": MEAN})["ada"] == "review"
+    assert course.grade({"ada.py": LINE})["ada"] == 4
+
+
+def test_a_download_in_which_nobody_names_an_answer_gives_no_zero(course):
+    found = course.grade({f"{student}.txt": "other_x = [1]" for student in ("ada", "bo", "cy")})
+    assert set(found.values()) == {"review"}
+    assert "another assignment's download" in course.last.stderr
+    assert course.grade({"ada.txt": LINE}) == {"ada": 4, "bo": "missing", "cy": "missing"}
