@@ -22,5 +22,5 @@ def as_csv(named: Mapping[str, exact.Array]) -> dict[str, str]:
     return {
         name: "".join(",".join(map(numerals.decimal, np.atleast_1d(row))) + "\n" for row in value)
         for name, value in named.items()
-        if numerals.is_large(value)
+        if numerals.is_previewed(value)
     }
