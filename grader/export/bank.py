@@ -71,6 +71,6 @@ def _pose(
     if problem is None:
         return _Posing([], left_out, [], [])
     page, fields = problem.variants[0]
-    essays = [page.problem.part_id(n) for n, field in fields.items() if isinstance(field, Essay)]
+    essays = [page.part_id(n) for n, field in fields.items() if isinstance(field, Essay)]
     attached = [file.name for file in page.question_files]
     return _Posing(writer.pose(problem, catalog.assets), left_out, essays, attached)

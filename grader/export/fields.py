@@ -64,7 +64,10 @@ def _mark(rubric: Rubric[Any], name: str, answer: Any) -> Mark:
             for other, each in rubric.parts.items()
             if each.kind.numeric or each.kind.layout.is_choice
         }
-        if mark_values(rubric, keys | {name: answer})[name].share != mark.share:
+        backed = mark_values(rubric, keys | {name: answer})[name]
+        if mark.status == "partial":  # it lacks only evidence, which is asked for apart
+            return backed
+        if backed.share != mark.share:
             raise Unmarkable("its mark depends on the student's other answers")
     return mark
 

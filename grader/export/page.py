@@ -42,6 +42,9 @@ class Page:
     def statement(self) -> str:
         return self.wording.stated(data_files=False)
 
+    def part_id(self, name: str) -> str:
+        return self.parts[name].wording.id
+
     def lead_up(self, name: str) -> list[SheetPart]:
         """The earlier parts, if this one cannot be understood alone."""
         part = self.parts[name]

@@ -84,7 +84,7 @@ def test_subspaces_keeps_its_bases_and_certificates(grade):
     kept, whole = re.search(
         r"carries (\S+) of the set's (\S+)", grade("export", "subspaces", *options).output
     ).groups()
-    assert Fraction(kept) > Fraction(whole) * 3 / 4
+    assert Fraction(kept) > Fraction(whole) * 9 / 10
 
 
 def test_moodle_says_what_it_makes_of_a_fraction(export):

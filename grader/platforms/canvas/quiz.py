@@ -139,7 +139,7 @@ def _question(item: _Item, assets: Assets) -> _Written:
 def _lots(problem: BankProblem) -> Iterator[Lot[_Item]]:
     pages = [variant.page for variant in problem.variants]
     for name, points in problem.points.items():
-        title = pages[0].problem.part_id(name)
+        title = pages[0].part_id(name)
         fields = [variant.fields[name] for variant in problem.variants]
         grids = [(page, f) for page, f in zip(pages, fields, strict=True) if isinstance(f, Grid)]
         choices = [

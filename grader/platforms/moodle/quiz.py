@@ -97,7 +97,7 @@ def _lots(problem: BankProblem, assets: Assets) -> list[Lot[_Posed]]:
         clozes = _clozes(problem, points, assets)
         lots.append(Lot(problem.id, clozes, sum(points.values())))
     for name, essay in essays.items():
-        title, worth = sample.page.problem.part_id(name), problem.points[name]
+        title, worth = sample.page.part_id(name), problem.points[name]
         questions = []
         for page, _ in problem.variants:
             text = render("essay.html", assets, page=page, name=name, essay=essay, files=_FILES)
