@@ -86,19 +86,25 @@ def _problem_differences(
         yield Difference("it changed between fixed and random data", False)
     elif issued.options is not None and recipe.options is not None:
         # Read again, so that an option which a later version added takes its default.
-        options = givens.decode(issued.options, catalog.type_of(new).Options)
-        for _, text in _changed(givens.encode(options), recipe.options):
+        read = catalog.type_of(new).Options
+        options = (givens.decode(each, read) for each in (issued.options, recipe.options))
+        for _, text in _changed(*map(_by_value, options)):
             yield Difference(text, False)
     elif old.given != new.given and not new.definition:
         rubric_type = catalog.type_of(new)
         before, after = (givens.decode(p.given, rubric_type.Given) for p in (old, new))
         is_correction = rubric_type.is_correction(before, after)
-        for key, text in _changed(givens.encode(before), new.given):
+        for key, text in _changed(_by_value(before), _by_value(after)):
             yield Difference(text, is_correction or key in rubric_type.correctable)
     yield from starmap(Difference, definition_changes(old, new))
     for key, text in _changed(asdict(old), asdict(new)):
         if key not in ("given", "definition"):
             yield Difference(text, key != "ask" or set(new.ask) <= set(issued.problem.ask))
+
+
+def _by_value(data: msgspec.Struct) -> dict[str, Any]:
+    """So that 2.2 is 11/5."""
+    return givens.encode(data, as_written=False)
 
 
 def _changed_files(noun: str, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Difference]:

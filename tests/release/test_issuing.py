@@ -106,6 +106,25 @@ def test_an_edit_that_would_change_variants_is_refused(generate, edit, message):
     assert contents() == before
 
 
+def test_a_number_that_is_only_spelt_otherwise_is_no_edit(generate):
+    generate(spec=SPEC.replace("[6, 0, 0]", "[11/5, 0, 0]"))
+    generate(spec=SPEC.replace("[6, 0, 0]", "[2.2, 0, 0]"))
+    assert not Release.load(Path("hw")).manifest.amendments
+
+
+def test_a_questions_key_can_be_corrected_but_not_its_draw(generate):
+    spec = """
+problems:
+  - {id: q, type: question, let: {n: "random_integer(2, 99)"}, text: "{{ n }}",
+     parts: {a: {ask: Double it., key: 3 * n}}}"""
+    generate(spec=spec)
+    before = variants()
+    assert "`n` under `let`" in generate("--amend", spec=spec.replace("99", "9"), status=2)
+    assert "`key` of `a` changed" in generate("--amend", spec=spec.replace("3 * n", "2 * n"))
+    solution = Path("hw/solutions/ada/submission.py").read_text(encoding="utf-8")
+    assert variants() == before and f"q_a = {2 * before['ada']['n']}\n" in solution
+
+
 def test_corrections_are_applied_only_on_purpose(generate):
     generate()
     before = variants()
