@@ -35,8 +35,8 @@ def audit_file(source: str, variants: int, seed: str, cores: int) -> Iterator[Fi
 
     _loaded.cache_clear()
     entries = _loaded(source).entries
-    drawn = sum(entry.options is not None for entry in entries)
-    processes = min(cores, drawn, drawn * variants // _VARIANTS_WORTH_A_PROCESS)
+    work = sum(variants if entry.options else _VARIANTS_TYPESET for entry in entries)
+    processes = min(cores, len(entries), work // _VARIANTS_WORTH_A_PROCESS)
     return parallel_map(partial(_audit_one, source, variants, seed), range(len(entries)), processes)
 
 
@@ -154,18 +154,24 @@ def _right_answers_refused(solved: Solved, wording: Wording) -> Iterator[str]:
         if words.name in keys and not is_large(rubric.part(words.name).key):
             text = words.key.replace("\\_", "_")
             yield from _read(rubric, words.name, text, "the key as printed", printed)
-    attempts = [("the key", keys)]
+    marks = mark_values(rubric, keys)
+    attempts = [("the key", marks)]
     if not all(np.array_equal(printed[name], keys[name]) for name in keys):
-        attempts.append(("the key as printed", printed))
-    for name in keys:
+        attempts.append(("the key as printed", mark_values(rubric, printed)))
+    order = [name for name in rubric.declared if name in keys]
+    for index, name in enumerate(order):
         part = rubric.part(name)
+        earlier = {n: marks[n] for n in order[:index] if name not in rubric.declared[n].together}
+        # A later part of a question may have to go with this choice.
+        kept = order[:index] if rubric.name == "question" else order
         for example in part.examples():
-            # A later part of a question may have to go with this choice.
-            other = {} if wording.problem.definition else dict(keys)
-            yield from _read(rubric, name, part.kind.source(example), "another valid answer", other)
-            attempts.append(("another valid answer", other))
-    for label, values in attempts:
-        for name, mark in mark_values(rubric, values).items():
+            values = {each: keys[each] for each in kept}
+            yield from _read(
+                rubric, name, part.kind.source(example), "another valid answer", values
+            )
+            attempts.append(("another valid answer", mark_values(rubric, values, earlier)))
+    for label, found in attempts:
+        for name, mark in found.items():
             if mark.status != "correct":
                 yield f"`{name}`: {label} is marked {mark.status}. {mark.feedback}"
 
@@ -176,7 +182,11 @@ def _wrong_answers_accepted(
     for name in names:
         part = rubric.part(name)
         key = part.answer
-        if is_numeric(key) and matches(key * 0, key, rubric.tolerance) and np.any(key):
+        if (
+            is_numeric(key)
+            and matches(np.zeros(np.shape(key)), key, rubric.tolerance)
+            and np.any(key)
+        ):
             yield f"`{name}`: the tolerance is so wide that 0 passes"
         partners = {other: rubric.part(other).answer for other in rubric.declared[name].together}
         for slip in part.slips:
