@@ -19,6 +19,7 @@ problems:
   - id: sketch
     type: written
     points: 2
+    title: The geometry
     text: For the last problem, sketch the plane of the columns, $b$, the fit and the residual.
     solution: The fit is the foot of the perpendicular from $b$ to the plane.
 

@@ -1,7 +1,6 @@
 """A question as its author wrote it, checked and parsed once for all of its variants."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,39 +14,14 @@ import numpy as np
 from grader.expressions import Draws, Expression, awkwardness
 from grader.expressions.expression import inlined as inlined_tree
 from grader.generators import base
-from grader.model.numerals import is_large, is_measured
 from grader.questions.frozen import freeze, thaw
 from grader.questions.keys import PartKeys
-from grader.questions.lets import Lets, Unsuitable, Values, check_name
+from grader.questions.lets import Lets, Unsuitable, Values, Verdicts, check_name, suits_hand_work
+from grader.questions.source import Source, check_part
+from grader.questions.texts import mentioned
 from grader.support.errors import Place, placing
 
 _DRAWS_FOR_ANOTHER_KEY = 40
-_ONLY_WITH = {
-    "key": ("up_to", "accept", "options", "hide_size"),
-    "formula": ("symbols", "without"),
-    "written": ("rubric",),
-}
-
-
-class Source(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """`Problem.definition`. What has an order is a list of pairs."""
-
-    let: list[tuple[str, Any]] = []
-    require: tuple[str, ...] = ()
-    text: str = ""
-    parts: list[tuple[str, PartKeys]] = []
-    solution: str = ""
-    public: tuple[str, ...] = ()  # the names that students receive
-    has_notation: bool = False  # its letters follow the set's `notation`
-    given: dict[str, Any] = {}  # for a built-in type: data, or {from: an expression}
-
-    @classmethod
-    def of(cls, definition: Mapping[str, Any]) -> "Source":
-        return msgspec.convert(definition, cls)
-
-    def plain(self) -> dict[str, Any]:
-        plain: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
-        return plain
 
 
 @dataclass(frozen=True)
@@ -69,7 +43,7 @@ class PartDefinition:
 
 
 class QuestionGiven(base.BaseGiven, frozen=True, dict=True, forbid_unknown_fields=False):
-    """Has a field of plain data for each name that is drawn, borrowed or public."""
+    """Has a field for each name. Those that are drawn, borrowed or public hold plain data."""
 
     @cached_property
     def _values(self) -> Values:
@@ -85,7 +59,8 @@ class QuestionGiven(base.BaseGiven, frozen=True, dict=True, forbid_unknown_field
         raise NotImplementedError
 
     def arrays(self) -> dict[str, Any]:
-        public = {name: self._values[name] for name in self._definition.source.public}
+        lets, names = self._definition.lets, self._definition.source.public
+        public = {name: lets.as_written(name, self._values[name]) for name in names}
         return {
             name: np.asarray(value)
             for name, value in public.items()
@@ -111,26 +86,25 @@ class Definition:
             self.parts[name] = self._part(name, keys)
         for index, condition in enumerate(source.require):
             lets.require(condition, ("require", index))
-        self.stored = [*lets.borrowed, *(n for n in self.let_names if self._is_stored(n))]
+        names = [*lets.borrowed, *self.let_names]
+        kept = {*lets.borrowed, *lets.drawn, *source.public}  # the rest is worked out from these
+        self.stored = [name for name in names if name in kept]
         self.given_type: Any = msgspec.defstruct(
             "Given",
-            [(_field(name), Any, msgspec.UNSET) for name in self.stored],
+            [(_field(name), Any, msgspec.UNSET) for name in names],
             bases=(QuestionGiven,),
             namespace={
                 "_definition": self,
-                "private": tuple(_field(n) for n in self.stored if n not in source.public),
+                "private": tuple(_field(n) for n in names if n not in source.public),
             },
             frozen=True,
         )
-
-    def _is_stored(self, name: str) -> bool:
-        return name in self.lets.drawn or name in self.source.public
 
     def _part(self, name: str, keys: PartKeys) -> PartDefinition:
         place, lets = ("parts", name), self.lets
         with placing(*place):
             check_name(name)
-            _check_keys(name, keys)
+            check_part(name, keys)
             for other in self.parts:
                 base.require(other.casefold() != name.casefold(), _same_but_for_case(name, other))
         mistakes = {}
@@ -218,15 +192,15 @@ class Definition:
             self._in_parts[name] = inlined(part.key, asked)
         return self._in_parts[name]
 
-    def unseen(self) -> Iterator[tuple[str, str]]:
-        """Each part that needs a draw which nothing on the sheet is made from, with that draw."""
-        words = " ".join([self.source.text, *(part.keys.ask for part in self.parts.values())])
-        named = re.findall(r"\w+", " ".join(re.findall(r"(?s)\{[{%].*?[%}]\}", words)))
+    def unseen(self, names: Set[str]) -> Iterator[tuple[PartDefinition, str]]:
+        """Each part that needs one of these names, though nothing on the sheet is made from it."""
+        named = mentioned(self.source.text, *(part.keys.ask for part in self.parts.values()))
         seen = self.lets.all_needed({*named, *self.source.public})
         for part in self.parts.values():
-            if part.key and not part.is_free:
-                needed = self.lets.all_needed(part.key.names) & self.lets.drawn
-                yield from ((part.name, name) for name in sorted(needed - seen))
+            formula = Expression.parse(part.keys.formula) if part.keys.formula else None
+            sources = (part.key, part.accept, formula)
+            needed = self.lets.all_needed(name for each in sources if each for name in each.names)
+            yield from ((part, name) for name in sorted(needed & names - seen))
 
     def values(self, given: QuestionGiven) -> Values:
         """A variant's lets and keys."""
@@ -244,16 +218,13 @@ class Definition:
         return self._other_keys.get(name)
 
     def draw(self, draws: Draws, borrowed: Mapping[str, Any]) -> QuestionGiven:
-        first_verdicts: list[list[Any]] = []
+        settled = Verdicts()
 
         def weigh(values: Values) -> tuple[float, Values]:
-            # The first draw settles the verdicts, or those that leave less to compute would win.
-            verdicts = list(self._verdicts(values))
-            if first_verdicts and verdicts != first_verdicts[0]:
-                raise Unsuitable((), "")
             for part in self.parts.values():
                 _check_accepted(part, values)
-            first_verdicts.append(verdicts)
+            keys = (values[name] for name, part in self.parts.items() if part.key)
+            settled.hold([key for key in keys if isinstance(key, bool | str | None)])
             return self._cost(values, draws.difficulty), values
 
         values = self.lets.search(draws, borrowed, weigh)
@@ -262,15 +233,8 @@ class Definition:
         )
         return given
 
-    def _verdicts(self, values: Values) -> Iterator[Any]:
-        for name, part in self.parts.items():
-            if part.key and (values[name] is None or isinstance(values[name], bool | str)):
-                yield name, values[name]
-
     def _cost(self, values: Values, difficulty: base.Difficulty) -> float:
-        shown = [values[name] for name in self.source.public]
-        arrays = [value for value in shown if isinstance(value, np.ndarray)]
-        if any(map(is_large, arrays)) or any(is_measured(array.ravel()) for array in arrays):
+        if not suits_hand_work(values[name] for name in self.source.public):
             difficulty = "computer"
         computed = (name for name in self.source.public if name not in self.lets.drawn)
         keys = (name for name, part in self.parts.items() if part.key)
@@ -290,20 +254,6 @@ def _check_accepted(part: PartDefinition, values: Values) -> None:
         holds = part.accept.holds(values)
     if not holds:
         raise Unsuitable((*part.place, "accept"), "the key does not meet this condition.")
-
-
-def _check_keys(name: str, keys: PartKeys) -> None:
-    forms = [form for form in _ONLY_WITH if getattr(keys, form) not in (None, False)]
-    if keys.accept and not forms:
-        raise ValueError("`accept` needs a `key` too: one right answer, for the solution.")
-    if len(forms) != 1:
-        raise ValueError(f"`{name}` needs just one of `key`, `formula` and `written: true`.")
-    for form, own in _ONLY_WITH.items():
-        for key in own:
-            with placing("parts", name, key):
-                base.require(form in forms or not getattr(keys, key), f"`{key}` needs `{form}`.")
-    with placing("parts", name, "mistakes"):
-        base.require(not (keys.written and keys.mistakes), "a written part has no `mistakes`.")
 
 
 def _same_but_for_case(name: str, other: str) -> str:

@@ -8,12 +8,15 @@ import numpy as np
 
 from grader.expressions import as_value
 from grader.generators import exact
+from grader.model.numerals import Decimals, decimal, decimals_needed
 
-_RATIONAL = re.compile(r"-?\d+(/\d+)?")
+_RATIONAL = re.compile(r"-?\d+([/.]\d+)?")
 _LARGEST_PLAIN = 2**53  # past it, a reader of JSON may round
 
 
 def freeze(value: Any) -> Any:
+    if isinstance(value, Decimals):
+        return decimal(value)
     if isinstance(value, Fraction):
         is_plain = value.denominator == 1 and abs(value.numerator) < _LARGEST_PLAIN
         return value.numerator if is_plain else str(value)
@@ -33,6 +36,13 @@ def freeze(value: Any) -> Any:
     if isinstance(value, str) and _RATIONAL.fullmatch(value):
         return {"text": value}
     return value
+
+
+def in_decimals(value: Any) -> Any:
+    """For showing, where decimals can write it. Expressions take only plain fractions."""
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return np.frompyfunc(in_decimals, 1, 1)(value)
+    return Decimals(value) if isinstance(value, Fraction) and decimals_needed(value) else value
 
 
 def thaw(plain: Any) -> Any:

@@ -12,7 +12,11 @@ from grader.questions import up_to
 from grader.questions.definition import Definition, PartDefinition
 
 # The size of what these give is a rank.
-_BASES = ("null_space", "column_space", "row_space", "gram_schmidt", "orthonormal")
+_BASES = ("null_space", "column_space", "row_space")
+_ORTHOGONALISED = (
+    "gram_schmidt",
+    "orthonormal",
+)  # as wide as their argument, if that has full rank
 _INDEPENDENT_COLUMNS = Expression.parse("column_space(key)")
 
 
@@ -45,7 +49,7 @@ def key_of(part: PartDefinition, value: Any) -> Any:
 
 
 def kind_of(part: PartDefinition, key: Any, definition: Definition, values: Any) -> answers.Kind:
-    """All that a sheet says of it follows from the expression, and not from this variant."""
+    """What a sheet says of it gives nothing of this variant's key away."""
     assert part.key is not None
     expression = definition.behind(part.key)
     optional = expression.may_be_none
@@ -64,7 +68,12 @@ def kind_of(part: PartDefinition, key: Any, definition: Definition, values: Any)
         return answers.Number(optional=optional, infinite="inf" in expression.text)
     if not np.size(key):
         raise ValueError("this key is empty. For a basis that may be, write `up_to: span`.")
-    return _array(part, expression, np.shape(key))
+    hidden = part.keys.hide_size
+    if hidden is None:
+        hidden = _size_tells(expression, key, definition, values)
+    if np.ndim(key) == 1:
+        return answers.Vector(*(() if hidden else key.shape), optional=optional)
+    return answers.Matrix(key.shape[0], key.shape[1], hidden, optional=optional)
 
 
 def _other_branch(
@@ -92,10 +101,11 @@ def _choice(part: PartDefinition, key: Any, expression: Expression) -> answers.K
     return answers.Choice(options, optional=optional)
 
 
-def _array(part: PartDefinition, expression: Expression, shape: tuple[int, ...]) -> answers.Kind:
-    optional, hidden = expression.may_be_none, part.keys.hide_size
-    if hidden is None:
-        hidden = expression.outermost in (*_BASES, "if") or "rank" in expression.functions
-    if len(shape) == 1:
-        return answers.Vector(*(() if hidden else shape), optional=optional)
-    return answers.Matrix(shape[0], shape[1], hidden, optional=optional)
+def _size_tells(expression: Expression, key: Any, definition: Definition, values: Any) -> bool:
+    if expression.outermost in _ORTHOGONALISED:
+        keys = (definition.behind(part.key) for part in definition.parts.values() if part.key)
+        if expression.tree.op == "T" or any("rank" in each.functions for each in keys):
+            return True
+        argument = Expression(expression.text, expression.tree.args[0])
+        return bool(np.shape(argument.evaluate(values)) != key.shape)
+    return expression.outermost in (*_BASES, "if") or "rank" in expression.functions

@@ -1,5 +1,6 @@
 """A problem's named values, the conditions on them, and the search for a draw that meets those."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from grader.expressions import Draws, Expression, Undefined, as_value
-from grader.questions.frozen import thaw
+from grader.model.numerals import is_large, is_measured
+from grader.questions.frozen import in_decimals, thaw
 from grader.support.errors import Misplaced, Place, placing
 
 Values = dict[str, Any]
@@ -20,6 +22,7 @@ _MOST_ATTEMPTS, _FEWEST_ATTEMPTS, _ENTRIES_DRAWN_IN_ALL = 5000, 20, 400_000
 _ATTEMPTS_AT_NICER_NUMBERS = 80
 _TIES = 4  # so many draws of the least cost suggest that none costs less
 _DIGITS_SHOWN = 6
+_DECIMALS = re.compile(r"(?<!\w)\d*\.\d|\bround\(")
 _RESERVED = ("True", "False", "None", "and", "or", "not", "if", "else", "in", "pi", "inf")
 _OF_GIVENS = ("arrays", "private")
 
@@ -36,6 +39,24 @@ class Unsuitable(Misplaced):
     def __init__(self, place: Place, message: str, depth: int = 10**6) -> None:
         super().__init__(place, message)
         self.depth = depth
+
+
+class Verdicts:
+    """The first draw settles them, or the one that leaves less to compute would always win."""
+
+    def __init__(self) -> None:
+        self._first: list[Any] | None = None
+
+    def hold(self, verdicts: list[Any]) -> None:
+        if self._first is None:
+            self._first = verdicts
+        if verdicts != self._first:
+            raise Unsuitable((), "")
+
+
+def suits_hand_work(shown: Iterable[Any]) -> bool:
+    arrays = [value for value in shown if isinstance(value, np.ndarray)]
+    return not (any(map(is_large, arrays)) or any(is_measured(each.ravel()) for each in arrays))
 
 
 def check_name(name: str) -> None:
@@ -60,6 +81,7 @@ class Lets:
         self.drawn: set[str] = set()
         self._steps: list[Step] = []
         self._varying: set[str] = set()
+        self._decimal: set[str] = set()
         self._constants: Values = {}
         self._shown = shown
         self._entries = 1
@@ -69,6 +91,8 @@ class Lets:
         for name, source in let:
             if isinstance(source, dict):
                 self._constants[name], self.needs[name] = thaw(source["data"]), frozenset([name])
+                if "." in str(source["data"]):
+                    self._decimal.add(name)
             else:
                 self.add(name, source, ("let", name))
 
@@ -78,6 +102,10 @@ class Lets:
 
     def varies(self, name: str) -> bool:
         return name in self._varying
+
+    def as_written(self, name: str, value: Any) -> Any:
+        """What is made from an author's decimals is shown in decimals."""
+        return in_decimals(value) if name in self._decimal else value
 
     def parse(self, source: Any, place: Place, has_symbols: bool = False) -> Expression:
         """An expression in the names so far. One that `has_symbols` is checked with them, later."""
@@ -94,6 +122,8 @@ class Lets:
     def add(self, name: str, source: Any, place: Place) -> Expression:
         self.expressions[name] = expression = self.parse(source, place)
         self.needs[name] = self.all_needed(expression.names) | {name}
+        if _DECIMALS.search(expression.text) or expression.names & self._decimal:
+            self._decimal.add(name)
         if expression.is_random:
             self.drawn.add(name)
         if expression.is_random or expression.names & self._varying:

@@ -9,9 +9,10 @@ from grader.generators import base
 from grader.model.plugins import Plugins
 from grader.model.problems import Problem
 from grader.questions import texts
-from grader.questions.definition import Definition, Source
+from grader.questions.definition import Definition
 from grader.questions.keys import QuestionKeys
 from grader.questions.rubric import QuestionRubric, rubric_type
+from grader.questions.source import Source
 from grader.support.errors import Place, placing, suggest
 
 if TYPE_CHECKING:
@@ -46,9 +47,10 @@ def spelt_out(problem: Problem, keys: QuestionKeys) -> tuple[Problem, base.BaseO
         solution=keys.solution,
     )
     with_values = [name for name, part in Definition(source).parts.items() if part.key]
-    public, has_notation = set(keys.give), False
+    shown: set[str] = set()
+    has_notation = False
     with placing("give"):
-        for name in public - keys.let.keys():
+        for name in set(keys.give) - keys.let.keys():
             raise ValueError(f"`{name}` is not under `let`. {suggest(name, keys.let)}")
     for place, text, is_on_sheet in _texts(source):
         known = [*keys.let] if is_on_sheet else [*keys.let, *with_values]
@@ -56,10 +58,11 @@ def spelt_out(problem: Problem, keys: QuestionKeys) -> tuple[Problem, base.BaseO
             used, printed = texts.names_in(
                 text, [*known, "steps"] if "solution" in place else known
             )
-        public |= printed if is_on_sheet else set()
+        shown |= printed if is_on_sheet else set()
         has_notation |= "n" in used and "n" not in known
-    in_order = tuple(name for name in keys.let if name in public)
-    source = replace(source, public=in_order, has_notation=has_notation)
+    public = tuple(name for name in keys.let if name in shown or name in keys.give)
+    unprinted = tuple(name for name in public if name not in shown)
+    source = replace(source, public=public, unprinted=unprinted, has_notation=has_notation)
     problem = replace(problem, definition=source.plain(), text="", tolerance=keys.tolerance)
     problem = replace(problem, ask=keys.ask or tuple(keys.parts))
     return problem, base.BaseOptions(difficulty=keys.difficulty)

@@ -17,11 +17,13 @@ from grader.expressions import (
 )
 from grader.generators import base
 from grader.marking.rubric import Mistake, Part, PartInfo, Rubric
-from grader.model.numerals import Numerals
+from grader.model.numerals import Numerals, is_large
 from grader.questions import kinds, texts, up_to
-from grader.questions.definition import Definition, PartDefinition, QuestionGiven, Source
+from grader.questions.definition import Definition, PartDefinition, QuestionGiven
 from grader.questions.lets import Values
 from grader.questions.linking import Links
+from grader.questions.normal_forms import one_answer
+from grader.questions.source import Source
 from grader.support.errors import Place, placing
 
 _DIGITS_IN_A_MODEL_ANSWER = 6
@@ -30,6 +32,7 @@ _DIGITS_IN_A_MODEL_ANSWER = 6
 class QuestionRubric(Rubric[QuestionGiven]):
     definition: ClassVar[Definition]
     summary = "Your own question."
+    title = "Question"
     Options = base.BaseOptions
 
     @classmethod
@@ -88,7 +91,8 @@ class QuestionRubric(Rubric[QuestionGiven]):
             return replace(built, verify=partial(self._links.verify, part))
         if part.keys.up_to and key is not None:
             verify = up_to.verify(part.keys.up_to, key, self.tolerance)
-            return replace(built, verify=verify, up_to=part.keys.up_to)
+            one = partial(one_answer, part.keys.up_to, built)
+            return replace(built, verify=verify, up_to=part.keys.up_to, one_answer=one)
         return built
 
     def mistakes_to_keep_apart(self) -> Iterator[tuple[str, list[Mistake]]]:
@@ -132,10 +136,23 @@ class QuestionRubric(Rubric[QuestionGiven]):
 
     def _filled(self, text: str, place: Place, f: Numerals, **more: str) -> str:
         with placing(*place):
-            return texts.render(text, more | self.values, self.n, f)
+            used = texts.mentioned(text) & self.values.keys()
+            shown = {
+                name: self.definition.lets.as_written(name, self.values[name]) for name in used
+            }
+            return texts.render(text, more | shown, self.n, f)
 
     def statement(self, f: Numerals) -> str:
-        return self._filled(self.definition.source.text, ("text",), f)
+        """Data that is given goes in a file if it is large, and otherwise below the text."""
+        source = self.definition.source
+        small = [
+            f"{self._lettering.tex(name)} = {f.tex(value)}"
+            for name, value in self.given.arrays().items()
+            if name in source.unprinted and not is_large(value)
+        ]
+        data = r", \qquad ".join(small)
+        text = self._filled(source.text, ("text",), f)
+        return f"{text}\n\n$${data}$$" if small else text
 
     def prompt(self, name: str, f: Numerals) -> str:
         return self._filled(self.definition.parts[name].keys.ask, ("parts", name, "ask"), f)
@@ -183,7 +200,7 @@ def _as_plain_text(markdown: str) -> str:
 def rubric_type(name: str, source: Source, parent: type[QuestionRubric]) -> type[QuestionRubric]:
     definition = Definition(source)
     blocks = {"statement": "r.statement(f)", "solution": "r.solution(f)"}
-    blocks["title"] = f"'{name.capitalize()}'"
+    blocks["title"] = "r.title"
     members: dict[str, Any] = {}
     for part, keys in source.parts:
         blocks[f"ask_{part}"] = f"r.prompt('{part}', f)"

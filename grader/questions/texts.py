@@ -97,6 +97,11 @@ def names_in(text: str, known: Collection[str]) -> tuple[set[str], set[str]]:
     return used, {name for node in printed for name in _printed_whole(node)} & set(known)
 
 
+def mentioned(*texts: str) -> set[str]:
+    """Every word inside the texts' tags."""
+    return set(re.findall(r"\w+", " ".join(re.findall(r"(?s)\{[{%].*?[%}]\}", " ".join(texts)))))
+
+
 def _printed_whole(node: nodes.Node) -> Iterator[str]:
     """An entry, a length or a result shows too little of a value for students to be given it."""
     match node:

@@ -64,7 +64,7 @@ def _with_either_sign(value: Floats, key: exact.Array, tolerance: Tolerance | No
     if matches(value, truth, tolerance) or matches(-value, truth, tolerance):
         return None
     if value.size > 1 and _as_multiple(value, key, tolerance) is None:
-        return Flaw("This has the right direction, but the wrong length.", "wrong_length", 0.5)
+        return Flaw("This has the right direction, but the wrong length.", "wrong_length")
     return Flaw("This is not right, with either sign.")
 
 
@@ -76,12 +76,10 @@ def _in_any_order(value: Floats, key: exact.Array, tolerance: Tolerance | None) 
 
 def _by_column(test: Callable[..., Flaw | None]) -> Callable[..., Flaw | None]:
     def first_flaw(value: Floats, key: exact.Array, tolerance: Tolerance | None) -> Flaw | None:
-        pairs = zip(value.T, key.T, strict=True)
-        flaws = {i: flaw for i, pair in enumerate(pairs, 1) if (flaw := test(*pair, tolerance))}
-        if not flaws:
-            return None
-        column, flaw = min(flaws.items(), key=lambda item: item[1].credit)
-        return Flaw(f"Look at column {column}. {flaw.feedback}", flaw.mistake, flaw.credit)
+        for column, pair in enumerate(zip(value.T, key.T, strict=True), 1):
+            if flaw := test(*pair, tolerance):
+                return Flaw(f"Look at column {column}. {flaw.feedback}", flaw.mistake)
+        return None
 
     return first_flaw
 

@@ -8,10 +8,10 @@ from msgspec.structs import asdict
 from grader.generators import base
 from grader.model.plugins import Plugins
 from grader.model.problems import Problem
-from grader.questions.definition import Source
 from grader.questions.keys import PartKeys, QuestionKeys, WrittenKeys
 from grader.questions.question import spelt_out
 from grader.questions.rubric import QuestionRubric, rubric_type
+from grader.questions.source import Source
 from grader.support.errors import Misplaced, Place
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ _PART = "answer"
 
 class WrittenRubric(QuestionRubric):
     summary = "A proof, an explanation or a plot, which a person marks."
+    title = "In your own words"
 
     @classmethod
     def names_of(cls, problem: Problem, part: str) -> tuple[str, str]:

@@ -14,7 +14,8 @@ def definition_changes(old: Problem, new: Problem) -> Iterator[tuple[str, bool]]
     if not (old.definition and new.definition):
         yield "it changed between computed data and other data", False
         return
-    from grader.questions.definition import Definition, Source
+    from grader.questions.definition import Definition
+    from grader.questions.source import Source
 
     before, after = Source.of(old.definition), Source.of(new.definition)
     lets, new_lets = dict(before.let), dict(after.let)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.model import givens
+from grader.spec.data import plain_number
 from grader.support.errors import UserError, suggest
 from grader.support.files import MEGABYTE, read_bytes
 
@@ -40,7 +40,7 @@ def _number(table: np.ndarray, row: int, column: int, gaps: bool, path: Path) ->
     if gaps and math.isnan(table[row, column]):
         return None
     try:
-        return str(givens.number(str(table[row, column])))  # as it prints: a float32's 0.1 is 1/10
+        return plain_number(str(table[row, column]))  # as it prints: a float32's 0.1 is 1/10
     except ValueError as error:
         raise UserError(f"{path}, row {row + 1}, column {column + 1}: {error}.") from error
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from grader.model import givens
+from grader.model.numerals import Decimals, decimal
 from grader.support import tables
 from grader.support.errors import UserError, suggest
 from grader.support.files import read_bytes
@@ -16,6 +17,8 @@ _THOUSANDS = {
     mark: re.compile(rf"\D?[1-9]\d{{0,2}}({re.escape(mark)}\d{{3}})+({re.escape(other)}\d+)?")
     for mark, other in (",.", ".,")
 }
+_GROUPING = r"[ \xa0\u2009\u202f'’]"
+_SPACED = re.compile(rf"[-+−]?[1-9]\d{{0,2}}({_GROUPING}\d{{3}})+([.,]\d+)?")
 _SUMMARY = re.compile(
     r"(grand |sub-?)?(total(s|e|es|aal)?|sum(s|me|ma|a)?|som(me|ma|a)?|gesamt\w*|insgesamt|mean|"
     r"average|avg|median|moyenne|mittelwert|durchschnitt|media|promedio|std|stdev|Σ|合计|合計)"
@@ -25,16 +28,20 @@ _SUMMARY = re.compile(
 
 
 def read_columns(
-    path: Path, columns: tuple[str, ...], decimal: str | None, gaps: bool = False
+    path: Path, columns: tuple[str, ...], declared: str | None, gaps: bool = False
 ) -> list[list[str | None]]:
     """The chosen columns' numbers, row by row. A title and a header above them are passed over.
 
-    `decimal` settles only what the table leaves open. With `gaps`, an empty cell or a `?` is None.
+    The `declared` decimal mark settles only what the table leaves open.
+    With `gaps`, an empty cell or a `?` is None.
     """
     data = read_bytes(path, tables.MAX_BYTES)
     rows = tables.parse_rows(data, str(path))
     width = max((len(cells) for _, cells in rows), default=0)
-    rows = [Row(number, [*cells, *[""] * (width - len(cells))]) for number, cells in rows]
+    rows = [
+        Row(number, [*map(_ungrouped, cells), *[""] * (width - len(cells))])
+        for number, cells in rows
+    ]
     start = next((i for i, (_, cells) in enumerate(rows) if any(map(_is_numeric, cells))), None)
     if start is None:
         raise UserError(f"{path} holds no numbers, parted by commas, semicolons or tabs.")
@@ -50,7 +57,7 @@ def read_columns(
     if separator in (None, ",") and not any("," in cell for cell in own):
         # A workbook's numbers reach us with points, and a decimal comma would part these cells.
         mark = "point" if separator is None else mark or "point"
-    mark = mark or decimal
+    mark = mark or declared
     doubtful = ",." if separator == ";" or _has_padded_thousands(own) else ","
     return [
         [
@@ -61,6 +68,17 @@ def read_columns(
         ]
         for number, cells in body
     ]
+
+
+def _ungrouped(cell: str) -> str:
+    """Spaces and apostrophes only ever group thousands."""
+    return re.sub(_GROUPING, "", cell) if _SPACED.fullmatch(cell) else cell
+
+
+def plain_number(written: str) -> str:
+    """Raises ValueError. Decimals stay decimals, so that sheets show them so."""
+    number = givens.number(written)
+    return decimal(number) if isinstance(number, Decimals) else str(number)
 
 
 def _header(above: list[list[str]], columns: tuple[str, ...]) -> list[str]:
@@ -147,6 +165,6 @@ def _number(cell: str, mark: str | None, doubtful: str, place: str) -> str:
     if mark == "comma" and _DECIMAL_COMMA.fullmatch(cell):
         cell = cell.replace(",", ".")
     try:
-        return str(givens.number(cell))
+        return plain_number(cell)
     except ValueError as error:
         raise UserError(f"{place}: {error if cell else 'the cell is empty'}.") from error

@@ -26,6 +26,7 @@ class SpecEntry:
     options: base.BaseOptions | None = None
     origin: "tuple[Document, Place] | None" = field(default=None, compare=False, repr=False)
     sources: "tuple[SpecEntry, ...]" = ()  # the earlier problems whose data it uses
+    stands_alone: bool = True  # it shows all that it borrows, so it can be set without those
     borrowers: "list[SpecEntry]" = field(default_factory=list, compare=False, repr=False)
 
     def blaming(self, *errors: type[Exception]) -> AbstractContextManager[None]:

@@ -1,8 +1,8 @@
 """Reads one problem of a spec: its keys, its data and its copies."""
 
+import dataclasses
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -24,7 +24,7 @@ Written = dict[str, Any]
 Earlier = Mapping[str, SpecEntry | None]  # by id; None for a problem that not every student gets
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class ProblemReader:
     document: Document
     folder: Path
@@ -144,11 +144,12 @@ class ProblemReader:
         self, entry: SpecEntry, written: Written, place: Place, earlier: Earlier
     ) -> SpecEntry:
         """Tries a variant, so that a fault in an expression shows now and with its line."""
-        from grader.spec.sharing import Sampler
+        from grader.spec.sharing import Sampler, try_out
 
         with entry.blaming():
             sampler = Sampler(entry.problem, self.catalog)
-            entry = SpecEntry(entry.problem, entry.options, entry.origin, sampler.sources(earlier))
+            sources, alone = sampler.sources(earlier), sampler.stands_alone(entry.problem)
+        entry = dataclasses.replace(entry, sources=sources, stands_alone=alone)
         is_drawn = sampler.is_random or any(source.options for source in entry.sources)
         if is_drawn and self.is_tested:
             return entry
@@ -162,12 +163,11 @@ class ProblemReader:
         if is_named and not written.get("ask"):
             variant = replace(variant, ask=rubric.default_parts(None, rubric.given))
         with entry.blaming(Misplaced):
-            _ = rubric.parts
+            try_out(rubric)
         if is_drawn:
-            return SpecEntry(replace(variant, given={}), entry.options, entry.origin, entry.sources)
-        return SpecEntry(
-            replace(variant, definition={}) if is_named else variant, None, entry.origin
-        )
+            return dataclasses.replace(entry, problem=replace(variant, given={}))
+        fixed = replace(variant, definition={}) if is_named else variant
+        return dataclasses.replace(entry, problem=fixed, options=None, sources=())
 
     def _check_parts(self, problem: Problem, place: Place) -> None:
         declared = self.catalog.type_of(problem).declared
@@ -199,8 +199,7 @@ class ProblemReader:
         joint = "_" if problem.id[-1].isdigit() else ""
         ids = [f"{problem.id}{joint}{n + 1}" for n in range(count)] if count > 1 else [problem.id]
         copies = [
-            SpecEntry(replace(problem, id=id), entry.options, entry.origin, entry.sources)
-            for id in ids
+            dataclasses.replace(entry, problem=replace(problem, id=id), borrowers=[]) for id in ids
         ]
         for source in entry.sources:
             source.borrowers.extend(copies)

@@ -5,13 +5,17 @@ from typing import Any
 
 from grader.answers import is_numeric
 from grader.catalog import Catalog
-from grader.expressions import Draws, as_value
+from grader.expressions import Draws
 from grader.generators import base
 from grader.marking.rubric import Rubric
+from grader.model.numerals import Numerals
 from grader.model.problems import Problem
-from grader.questions.definition import Definition, Source
+from grader.questions.definition import Definition
 from grader.questions.derived import Derivation
+from grader.questions.frozen import freeze, thaw
 from grader.questions.rubric import QuestionRubric
+from grader.questions.source import Source
+from grader.questions.texts import mentioned
 from grader.spec.model import SpecEntry
 from grader.support.errors import Misplaced, suggest
 
@@ -22,10 +26,16 @@ class Sampler:
         self._recipe: Definition | Derivation = (
             rubric_type.definition
             if issubclass(rubric_type, QuestionRubric)
-            else Derivation(Source.of(problem.definition), rubric_type.Given)
+            else Derivation(Source.of(problem.definition), rubric_type)
         )
         self._borrowed = self._recipe.lets.borrowed
         self.is_random = self._recipe.lets.is_random
+
+    def stands_alone(self, problem: Problem) -> bool:
+        if isinstance(self._recipe, Definition):
+            return not any(self._recipe.unseen(self._borrowed.keys()))
+        used = mentioned(problem.text, *(part.ask for part in problem.parts.values()))
+        return not problem.text or "statement" in used or self._recipe.borrowing() <= used
 
     def sources(self, earlier: Mapping[str, SpecEntry | None]) -> tuple[SpecEntry, ...]:
         """`earlier` has None for a problem that not every student gets. Raises Misplaced."""
@@ -60,6 +70,17 @@ class Sampler:
         return draw
 
 
+def try_out(rubric: Rubric[Any]) -> None:
+    """Raises Misplaced for a fault that only a variant's values show."""
+    parts = rubric.parts
+    if isinstance(rubric, QuestionRubric):
+        for name in parts:
+            rubric.prompt(name, Numerals())
+            rubric.hints(name, Numerals())
+        rubric.statement(Numerals())
+        rubric.solution(Numerals(digits=6))
+
+
 def _data_of(rubric: Rubric[Any], wanted: str) -> dict[str, Any]:
     """A variant's givens, and its keys if need be. A basis is a matrix of columns."""
     if isinstance(rubric, QuestionRubric):
@@ -69,4 +90,4 @@ def _data_of(rubric: Rubric[Any], wanted: str) -> dict[str, Any]:
     for name, part in rubric.parts.items() if wanted not in data else ():
         is_basis = part.kind.layout.control == "vectors" and part.key is not None
         data.setdefault(name, part.key.T if is_basis else part.key)
-    return {name: as_value(value) if name == wanted else value for name, value in data.items()}
+    return {name: thaw(freeze(value)) if name == wanted else value for name, value in data.items()}

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import asdict
 
 from grader.model.numerals import is_large
+from grader.questions.texts import mentioned
 from grader.support.errors import UserError
 from grader.typeset import to_html
 from grader.wording import Wording
@@ -39,8 +40,7 @@ def data_left_out(wording: Wording) -> Iterator[str]:
         yield from _unseen_draws(wording)
     if not problem.text:
         return
-    texts = " ".join([problem.text, *(part.ask for part in problem.parts.values())])
-    used = set(re.findall(r"\w+", " ".join(re.findall(r"(?s)\{[{%].*?[%}]\}", texts))))
+    used = mentioned(problem.text, *(part.ask for part in problem.parts.values()))
     if "statement" in used:
         return
     given = asdict(wording.rubric.given)
@@ -64,5 +64,8 @@ def _unseen_draws(wording: Wording) -> Iterator[str]:
     from grader.questions.rubric import QuestionRubric
 
     assert isinstance(wording.rubric, QuestionRubric)
-    for part, name in wording.rubric.definition.unseen():
-        yield f"`{part}` needs `{name}`, of which the sheet shows nothing. Print it, or `give` it"
+    definition = wording.rubric.definition
+    for part, name in definition.unseen(definition.lets.drawn):
+        if not part.is_free:  # whose key may be any one of many
+            advice = "Print it, or `give` it"
+            yield f"`{part.name}` needs `{name}`, of which the sheet shows nothing. {advice}"

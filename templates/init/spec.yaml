@@ -33,6 +33,22 @@ problems:
     type: definiteness
     difficulty: easy  # easy, normal, hard or computer
 
+  # Your own question. `grade list question` shows its keys and functions.
+  - id: ridge
+    type: question
+    title: Ridge regression
+    let:
+      A: random_matrix(3, 2)
+      b: random_vector(3)
+    text: Minimise $\lVert Ax - b \rVert^2 + \lVert x \rVert^2$, where $A = {{ A }}$ and $b = {{ b }}$.
+    parts:
+      M:
+        ask: Give the matrix of the normal equations.
+        key: A.T @ A + eye(2)
+      x:
+        ask: Find the minimiser.
+        key: solve(M, A.T @ b)  # it uses M, so an error there is charged once
+
   # A function for the student to write, tried on hidden cases in a sandbox.
   - id: solver
     type: code

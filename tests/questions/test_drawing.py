@@ -59,14 +59,21 @@ def test_students_receive_just_what_is_printed_whole_or_given():
     parts = {"x": {"key": "x", "hints": ["{{ x }}"], "solution": "{{ tested }}"}}
     wording = question(parts, let, text=text, give=["handed"])
     assert list(wording.givens) == ["q_given_shown", "q_given_row", "q_given_handed"]
+    assert "handed" in wording.statement.splitlines()[-1]
     assert set(wording.rubric.given.private) == {"entry", "tested", "x"}
 
 
 def test_values_print_as_mathematics_in_prose_too_and_may_be_named_n_or_f():
     let = {"n": 3, "f": "1/2", "v": [1, 2]}
     text = r"It costs $5, or {{ n }} and {{ f }}: $\frac{{{ n }}}{2} {{ f }}$"
-    wording = question({"a": {"key": "n * f"}}, let, text=text)
+    wording = question({"a": {"key": "n * f"}}, let, text=text, give=[])
     assert wording.statement == r"It costs $5, or 3 and $\frac{1}{2}$: $\frac{ 3}{2} \frac{1}{2}$"
+
+
+def test_an_authors_decimals_are_shown_as_decimals():
+    let = {"step": "0.1", "v": "step * [2, 5]"}
+    wording = question({"a": {"key": "sum(v)"}}, let, text="${{ step }}, {{ f.row(v) }}$", give=[])
+    assert wording.statement == "$0.1, (0.2, 0.5)$"
 
 
 def test_an_inexact_given_is_the_number_that_the_sheet_shows():

@@ -40,6 +40,7 @@ GOOD = part("key: A.T @ rhs")
         (part("accept: x != 0"), 8, "needs a `key` too"),
         (part("key: A", "ask: Give {{ AA }}."), 10, "Did you mean `A`?"),
         (part("key: A", "ask: Give {{ x }}."), 10, "`x` is not defined here"),
+        (part("key: A", "ask: Give {{ rhs[5] }}."), 10, "no element 5"),
         (part("key: A", "hints: ['{{ A']"), 10, "unexpected end"),
         (part("key: A", "mistakes:", "  m: {value: A @ A, say: No.}"), 11, "do not fit"),
         (part("key: A", "mistakes:", "  m: {value: A}"), 11, "`say` is missing"),

@@ -1,5 +1,6 @@
 """Every expected value here was worked out by hand."""
 
+import numpy as np
 import pytest
 
 from tests.questions.helpers import BOOK, marks, question, statuses
@@ -139,6 +140,8 @@ def test_a_choice_widens_no_tolerance_where_it_changes_nothing():
             "None",
             "1 2",
         ),
+        ({"key": "gram_schmidt(column_stack([b, b]))"}, "a matrix, as", "[[6],[0],[0]]", "[[0]]"),
+        ({"key": "gram_schmidt(eye(2))"}, "a 2×2 matrix", "[[1,0],[0,1]]", "[[1,1],[0,1]]"),
         ({"key": "null_space(A.T)"}, "a matrix, as", "[[1],[-2],[1]]", "[[1],[2],[1]]"),
         ({"key": "null_space(A.T)", "hide_size": False}, "a 3×1 matrix", "1 -2 1", "1 2 1"),
         (
@@ -161,3 +164,20 @@ def test_a_written_part_has_its_rubric_and_a_model_answer_in_the_variants_number
     assert [part.points for part in wording.parts] == [2, 6]
     assert wording.rubric.part("why").key == "It has 3 rows."
     assert wording.rubric.declared["why"].rubric_items == (("Starts", 1), ("Ends", 2))
+
+
+@pytest.mark.parametrize(
+    ("key", "up_to", "expected"),
+    [
+        ("[0, -2, 4]", "scale", [0, 1, -2]),
+        ("-sqrt(4)", "sign", 2),
+        ("[3, -1, 2]", "order", [-1, 2, 3]),
+        ("-A", "column_signs", BOOK["A"]),
+        ("orthonormal(A)", "column_scales", [[0, 1], [1, 0.4], [2, -0.2]]),
+        ("orthonormal(A)", "span", [[1, 0, -1], [0, 1, 2], [0, 0, 0]]),
+        ("null_space(A)", "span", [[0, 0], [0, 0]]),
+    ],
+)
+def test_one_right_answer_can_be_singled_out(key, up_to, expected):
+    part = question({"v": {"key": key, "up_to": up_to}}).rubric.part("v")
+    assert part.one_answer().part.answer == pytest.approx(np.array(expected))

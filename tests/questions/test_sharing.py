@@ -86,3 +86,18 @@ def test_built_in_words_take_the_letters_of_the_authors_text():
     (wording,) = variants(spec_of(LS | own), 1)
     assert r"M\hat{x} - c" in wording.parts[0].prompt and r"M^\top M" in wording.solution
     assert "c − Mx̂" in marks(wording, residual="1 -2 1")["residual"].feedback
+
+
+@pytest.mark.parametrize(
+    ("borrower", "stands_alone"),
+    [
+        (KERNEL, True),
+        (KERNEL | {"text": "Solve ${{ C }} x = 0$."}, True),
+        (KERNEL | {"text": "Transpose the matrix above."}, False),
+        ({"let": {"v": "ls.b"}, "text": "{{ v }}", "parts": {"a": {"key": "sum(v)"}}}, True),
+        ({"let": {"v": "ls.b"}, "text": "As above.", "parts": {"a": {"key": "sum(v)"}}}, False),
+    ],
+)
+def test_a_problem_stands_alone_when_it_shows_what_it_borrows(borrower, stands_alone):
+    for source in (LS, LS | {"given": BOOK}):
+        assert spec_of(source, borrower).entries[1].stands_alone == stands_alone

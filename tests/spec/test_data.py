@@ -7,8 +7,10 @@ from PIL import Image
 from scipy.io import savemat
 from scipy.sparse import csc_matrix
 
+from grader.spec.issuer import Issuer
 from grader.spec.loader import parse_spec
 from grader.support.errors import UserError
+from tests.types.helpers import draw_set
 
 
 @pytest.fixture
@@ -40,6 +42,7 @@ def column(read, tmp_path):
         ("1.250;3\n980;2\n", "decimal: comma", [1250, 980]),
         ("1.250,3\n980,2\n", "decimal: comma", ["5/4", 980]),
         ("1.125\n2.250\n", "", ["9/8", "9/4"]),
+        ("1\xa0000,5;1\n12 500;2\n1'000;3\n", "", ["2001/2", 12500, 1000]),
         ("1,good\n2,average\n", "", [1, 2]),
         ("1,\n2,outlier\n", "", [1, 2]),
     ],
@@ -115,7 +118,7 @@ def test_figures_and_files_are_loaded_or_named_with_their_line(tmp_path):
     assert (assets.files, list(assets.figures)) == ({"d.csv": b"1"}, ["a.png"])
     for old, new, message in (
         ("a.png", "b.png", "line 5: Cannot read"),
-        ("a.png", "data/d.csv", "line 5: data/d.csv is not a PNG"),
+        ("a.png", "data/d.csv", "line 5: data/d.csv is .* PNG"),
         ("data/d.csv", "problems.json", "line 1: students get another file"),
     ):
         with pytest.raises(UserError, match=message):
@@ -127,3 +130,11 @@ def test_two_sets_get_different_secrets_from_one_seed():
     other = first.replace("}]", "}, {id: b, type: basis}]")
     secrets = [parse_spec(text).salted("1") for text in (first, second, other, first)]
     assert len(set(secrets)) == 3 and secrets[0] == secrets[3]
+
+
+def test_fixed_data_is_worked_out_once_for_a_class():
+    spec = parse_spec("problems: [{id: a, type: projection, given: {A: [[1], [2]], b: [3, 1]}}]")
+    issuer = Issuer(spec.catalog, spec.conventions, "seed")
+    sets = [draw_set(issuer, spec, student) for student in ("ada", "bo")]
+    first, second = (spec.catalog.rubric(each.problems[0], each) for each in sets)
+    assert first is second

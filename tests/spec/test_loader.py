@@ -23,7 +23,7 @@ def test_text_is_read_as_its_key_expects():
     assert (spec.conventions.title, spec.conventions.notation, spec.exam) == ("0123", "xw", True)
     assert (spec.conventions.tolerance.rtol, spec.conventions.tolerance.atol) == (0.001, 0.5)
     assert (problem.id, problem.ask) == ("no", ("x",))
-    assert problem.given == {"A": [["1/10"], ["-1/3"]], "b": [100, 10]}
+    assert problem.given == {"A": [["0.1"], ["-1/3"]], "b": [100, 10]}
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_text_is_read_as_its_key_expects():
         (HEAD + "    difficulty: hrad\n", 4, "Did you mean `hard`?"),
         (HEAD + "    tolerance: {rtoll: 1}\n", 4, "Did you mean `rtol`?"),
         (HEAD + "    points: -1\n", 4, ">= 0"),
-        (HEAD + "    rows: 2\n    cols: 3\n", 2, "must exceed the rank"),
+        (HEAD + "    cols: 2\n    rank: 3\n", 2, "cannot exceed"),
         (
             HEAD + "    given:\n      A:\n        - [1, 2]\n        - [3]\n",
             7,
@@ -132,7 +132,7 @@ def test_data_comes_from_a_table_as_it_was_saved(tmp_path, table):
     (tmp_path / "houses.csv").write_text(table)
     given = "{A: {file: houses.csv, columns: [size, 2]}, b: {file: houses.csv, columns: price}}"
     spec = parse_spec(f"{HEAD}    given: {given}", folder=tmp_path)
-    assert spec.entries[0].problem.given == {"A": [["3/2", 2], [2, 3]], "b": [1000, "4801/4"]}
+    assert spec.entries[0].problem.given == {"A": [["1.5", 2], [2, 3]], "b": [1000, "1200.25"]}
 
 
 @pytest.mark.parametrize(
