@@ -184,7 +184,7 @@ class Alterations:
             lesson = "You used a square where its root is due. Take the square root."
             yield Slip("square_for_norm", apply("**", node, _TWO), lesson, NEARLY_RIGHT)
         elif node.op == "negate":
-            yield Slip("wrong_sign", inside, "A minus sign was lost.", NEARLY_RIGHT)
+            yield Slip("wrong_sign", inside, "A minus sign was lost.")
         elif node.op == "mean":
             lesson = "This uses the sum. Divide it by the number of entries to get the mean."
             yield Slip("not_divided", apply("sum", *node.args), lesson)

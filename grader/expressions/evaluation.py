@@ -57,8 +57,8 @@ class Evaluation:
             return known
         try:
             value = values.settled(self._work_out(node))
-            length = work.bits(value)
-            if length > work.MOST_BITS and node.args:
+            length = self._known[node.args[0]][1] if node.op == "T" else work.bits(value)
+            if node.args and work.needs_floats(value, length):
                 value, length = values.as_floats(value), 0
         except ExpressionError as error:
             if not error.text:

@@ -6,7 +6,7 @@ A unit is about a microsecond. A step too dear in exact arithmetic is done in fl
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,11 +18,13 @@ from grader.expressions.roots import Root
 MOST_WORK = 600_000
 DEAREST_EXACT_STEP = 150_000
 MOST_BITS = 8_000  # Python prints whole numbers of up to 14,000 bits
+_BITS_OF_ANY_FLOAT = 1000
 
 # These only move entries about, so they never need floats.
 _MOVES = {"T", "index", "slice", "list", "len", "shape", "array", "not"}
-_MOVES |= {"hstack", "vstack", "column_stack", *DRAWS}
+_MOVES |= {"hstack", "vstack", "column_stack", "denominator", *DRAWS}
 _BUILDS = {"eye", "diag", "zeros", "ones", "arange"}
+_SPECTRAL = {"eigenvalues", "eigenvectors", "singular_values", "low_rank"}
 _WIDE_RESULTS = {"projector": 0, "null_space": -1}  # square, in this axis of the argument
 _ROOT = 150  # taking the squares out of a radicand
 
@@ -47,40 +49,50 @@ def bits(value: Any) -> int:
     return int(max(max(tops), -min(tops))).bit_length() + common.bit_length()
 
 
+def needs_floats(value: Any, length: int) -> bool:
+    """Whether it is too long to keep exact, or too small to print. If too large, this overflows."""
+    if not _BITS_OF_ANY_FLOAT < length <= MOST_BITS:
+        return length > MOST_BITS
+    return np.count_nonzero(values.as_floats(value)) < sum(map(bool, values.entries(value)))
+
+
 def _size(value: Any) -> int:
     if isinstance(value, tuple):
         return sum(map(_size, value))
     return value.size if isinstance(value, np.ndarray) else 1
 
 
-def _multiplications(op: str, args: Sequence[Any]) -> tuple[int, int, int]:
-    """Entries read and made; multiplications; and how many times longer the numbers grow."""
-    entries = sum(map(_size, args))
+class _Job(NamedTuple):
+    read: int  # entries
+    made: int = 0
+    multiplications: int = 0
+    growth: int = 1  # how many times longer the numbers get
+
+
+def _job(op: str, args: Sequence[Any]) -> _Job:
+    read = sum(map(_size, args))
     first = values.shape(args[0]) if args else ()
     if op in ("@", "inner", "outer") and first and (second := values.shape(args[1])):
-        inner = first[-1] if op != "outer" else 1
-        count = math.prod(first) * math.prod(second) // (inner or 1)
-        return entries + count // (inner or 1), count, 1
+        inner = max(first[-1], 1) if op != "outer" else 1
+        count = math.prod(first) * math.prod(second) // inner
+        return _Job(read, count // inner, count)
     if op in MATRICES and first:
         order = min(first) if len(first) == 2 else 1
-        made = first[_WIDE_RESULTS[op]] ** 2 if op in _WIDE_RESULTS else entries
-        repeats = (
-            order if op in ("eigenvalues", "eigenvectors", "singular_values", "low_rank") else 1
-        )
-        growth = 64 if op == "matrix_power" else 2 * order
-        return entries + made, (entries * 4 * repeats + made) * order, growth
+        made = first[_WIDE_RESULTS[op]] ** 2 if op in _WIDE_RESULTS else read
+        return _Job(read, made, 5 * read * order, 64 if op == "matrix_power" else 2 * order)
     if op in ("**", "^", "vander") and isinstance(args[1], Fraction | np.ndarray):
         growth = min(abs(int(args[1])), 64) + 1 if isinstance(args[1], Fraction) else 64
-        return entries * (growth if op == "vander" else 1), entries, growth
-    return entries, 0, 1
+        return _Job(read, read * growth if op == "vander" else 0, read, growth)
+    return _Job(read)
 
 
 def estimate(op: str, args: Sequence[Any], length: int) -> tuple[float, bool]:
     """The cost of a step on numbers of `length` bits, and whether it may be exact."""
-    entries, count, growth = _multiplications(op, args)
+    read, made, count, growth = _job(op, args)
     if op in _MOVES or op in _BUILDS:
-        return 10 + entries / 8, True
-    in_floats = 20 + entries / (50 if not length else 2) + count / 300
+        return 10 + read / 8, True
+    in_floats = 20 + read / (2 if length else 50) + made / 50
+    in_floats += count / (600 if op in MATRICES else 3000)
     if not length:
         return in_floats, True
     longest = length * growth
@@ -90,7 +102,9 @@ def estimate(op: str, args: Sequence[Any], length: int) -> tuple[float, bool]:
     per_product = 0.08 * (1 + (longest / 150) ** 1.6)
     if op in ("gram_schmidt", "orthonormal", "definiteness") or (op == "@" and length > 200):
         per_product = per_entry / 2  # these work on fractions, not on whole numbers
-    exactly = 20 + entries * per_entry + count * per_product
+    if op in _SPECTRAL:
+        count *= growth // 2  # an elimination for each eigenvalue
+    exactly = 20 + (read + made) * per_entry + count * per_product
     if exactly <= DEAREST_EXACT_STEP and longest <= 4 * MOST_BITS:
         return exactly, True
     return in_floats, False

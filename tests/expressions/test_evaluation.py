@@ -144,6 +144,7 @@ def test_an_error_has_its_place_and_its_cure(text, marked, said):
         "low_rank(eye(2), 1)",
         "9**9**9**9",
         "exp(1000)",
+        "1e29**20",
     ],
 )
 def test_numbers_without_a_result_ask_for_another_draw(text):
