@@ -1,6 +1,6 @@
 """Whether typed numbers meet a condition: whether true ones that do lie within their rounding."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
@@ -11,21 +11,17 @@ from grader.expressions.errors import ExpressionError
 from grader.expressions.evaluation import Evaluation, Scope
 from grader.expressions.expression import Expression
 from grader.expressions.lettering import Lettering
+from grader.expressions.linearising import Function, Gap, can_close
 from grader.expressions.pieces import as_text
 from grader.expressions.tree import Node, apply, constant, name
 from grader.expressions.writing import Writer
-from grader.marking.flats import Flat
 from grader.marking.ranges import Ranges
 from grader.marking.tolerance import Floats
 from grader.model.problems import Tolerance
 
 _MOST_ALTERNATIVES = 64
-_NOISE = 1e-12  # of an equation, as a share of its terms
-_CORNERS = 4
 # These jump, so they are taken at the numbers as typed.
 _STEPPED = {"sign", "round", "denominator", "count_different", "argmin", "argmax", "//", "%"}
-
-Function = Callable[[Floats], Floats]
 
 
 def unmet(
@@ -130,21 +126,21 @@ class _Trial:
             self.ranges = self.ranges.within(np.concatenate(reaches))
 
     def failed_clause(self) -> Node | None:
-        gaps: list[_Linearised] = []
+        gaps: list[Gap] = []
         for clause in self.clauses:
             try:
                 settled = clause.rewritten(self._settled)
                 if (gap := self._gap(settled)) is None:
                     holds = values.truth(self.typed(settled))
                 else:
-                    holds = _is_feasible([gap], self.ranges) != (clause.op == "!=")
+                    holds = can_close([gap], self.ranges) != (clause.op == "!=")
             except ExpressionError:
                 return clause
             if not holds:
                 return clause
             if gap and clause.op != "!=":
                 gaps.append(gap)
-        if len(gaps) > 1 and not _is_feasible(gaps, self.ranges):
+        if len(gaps) > 1 and not can_close(gaps, self.ranges):
             return apply("and", *self.clauses)
         return None
 
@@ -175,7 +171,7 @@ class _Trial:
 
         return at
 
-    def _gap(self, clause: Node) -> "_Linearised | None":
+    def _gap(self, clause: Node) -> Gap | None:
         """Left side minus right; None for a clause that the numbers must meet as typed."""
         if clause.op not in ("==", "!=", "<=", ">=") or not clause.names:
             return None
@@ -183,15 +179,13 @@ class _Trial:
             return None
         self.typed(clause)  # raises if the shapes do not fit
         sides = clause.args[::-1] if clause.op == ">=" else clause.args
-        return _Linearised(
-            self._function(apply("-", *sides)), self.ranges, clause.op in ("<=", ">=")
-        )
+        return Gap(self._function(apply("-", *sides)), self.ranges, clause.op in ("<=", ">="))
 
     def _rank(self, node: Node) -> int:
         """The least that rounding allows, so that it makes no columns independent."""
         matrix = values.columns(values.as_floats(self.typed(node)))
-        change = _Linearised(self._function(node), self.ranges)
-        room = (np.abs(change.slopes) @ self.ranges.slack).reshape(matrix.shape)
+        change = Gap(self._function(node), self.ranges)
+        room = change.reach.reshape(matrix.shape)
         places = np.arange(matrix.size).reshape(matrix.shape)
         if matrix[~room.any(axis=1)].any() and not matrix[:, ~room.any(axis=0)].any():
             matrix, room, places = matrix.T, room.T, places.T  # the author's data is in rows
@@ -199,10 +193,8 @@ class _Trial:
         frame = values.as_floats(matrices.orthonormal(matrix[:, ~moving]))
         away = np.eye(len(matrix)) - frame @ frame.T
         entries = self._function(node)
-        offset = _Linearised(
-            lambda at: (away @ entries(at)[places[:, moving]]).ravel(), self.ranges
-        )
-        if not moving.any() or _is_feasible([offset], self.ranges):
+        offset = Gap(lambda at: (away @ entries(at)[places[:, moving]]).ravel(), self.ranges)
+        if not moving.any() or can_close([offset], self.ranges):
             return int(frame.shape[1])
         scales = room[:, moving].max(axis=0)
         sizes = np.linalg.svd(away @ matrix[:, moving] / scales, compute_uv=False)
@@ -215,35 +207,3 @@ def _reach(answer: Floats, tolerance: Tolerance | None, by_column: bool) -> Floa
     if by_column and answer.ndim == 2:
         return np.array([_reach(column, tolerance, False) for column in answer.T]).T.ravel()
     return Ranges.of_direction(answer, tolerance).slack
-
-
-class _Linearised:
-    """A function that must be 0, or at most 0, over the small box that rounding leaves."""
-
-    def __init__(self, function: Function, ranges: Ranges, is_inequality: bool = False) -> None:
-        typed, slack = ranges.typed, ranges.slack
-        self.value = function(typed)
-        values.reserve(len(self.value) // 4, len(typed))
-        self.slopes = np.zeros((len(self.value), len(typed)))
-        for index in np.flatnonzero(slack):
-            step = np.zeros(len(typed))
-            step[index] = max(slack[index], 1e-4 * abs(typed[index]))
-            self.slopes[:, index] = (function(typed + step) - function(typed - step)) / (
-                2 * step[index]
-            )
-        # What the straight line misses is of the second order, and is allowed for.
-        corners = np.random.default_rng(0).choice((-1, 1), (_CORNERS, len(typed))) * slack
-        bends = [function(typed + c) + function(typed - c) - 2 * self.value for c in corners]
-        self.high = np.abs(bends).max(axis=0) + _NOISE * (np.abs(self.slopes) @ np.abs(typed))
-        self.low = np.full_like(self.high, -np.inf) if is_inequality else -self.high
-
-
-def _is_feasible(gaps: Sequence[_Linearised], ranges: Ranges) -> bool:
-    value, slopes, low, high = (
-        np.concatenate([getattr(gap, field) for gap in gaps])
-        for field in ("value", "slopes", "low", "high")
-    )
-    if ((low <= value) & (value <= high)).all():
-        return True
-    flat = Flat.graph(slopes, value - slopes @ ranges.typed)
-    return flat.point_among(ranges.extended(value.clip(low, high), low, high)) is not None

@@ -53,7 +53,7 @@ def needs_floats(value: Any, length: int) -> bool:
     """Whether it is too long to keep exact, or too small to print. If too large, this overflows."""
     if not _BITS_OF_ANY_FLOAT < length <= MOST_BITS:
         return length > MOST_BITS
-    return np.count_nonzero(values.as_floats(value)) < sum(map(bool, values.entries(value)))
+    return int(np.count_nonzero(values.as_floats(value))) < sum(map(bool, values.entries(value)))
 
 
 def _size(value: Any) -> int:

@@ -103,3 +103,11 @@ def test_an_exact_r_goes_with_a_rounded_q():
     assert agrees(key, np.triu(R), scope, own, None)
     assert not agrees(key, -R, scope, own, None)
     assert not agrees(key, R * 1.01, scope, own, None)
+
+
+def test_a_large_answer_is_judged_too():
+    frame = np.linalg.qr(np.random.default_rng(0).normal(size=(60, 5)))[0]
+    projection = frame @ frame.T
+    rounded = np.array([float(f"{entry:.3g}") for entry in projection.flat]).reshape(60, 60)
+    assert not failure("z @ z == z and z != 0", rounded)
+    assert failure("z @ z == z and z != 0", 1.1 * projection)

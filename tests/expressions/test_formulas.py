@@ -91,6 +91,7 @@ CASES = [
     ("u / norm(u)", PAIR, ["u/√(uᵀu)", "(u'u)^(-1/2) u"], ["u/(u'u)", "u"]),
     ("u - mean(u)", PAIR, [r"(I - \mathbf{1}\mathbf{1}^\top/n) u", "u - ones(n) sum(u)/n"], ["u"]),
     ("sum(Q**2)", {"Q": ["n", "n"]}, ["‖Q‖_F²", "tr(QᵀQ)", "np.sum(Q*Q)"], ["tr(Q^2)"]),
+    ("T.T @ (2 * e1)", {"T": ["m", "n"], "e1": ["m"]}, ["T^T(2e1)", "2T.T@e_1"], ["2Te1"]),
     ("t / 3", {"t": []}, ["0.333t", "t/3", "3^-1 t"], ["0.33t", "|t|/3"]),
     ("exp(2 * t)", {"t": []}, ["e^(2t)", "(e^t)^2", r"\exp\left(2t\right)"], ["e^2t"]),
     ("x_hat - x0", {"x_hat": ["n"], "x0": ["n"]}, ["x̂ − x₀", r"\hat{x} - x_{0}", "xhat - x_0"], []),
@@ -260,3 +261,11 @@ def test_an_authors_mistake(formula, symbols, said):
 def test_bad_symbols(symbols, said):
     with pytest.raises(ValueError, match=said):
         part_of("x", symbols)
+
+
+def test_fingerprints_in_students_files_stay_valid():
+    symbols = FIT | {"S": {"shape": ["n", "n"], "is": "positive_definite"}}
+    symbols |= {"u": {"shape": ["n"], "is": "unit"}}
+    symbols |= {"Q": {"shape": ["m", "n"], "is": "orthonormal_columns"}}
+    part = part_of("B @ S @ (w + u) + lam * y + Q @ w", symbols)
+    assert part.kind.fingerprint(part.key)[:16] == "9e723f9befbf7634"

@@ -1,4 +1,7 @@
-"""The values of the symbols at which formulas are compared. They depend on the symbols alone."""
+"""The values of the symbols at which formulas are compared. They depend on the symbols alone.
+
+Students' files hold digests of values at these points, so a change to them is one of format.
+"""
 
 import math
 from collections.abc import Callable, Iterator

@@ -75,10 +75,12 @@ _REWRITES = [
         (r"\b(?:(?:np|numpy|scipy|math|linalg|la|LA)\.)+", ""),
         (r"\.'", "'"),
         (r"\*\*", "^"),
+        (r"\^ *(?:T(?!r[ (])|\{ *T *\})|\.T(?![a-z])", "⊤"),  # even where T is one of the symbols
         (r"""['"]fro['"]""", "F"),
     )
 ]
-_NUMBER = r"(?:[0-9]+(?:\.[0-9]+|\.(?![A-Za-z]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBER = r"(?:[0-9]+(?:\.[0-9]+|\.(?![A-Za-z]))?|\.[0-9]+)"
+_EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉ₙₘ", "0123456789nm")
 
 
@@ -146,6 +148,8 @@ def _vocabulary(symbols: tuple[Symbol, ...]) -> tuple[re.Pattern[str], dict[str,
 def tokens(text: str, symbols: tuple[Symbol, ...]) -> Iterator[Token]:
     """Of text that was `normalised`. Letters need no space between them."""
     pattern, words = _vocabulary(symbols)
+    has_letter_e = any(symbol.name[0] in "eE" for symbol in symbols)
+    number = re.compile(_NUMBER if has_letter_e else _NUMBER + _EXPONENT)
     at = 0
     while at < len(text):
         is_spaced = text[at] == " "
@@ -153,7 +157,7 @@ def tokens(text: str, symbols: tuple[Symbol, ...]) -> Iterator[Token]:
             at += 1
         if match := pattern.match(text, at):
             yield words[match[0]]._replace(is_spaced=is_spaced)
-        elif match := re.compile(_NUMBER).match(text, at):
+        elif match := number.match(text, at):
             yield Token("number", match[0], is_spaced)
         elif match := re.compile(r"[-+*/@·⊙^'⊤†√𝟙()[\]{}‖|<>,;&_.\\]").match(text, at):
             yield Token(match[0], match[0], is_spaced)
