@@ -104,12 +104,12 @@ class Topic:
 
 
 def topic_of(name: str, spec: Spec, code: bool = True) -> Topic:
-    """Every problem of the spec, pools included. Copies of one problem are one exercise."""
+    """Every problem that can be set alone, pools included. Copies of one problem are one exercise."""
     distinct: dict[str, Exercise] = {}
     peers: list[Exercise] = []
     for entry in spec.entries:
         problem = entry.problem
-        if code or not spec.catalog.type_of(problem).runs_code:
+        if entry.stands_alone and (code or not spec.catalog.type_of(problem).runs_code):
             exercise = Exercise(f"{name}/{problem.id}", entry, spec, peers)
             distinct.setdefault(exercise.turn, exercise)
     if not distinct:

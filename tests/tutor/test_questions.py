@@ -65,3 +65,9 @@ def test_two_questions_share_neither_skills_nor_mistakes():
 def reversed_product(current):
     A, B = (current.wording.givens[f"{current.state.problem.id}_given_{name}"] for name in "AB")
     return B @ A if current.state.problem.id == "a" else A @ B
+
+
+def test_a_problem_that_does_not_print_its_borrowed_data_is_left_out():
+    borrower = """  - {id: c, type: question, let: {C: a.A}, text: Use A.,
+     parts: {t: {ask: Trace, key: trace(C)}}}"""
+    assert list(Tutor(parse_spec(TWINS + borrower)).exercises) == ["set/a", "set/b"]
