@@ -104,7 +104,7 @@ class Topic:
 
 
 def topic_of(name: str, spec: Spec, code: bool = True) -> Topic:
-    """Every problem that can be set alone, pools included. Copies of one problem are one exercise."""
+    """Every problem that can be set alone, pools included. Copies of one are one exercise."""
     distinct: dict[str, Exercise] = {}
     peers: list[Exercise] = []
     for entry in spec.entries:
