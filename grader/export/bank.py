@@ -14,6 +14,7 @@ from grader.support.errors import UserError
 from grader.support.parallel import parallel_map
 
 _VARIANTS_WORTH_A_PROCESS = 80
+_BORROWS = "it uses another problem's data without printing it, and each is drawn alone"
 
 
 class _Posing(NamedTuple):
@@ -35,19 +36,21 @@ def draw_bank(
 ) -> Bank:
     bank = Bank(spec.conventions, spec.catalog.assets)
     issuer = Issuer(spec.catalog, spec.conventions, seed)
-    drawn = (distinct_variants(issuer, entry, count) for entry in spec.entries)
-    random = sum(entry.options is not None for entry in spec.entries)
+    entries = [entry for entry in spec.entries if entry.stands_alone]
+    bank.left_out = {each.problem.id: _BORROWS for each in spec.entries if not each.stands_alone}
+    drawn = (distinct_variants(issuer, entry, count) for entry in entries)
+    random = sum(entry.options is not None for entry in entries)
     processes = min(processes, random, random * count // _VARIANTS_WORTH_A_PROCESS)
     lots = {}
     posed = parallel_map(partial(_pose, spec.catalog, spec.conventions, writer), drawn, processes)
-    for entry, posing in zip(spec.entries, posed, strict=True):
+    for entry, posing in zip(entries, posed, strict=True):
         lots[entry.problem.id] = posing.lots
         bank.left_out |= posing.left_out
         bank.essays += posing.essays
         bank.attached += posing.attached
         advance()
     for pool in spec.pools:
-        ids = [entry.problem.id for entry in pool.entries if lots[entry.problem.id]]
+        ids = [entry.problem.id for entry in pool.entries if lots.get(entry.problem.id)]
         # Platforms draw each place alone. Dealing a pool out keeps one problem from coming twice.
         places = min(pool.pick, len(ids))
         for place in range(places):

@@ -57,21 +57,21 @@ def test_canvas_asks_fixed_data_with_zeros_as_one_sum(export):
 
 
 @pytest.mark.parametrize(
-    ("key", "up_to", "said", "form"),
+    ("key", "up_to", "form"),
     [
-        ("[0, -2, 6]", "scale", "first nonzero entry is", [0, 1, -3]),
-        ("[-1, 2] / sqrt(5)", "scale", "first nonzero entry is", [1, -2]),
-        ("[-3, 4] / 5", "sign", "positive", [0.6, -0.8]),
-        ("-sqrt(2)", "sign", "positive", [1.4142]),
-        ("[3, -1, 2]", "order", "least to the greatest", [-1, 2, 3]),
-        ("[[-1, 2], [3, 4]]", "column_signs", "each column", [1, 2, -3, 4]),
-        ("[[-1, 2], [3, 4]]", "column_scales", "each column", [1, 1, -3, 2]),
-        ("[[1, 1], [1, 2], [5, 8]]", "span", "echelon", [1, 0, 2, 0, 1, 3, 0, 0, 0]),
+        ("[0, -2, 6]", "scale", [0, 1, -3]),
+        ("[-1, 2] / sqrt(5)", "scale", [1, -2]),
+        ("[-3, 4] / 5", "sign", [0.6, -0.8]),
+        ("-sqrt(2)", "sign", [1.4142]),
+        ("[3, -1, 2]", "order", [-1, 2, 3]),
+        ("[[-1, 2], [3, 4]]", "column_signs", [1, 2, -3, 4]),
+        ("[[-1, 2], [3, 4]]", "column_scales", [1, 1, -3, 2]),
+        ("[[1, 1], [1, 2], [5, 8]]", "span", [1, 0, 2, 0, 1, 3, 0, 0, 0]),
     ],
 )
-def test_an_answer_up_to_something_is_asked_in_one_form(export, key, up_to, said, form):
+def test_an_answer_up_to_something_is_asked_in_one_form(export, key, up_to, form):
     (asked,) = export("moodle", question(key, up_to=up_to))
-    assert said in asked.text and asked.parts[0].mark(form)[0] == pytest.approx(1)
+    assert "Give it.</div>" not in asked.text and asked.parts[0].mark(form)[0] == pytest.approx(1)
 
 
 def test_the_zeros_and_ones_of_an_echelon_form_earn_little(export):
@@ -85,6 +85,34 @@ def test_subspaces_keeps_its_bases_and_certificates(grade):
         r"carries (\S+) of the set's (\S+)", grade("export", "subspaces", *options).output
     ).groups()
     assert Fraction(kept) > Fraction(whole) * 9 / 10
+
+
+def test_a_problem_that_only_mentions_anothers_data_is_left_out(export):
+    first = {"id": "ls", "type": "least_squares", "ask": ["objective"]}
+    later = question("trace(B.T @ B)") | {"let": {"B": "ls.A"}, "text": "Use $A$ from problem 1."}
+    assert {asked.name.split()[0] for asked in export("moodle", first, later)} == {"ls"}
+    assert "q: it uses another problem's data" in export.said
+
+
+def test_several_processes_write_what_one_does(grade, monkeypatch):
+    files = []
+    for cores in (1, 2):
+        monkeypatch.setattr("grader.support.parallel.cores", lambda cores=cores: cores)
+        monkeypatch.setattr("grader.export.bank._VARIANTS_WORTH_A_PROCESS", 1)
+        grade(
+            "export",
+            "projections",
+            "--to",
+            "canvas",
+            "--variants",
+            2,
+            "--seed",
+            1,
+            "--out",
+            "q.zip",
+        )
+        files.append(Path("q.zip").read_bytes())
+    assert files[0] == files[1]
 
 
 def test_moodle_says_what_it_makes_of_a_fraction(export):

@@ -1,12 +1,12 @@
 """Compiles Typst to PDF."""
 
-import atexit
 import shutil
 import tempfile
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,7 +30,7 @@ def _compiler(assets: Assets) -> "typst.Compiler":
         root = Path(str(files("grader.templates")))
     else:
         root = Path(tempfile.mkdtemp(prefix="orthograde-"))
-        atexit.register(shutil.rmtree, root, ignore_errors=True)
+        Finalize(None, shutil.rmtree, (root, True), exitpriority=0)  # a fork skips `atexit`
         for name, data in readable.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(data)
