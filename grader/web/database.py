@@ -11,7 +11,6 @@ from typing import Any
 
 from grader.support.errors import UserError
 
-VERSION = 1
 _APPLICATION = 0x4F475244  # "OGRD", so that another program's database is never written to
 
 _SCHEMA = """
@@ -37,6 +36,12 @@ CREATE TABLE attempts (
 CREATE INDEX code_attempts ON attempts (stamp) WHERE stamp IS NOT NULL;
 CREATE TABLE learners (id TEXT PRIMARY KEY, seen REAL NOT NULL, state TEXT NOT NULL);
 """
+_PICTURES = """
+CREATE TABLE pictures (id TEXT, student TEXT, data BLOB NOT NULL, PRIMARY KEY (id, student));
+CREATE INDEX students_pictures ON pictures (student);
+"""
+_STEPS = (_SCHEMA, _PICTURES)  # each takes a file to the next version
+VERSION = len(_STEPS)
 
 
 class Database:
@@ -69,23 +74,29 @@ class Database:
         self.run("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the drive's cache
         with self.transaction():
             if not self.rows("SELECT 1 FROM sqlite_master"):
-                for statement in _SCHEMA.split(";"):
-                    self.run(statement)
+                self._upgrade(0)
                 self.run(f"PRAGMA application_id = {_APPLICATION}")
-                self.run(f"PRAGMA user_version = {VERSION}")
                 self.set("purpose", purpose)
                 self.set("id", secrets.token_hex(4))
         if self.value("PRAGMA application_id") != _APPLICATION:
             raise UserError(f"{self.path} is another program's database. Name a new file.")
-        if (version := self.value("PRAGMA user_version")) != VERSION:
+        if (version := self.value("PRAGMA user_version")) > VERSION:
             raise UserError(f"{self.path} has format {version}, which needs a newer Orthograde.")
         if self.get("purpose") != purpose:
             raise UserError(
                 f"{self.path} belongs to another release, or to practice. "
                 "Name a new file with --database."
             )
+        if version < VERSION:
+            with self.transaction():
+                self._upgrade(self.value("PRAGMA user_version"))
         self.path.chmod(0o600)  # a restored copy may be open to all; the log takes the same mode
         self.run("PRAGMA journal_mode = WAL")
+
+    def _upgrade(self, version: int) -> None:
+        for statement in "".join(_STEPS[version:]).split(";"):
+            self.run(statement)
+        self.run(f"PRAGMA user_version = {VERSION}")
 
     @contextmanager
     def unsynced(self) -> Iterator[None]:

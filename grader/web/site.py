@@ -22,8 +22,8 @@ from grader.web.refusal import Refusal
 T = TypeVar("T")
 
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _HEADERS = {
     "Content-Security-Policy": POLICY,
@@ -35,6 +35,7 @@ _HEADERS = {
     "X-Robots-Tag": "noindex",
 }
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_CHEAPER_UPLOAD = 10
 _HEADINGS = {401: "Open your private link", 403: "Not allowed", 404: "There is no such page"}
 
 log = logging.getLogger(__name__)
@@ -104,7 +105,9 @@ class Site:
                 raise Refusal(403, "forged", message)
         # Anyone can make up a new cookie for practice, so those that are not known share a limit.
         rate, key = (self.rate, cookie) if known else (self._newcomers, "")
-        rate.charge(key, request.content_length or 0)
+        # A picture or a notebook is not parsed as answers are, and so is cheap for its size.
+        size = request.content_length or 0
+        rate.charge(key, size if request.is_json else size // _CHEAPER_UPLOAD)
 
 
 def body(kind: type[T]) -> T:

@@ -1,6 +1,7 @@
 """Releases, browsers' requests and servers for the tests. The students are invented."""
 
 import csv
+import io
 import re
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import threading
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
+from PIL import Image
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from grader.platforms.roster import Student
@@ -32,6 +34,23 @@ BOOK = """
     given: {A: [[0, 1], [1, 1], [2, 1]], b: [6, 0, 0]}
     ask: [x, residual]
     points: 2
+"""
+OWN = r"""
+  - id: own
+    type: question
+    title: A gradient
+    text: Let $f(w) = \lVert Bw - y \rVert^2$.
+    parts:
+      sum: {ask: What is 2 + 2?, key: 2 + 2}
+      gradient:
+        ask: Give the gradient of $f$.
+        formula: 2 * B.T @ (B @ w - y)
+        symbols: {B: [m, n], w: [n], y: [m]}
+      why:
+        ask: Why is $f$ convex?
+        written: true
+        solution: Its Hessian is a Gram matrix.
+        rubric: {Finds the Hessian: 2, Shows that it is semidefinite: 1}
 """
 TASK = "  - {id: fit, type: code, function: least_squares}\n"
 SOLVER = (
@@ -166,3 +185,8 @@ def serving(*arguments):
             yield process, found[1]
         finally:
             process.kill()
+
+
+def png(width, height):
+    Image.new("RGB", (width, height), "navy").save(picture := io.BytesIO(), "PNG")
+    return picture.getvalue()

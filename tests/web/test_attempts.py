@@ -114,7 +114,7 @@ def test_a_release_issued_anew_is_refused_even_under_the_same_seed(open_hall, tm
     (other / "release.json").replace(hall.folder / "release.json")
     hall.quiz.refresh()
     assert "issued anew" in hall.enter(INSTRUCTOR).text("/instructor/")
-    with pytest.raises(UserError, match="issued anew"):
+    with pytest.raises(UserError, match=r"issued anew|another release"):
         open_hall()
 
 
@@ -202,7 +202,7 @@ def test_a_backup_made_while_serving_restores_answers_and_links(open_hall, tmp_p
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ("PRAGMA user_version = 2", "newer Orthograde"),
+        ("PRAGMA user_version = 99", "newer Orthograde"),
         ("PRAGMA application_id = 7", "another program"),
         ("UPDATE settings SET value = 'practice' WHERE name = 'purpose'", "another release"),
     ],

@@ -93,7 +93,7 @@ def test_pages_carry_their_policy_and_typed_text_stays_text(open_hall):
         assert reply.headers["Cache-Control"] == "no-store"
     assert "&lt;b&gt;x" in replies[-1].text
     report = instructor.get("/instructor/files/report.html")
-    assert "script-src" not in report.headers["Content-Security-Policy"]
+    assert re.search("Policy\" content=\"default-src 'none'.*script-src 'sha256-", report.text)
     assert "Its maximum there" in report.text
     assert "--out-of" not in report.text
 

@@ -8,7 +8,7 @@ from grader.tutor.tutor import Tutor
 from grader.web.address import Address
 from grader.web.apps import practice_app
 from grader.web.practice.rounds import Practice
-from tests.web.course import BOOK, RIGHT, SIGN, WRONG, Visitor, column
+from tests.web.course import BOOK, OWN, RIGHT, SIGN, WRONG, Visitor, column
 
 
 @pytest.fixture
@@ -142,3 +142,17 @@ def test_work_in_progress_is_there_when_its_exercise_is_chosen_again(arrive):
         assert ("31415" in page and "Last try" in page) == (choice == "book")
     learner.press("/problem/5/deal", choice="set/book", skip="")
     assert "31415" not in learner.text("/problem")
+
+
+def test_a_written_part_comes_last_shows_its_model_answer_and_counts_nothing(arrive):
+    learner = arrive(OWN)
+    check(learner, {"sum": {"text": "4"}}, 1)
+    check(learner, {"gradient": {"text": "2B^T(Bw - y)"}}, 2)
+    assert "Gram matrix" not in learner.text("/problem")
+    proof = {"why": {"text": "Because $B^\\top B$ is semidefinite."}}
+    assert "<math" in learner.send("/problem/1/draft", proof).json["readings"]["why"]["html"]
+    learner.press("/problem/1/reveal")
+    page = learner.text("/problem")
+    assert all(
+        words in page for words in ("Because", "Gram matrix", "Finds the Hessian", "All correct")
+    )

@@ -45,3 +45,13 @@ def uploaded_code(name: str, data: bytes) -> str:
     if len(text) > MOST_CHARACTERS:
         raise UserError(f"{name} holds more than the limit of {MOST_CHARACTERS:,} characters.")
     return text
+
+
+def definitions(source: str) -> dict[str, str]:
+    """The source of each function and class, by name."""
+    try:
+        statements = submission(source).program.statements
+    except UserError:
+        return {}
+    defining = (each for each in statements if each.source.startswith(("def ", "class ", "@")))
+    return {name: each.source.strip() for each in defining for name in each.binds}

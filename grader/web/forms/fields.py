@@ -5,8 +5,9 @@ from functools import cached_property
 import numpy as np
 from markupsafe import Markup
 
-from grader.answers import is_numeric
+from grader.answers import Writing, is_numeric
 from grader.typeset import to_html
+from grader.typeset.students import to_safe_html
 from grader.web.forms import code
 from grader.web.forms.inputs import MOST_IN_A_GRID, PartInput, ReadAs, read_input
 from grader.wording import PartWording
@@ -22,13 +23,25 @@ class AnswerField:
         self.kind, self._decimal = rubric.part(self.name).kind, rubric.conventions.decimal
         self.starter = code.starter(wording.wording.signature) if self.control == "code" else ""
 
+    @property
+    def variable(self) -> str:
+        """The answer's name in a file."""
+        return self.name if self.control == "code" else self.wording.id
+
     @cached_property
     def prompt(self) -> Markup:
         return Markup(to_html(self.wording.prompt or "Your code"))
 
     @cached_property
+    def model(self) -> Markup:
+        """A written part's model answer."""
+        return Markup(to_html(self.wording.wording.rubric.part(self.name).key or ""))
+
+    @cached_property
     def control(self) -> str:
         layout = self.kind.layout
+        if self.kind.by_hand or self.kind.symbolic:
+            return "written" if self.kind.by_hand else "formula"
         if not layout.is_array:
             return layout.control
         return "grid" if max(layout.rows, layout.cols) <= MOST_IN_A_GRID else "text"
@@ -66,20 +79,25 @@ class AnswerField:
             return ReadAs("blank")
         if self.control == "code":
             return code.read_code(entered.text, self.name)
+        if self.control == "written":
+            text = entered.text.strip()
+            return ReadAs("read", PartInput(text, pictures=entered.pictures), Writing(text))
         return read_input(self.kind, entered, self._decimal)
 
     def same(self, one: ReadAs, other: ReadAs) -> bool:
         if one.status != "read" or other.status != "read":
             return one.status == other.status == "blank"
-        if is_numeric(one.value) or is_numeric(other.value):
-            return np.array_equal(one.value, other.value)
-        return bool(one.value == other.value)
+        if one.remark or other.remark:  # of a shape that cannot be compared
+            return self.kind.show(one.value) == self.kind.show(other.value)
+        return self.kind.matches(one.value, other.value, np.array_equal)
 
     def shown(self, reading: ReadAs) -> Markup:
         """An answer as it was read."""
         if self.control == "code":
             return Markup.escape(f"Python that defines {self.name}")
         kind, value = self.kind, reading.value
+        if self.control == "written":
+            return Markup(to_safe_html(value.text))
         if tex := kind.value_tex(value):
             return Markup(to_html(f"${tex}$", inline=True))
         if not is_numeric(value):

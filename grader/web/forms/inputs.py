@@ -12,8 +12,10 @@ from grader.answers import Decimal, Kind, Number, Typed, Unreadable
 MOST_IN_A_GRID = 12  # rows or columns; a larger answer is typed or pasted as text
 MOST_CHARACTERS = 100_000
 MOST_IN_A_CELL = 200
+MOST_PICTURES = 6
 
 _Cell = Annotated[str, Meta(max_length=MOST_IN_A_CELL)]
+_PictureId = Annotated[str, Meta(pattern=r"\A[0-9a-f-]{1,64}\Z")]
 _Row = Annotated[tuple[_Cell, ...], Meta(max_length=MOST_IN_A_GRID)]
 
 
@@ -22,6 +24,7 @@ class PartInput(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     cells: Annotated[tuple[_Row, ...], Meta(max_length=MOST_IN_A_GRID)] = ()  # as on the screen
     picked: Annotated[tuple[_Cell, ...], Meta(max_length=100)] = ()
     none: bool = False  # no such thing, no vectors, or none of the options
+    pictures: Annotated[tuple[_PictureId, ...], Meta(max_length=MOST_PICTURES)] = ()
 
     def __post_init__(self) -> None:
         if len({len(row) for row in self.cells}) > 1:
@@ -30,7 +33,16 @@ class PartInput(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     @property
     def blank(self) -> bool:
         typed = self.text + "".join(cell for row in self.cells for cell in row)
-        return not (self.none or self.picked or typed.strip())
+        return not (self.none or self.picked or self.pictures or typed.strip())
+
+    @property
+    def as_text(self) -> str:
+        """What was typed, with a grid's boxes lined up."""
+        if self.none:
+            return ""
+        boxes = [[cell.strip() or "□" for cell in row] for row in self.cells if not self.blank]
+        width = max((len(cell) for row in boxes for cell in row), default=0)
+        return self.text or "\n".join("  ".join(cell.rjust(width) for cell in row) for row in boxes)
 
 
 Answers = dict[str, PartInput]  # by part name
@@ -74,9 +86,7 @@ def read_input(kind: Kind, entered: PartInput, decimal: Decimal) -> ReadAs:
         return fault(str(reason))
     if kind.hides_size:
         return ReadAs("read", value, value)
-    return ReadAs(
-        "read", value, raw, "" if kind.fits(value) else f"The answer should be {kind.form}."
-    )
+    return ReadAs("read", value, raw, "" if kind.fits(value) else kind.misfit(value))
 
 
 def raw_answers(readings: Mapping[str, ReadAs]) -> dict[str, object]:

@@ -6,6 +6,7 @@ from itertools import cycle
 from string import ascii_lowercase
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from grader.answers.writing import source_numbers
 from grader.catalog import Catalog
@@ -14,10 +15,15 @@ from grader.model.problems import Conventions, Problem
 from grader.model.result import PartResult
 from grader.support.errors import UserError
 from grader.typeset import svg, to_html
+from grader.typeset.figures import link_figures
 from grader.web.forms.fields import AnswerField
 from grader.web.forms.inputs import Answers, PartInput, ReadAs, raw_answers
 from grader.web.forms.pasting import Paste, PastedBlock, place
 from grader.wording import ground_rules, word
+
+
+def instructions(conventions: Conventions, catalog: Catalog) -> Markup:
+    return Markup(to_html(link_figures(conventions.instructions, catalog.assets.figures)))
 
 
 class ProblemForm:
@@ -69,13 +75,30 @@ class ProblemForm:
 
     def mark(self, answers: Answers) -> list[PartResult]:
         """For a problem whose answers are values. Nothing is run."""
-        return mark_problem(self.problem, self.conventions, self._catalog, self.values(answers))
+        marked = mark_problem(self.problem, self.conventions, self._catalog, self.values(answers))
+        entered = (answers.get(field.name, PartInput()) for field in self.fields)
+        return [
+            replace(part, typed=each.as_text or part.typed, pictures=each.pictures)
+            for part, each in zip(marked, entered, strict=True)
+        ]
+
+    def items_of(self, field: AnswerField) -> tuple[tuple[str, float], ...]:
+        """What a marker looks for in a written part, and what each is worth."""
+        return self._catalog.outline(self.problem)[self.fields.index(field)].rubric_items
 
     def place(self, paste: Paste) -> PastedBlock:
         for field in self.fields:
             if field.name == paste.part and field.control == "grid":
                 return place(paste, field.kind.layout, self.conventions.decimal)
         raise UserError("This part has no grid.")
+
+    @cached_property
+    def files(self) -> dict[str, bytes]:
+        """Its own data, and those of the set's files that it names."""
+        own = {name: text.encode() for name, text in self.wording.data.items()}
+        words = " ".join([self.wording.statement, *(part.prompt for part in self.wording.parts)])
+        shared = self._catalog.assets.files.items()
+        return own | {name: data for name, data in shared if name in words}
 
     @cached_property
     def statement(self) -> Markup:

@@ -26,7 +26,11 @@ def environment() -> Environment:
     pages.globals |= {
         "cell_name": inputs.cell_name,
         "no_input": inputs.PartInput(),
-        "most": {"size": inputs.MOST_IN_A_GRID, "cell": inputs.MOST_IN_A_CELL},
+        "most": {
+            "size": inputs.MOST_IN_A_GRID,
+            "cell": inputs.MOST_IN_A_CELL,
+            "pictures": inputs.MOST_PICTURES,
+        },
     }
     return pages
 

@@ -12,7 +12,7 @@ from grader.web import answering
 from grader.web.drafts import Edit
 from grader.web.forms.rendering import previews
 from grader.web.pages import page
-from grader.web.practice.rounds import KEPT_SECONDS, Practice
+from grader.web.practice.rounds import KEPT_SECONDS, Practice, is_open, is_writing
 from grader.web.site import Site, body, go_to, reply
 
 _ROLE = "learner"
@@ -29,7 +29,7 @@ class PracticePages:
         routes.get("/")(self.home)
         routes.get("/progress")(self.progress)
         routes.get("/problem")(self.problem)
-        routes.get("/problem/<int:number>/data/<name>")(self.data)
+        routes.get("/problem/<int:number>/data/<path:name>")(self.data)
         routes.post("/forget")(self.forget)
         for action in (self.deal, self.draft, self.paste, self.check, self.hint, self.reveal):
             routes.post(f"/problem/<int:number>/{action.__name__}")(action)
@@ -55,7 +55,7 @@ class PracticePages:
             name,
             state=state,
             progress=progress(practice.tutor, state.learner),
-            unfinished=current[1] if current and not current[0].finished else None,
+            unfinished=current[1] if current and is_open(current[0]) else None,
         )
 
     def home(self) -> Response:
@@ -70,10 +70,12 @@ class PracticePages:
         if not (current := practice.current(state)):
             return go_to(".home")
         round, form = current
-        asking = [part.name for part in round.asking]
+        written = [part.name for part in round.written]
+        asking = written if is_writing(round) else [part.name for part in round.asking]
         draft = practice.drafts.get(g.person, str(state.number))
-        answers = state.checked | {k: v for k, v in draft.answers.items() if k in asking}
+        answers = state.checked | {k: v for k, v in draft.answers.items() if k in asking + written}
         typed = form.filled(draft.answers) if round.state.gave_up else {}
+        shown = {*form.unchanged(typed, state.checked), *written}
         topics = progress(practice.tutor, state.learner, state.choice).topics
         topic, row = next(
             (each.topic, row)
@@ -85,17 +87,15 @@ class PracticePages:
             "practice_problem",
             state=state,
             round=round.state,
-            finished=round.finished,
+            finished=not is_open(round),
+            writing=is_writing(round),
+            written=written,
             form=form,
             asking=asking,
             tries_left=TRIES - round.state.tries,
             answers=answers,
             readings=form.read(answers),
-            unchecked={
-                name: typed[name]
-                for name in typed
-                if name not in form.unchanged(typed, state.checked)
-            },
+            unchecked={name: typed[name] for name in typed if name not in shown},
             revision=draft.revision,
             topic=topic,
             row=row,
@@ -103,7 +103,7 @@ class PracticePages:
 
     def data(self, number: int, name: str) -> Response:
         _, form = self._practice.require(self._practice.state(g.person), number)
-        return answering.data_file(form, name)
+        return answering.data_file(form.files, name)
 
     def deal(self, number: int) -> Response:
         choice = request.form.get("choice") or None

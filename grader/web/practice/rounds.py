@@ -130,7 +130,7 @@ class Practice:
                 self._store(person, state)
 
     def _set_aside(self, person: str, state: PracticeState) -> None:
-        if (current := self.current(state)) and not current[0].finished:
+        if (current := self.current(state)) and is_open(current[0]):
             round, form = current
             draft = form.filled(self.drafts.get(person, str(state.number)).answers)
             if draft or state.checked:
@@ -140,7 +140,8 @@ class Practice:
     def save(self, person: str, number: int, edit: Edit) -> tuple[int, ProblemForm]:
         state = self.state(person)
         round, form = self.require(state, number)
-        _require_turn(state, round, edit)
+        if not is_writing(round):
+            _require_turn(state, round, edit)
         with self.database.unsynced():
             return self.drafts.save(person, str(number), edit), form
 
@@ -179,7 +180,7 @@ class Practice:
     def give_up(self, person: str, number: int) -> None:
         with self._changing(person) as state:
             round, _ = self.require(state, number)
-            if not round.finished:
+            if not round.finished or is_writing(round):
                 record(state.learner, round.give_up())
 
     def forget(self, person: str) -> None:
@@ -188,6 +189,15 @@ class Practice:
                 state.learner, state.round, state.choice = Learner(), None, None
                 state.set_aside = {}
                 self.drafts.discard(person)
+
+
+def is_writing(round: Round) -> bool:
+    """Whether only the written parts are left, whose model answers have not been asked for."""
+    return round.finished and bool(round.written) and not round.state.gave_up
+
+
+def is_open(round: Round) -> bool:
+    return not round.finished or is_writing(round)
 
 
 def _require_turn(state: PracticeState, round: Round, edit: Edit) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +16,7 @@ from grader.model.result import Mark, PartResult
 from grader.release import Release
 from grader.spec.issuer import fingerprint
 from grader.web.forms.problem import ProblemForm
+from grader.web.quiz.decisions import DecisionFiles
 from grader.web.quiz.store import StoredAttempt
 
 _FORMS_KEPT = 4096
@@ -29,6 +31,11 @@ class ProblemMarks(Struct, frozen=True):
         return all(part.score is not None for part in self.parts)
 
     @property
+    def judged(self) -> bool:
+        """Whether all is known but what a person marks."""
+        return all(part.status != "ungraded" for part in self.parts)
+
+    @property
     def score(self) -> float:
         return round(sum(part.score or 0 for part in self.parts), 6)
 
@@ -38,12 +45,14 @@ def purpose_of(release: Release) -> str:
 
 
 class Edition:
-    def __init__(self, release: Release) -> None:
+    def __init__(self, release: Release, folder: Path) -> None:
         self.release, self.rules, self.timing = release, release.quiz, release.quiz.timing()
         self.problem_set = lru_cache(None)(release.students.__getitem__)
         self.problems = lru_cache(None)(self._problems)
         self.form = lru_cache(_FORMS_KEPT)(self._form)
         self.points = {each.id: release.catalog.points(each) for each in release.problems}
+        self._outlines = {each.id: release.catalog.outline(each) for each in release.problems}
+        self.decisions = DecisionFiles(folder, release)
         self._marks: dict[int, ProblemMarks] = {}
         tasks = [each for each in release.problems if release.catalog.type_of(each).runs_code]
         self.has_code = bool(tasks)
@@ -76,6 +85,9 @@ class Edition:
     def attempts_left(self, attempts: Sequence[StoredAttempt]) -> int:
         """A draft handed in at the end uses none, in case the sitting is reopened."""
         return max(self.rules.attempts - sum(not each.automatic for each in attempts), 0)
+
+    def has_writing(self, problem: str) -> bool:
+        return any(part.written for part in self._outlines[problem])
 
     def all_parts(self, problem: Problem, mark: Mark) -> ProblemMarks:
         points = self.points[problem.id]

@@ -6,7 +6,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.gradebook import GradebookOptions, csv_bytes, feedback_page, write_gradebook
-from grader.gradebook.overrides import OVERRIDES
 from grader.gradebook.records import Concern, StudentRecord, result_json
 from grader.platforms.roster import cells_of, folder_name
 from grader.release import Release
@@ -30,8 +29,8 @@ def concerns(quiz: Quiz) -> list[Concern]:
     ]
     if quiz.trouble:
         found.append(Concern("release", f"Its latest change was not taken up. {quiz.trouble}"))
-    if trouble := quiz.decisions().trouble:
-        found.append(Concern(OVERRIDES, trouble))
+    if trouble := quiz.edition.decisions.read().trouble:
+        found.append(Concern("grades", f"None is given until this is put right. {trouble}"))
     return found
 
 

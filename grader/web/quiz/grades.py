@@ -33,7 +33,7 @@ def counting(edition: Edition, attempts: Sequence[StoredAttempt]) -> StoredAttem
     def merit(attempt: StoredAttempt) -> tuple[bool, float]:
         # A score that is not known yet might be the best, so it outranks those that are.
         marks = edition.marks(attempt)
-        return (False, marks.score) if marks and marks.complete else (True, 0.0)
+        return (False, marks.score) if marks and marks.judged else (True, 0.0)
 
     return max(reversed(rivals), key=merit)
 
@@ -77,7 +77,9 @@ class Candidate:
     def record(self) -> StudentRecord:
         release, problem_set = self.edition.release, self.edition.problem_set(self.id)
         judged = [self._marks(id, attempt) for id, attempt in self.counted.items()]
-        parts = (part for marks in judged for part in marks.parts)
+        parts = (
+            self._written.get(part.id, (None, part))[1] for marks in judged for part in marks.parts
+        )
         result = total(problem_set, parts, (note for marks in judged for note in marks.notes))
         counted = ((id, attempt) for id, attempt in self.counted.items() if attempt)
         source = ", ".join(f"{id}: attempt {attempt.number}" for id, attempt in counted)
@@ -87,13 +89,25 @@ class Candidate:
             release.catalog,
             [Graded(source, Verdict(result))] if self.handed_in else [],
             self.decisions.overrides.get(self.id, ()),
-            hold=self.decisions.trouble or (_WORKING if self._may_hand_in else ""),
+            marks=self.decisions.marks_of(self.id),
+            hold=self.decisions.trouble or (_WORKING if self.may_hand_in else ""),
             absent="Started, but answered nothing." if started else "Did not start.",
         )
         return replace(record, columns=release.columns[self.id])
 
+    @cached_property
+    def _written(self) -> dict[str, tuple[StoredAttempt, PartResult]]:
+        """By part, the latest written answer. It has no score yet by which to be the best."""
+        return {
+            part.id: (attempt, part)
+            for id in self.counted
+            for attempt in (self.attempts[id] if self.edition.has_writing(id) else ())
+            for part in self._marks(id, attempt).parts
+            if part.status == "unmarked"
+        }
+
     @property
-    def _may_hand_in(self) -> bool:
+    def may_hand_in(self) -> bool:
         left = (self.edition.attempts_left(self.attempts[id]) for id in self.counted)
         return self.phase == "working" and any(left)
 
@@ -114,11 +128,21 @@ class Candidate:
             return {id: ProblemMarks(tuple(parts[id])) for id in parts}
         return {id: self._marks(id, None) for id in self.counted}
 
+    @property
+    def parts(self) -> tuple[PartResult, ...]:
+        return self.record.result.parts if self.record.result else ()
+
     def marks_of(self, attempt: StoredAttempt) -> ProblemMarks | None:
+        """Its parts that count have what staff have decided."""
         marks = self.edition.marks(attempt)
-        if marks and attempt == self.counted[attempt.problem]:
-            return replace(marks, parts=self.marks[attempt.problem].parts)
-        return marks
+        if marks is None:
+            return None
+        counted = self.counted[attempt.problem]
+        parts = (
+            settled if self._written.get(own.id, (counted,))[0] == attempt else own
+            for own, settled in zip(marks.parts, self.marks[attempt.problem].parts, strict=True)
+        )
+        return replace(marks, parts=tuple(parts))
 
     @property
     def score(self) -> float:
@@ -133,9 +157,8 @@ def candidate(quiz: Quiz, student: str) -> Candidate:
     with quiz.database.transaction():
         sitting, phase = quiz.settle(student)
         deadline = quiz.schedule.deadline(sitting)
-        return Candidate(
-            quiz.edition, sitting, phase, deadline, quiz.store.attempts(student), quiz.decisions()
-        )
+        edition, attempts = quiz.edition, quiz.store.attempts(student)
+    return Candidate(edition, sitting, phase, deadline, attempts, edition.decisions.read())
 
 
 def candidates(quiz: Quiz) -> list[Candidate]:
@@ -144,8 +167,8 @@ def candidates(quiz: Quiz) -> list[Candidate]:
     quiz.settle_all()
     with quiz.database.transaction():
         edition, schedule = quiz.edition, quiz.schedule
-        decisions = quiz.decisions()
         sittings, attempts = quiz.store.sittings(), quiz.store.everyones_attempts()
+    decisions = edition.decisions.read()
     return [
         Candidate(
             edition,

@@ -10,14 +10,16 @@ from typing import Any, NamedTuple
 from flask import Blueprint, Response, abort, request
 
 from grader.gradebook import FILES, GradebookOptions
+from grader.gradebook.overrides import set_override
 from grader.platforms.roster import folder_name
 from grader.support.archive import zipped
 from grader.support.dates import parse_duration
 from grader.support.errors import UserError
+from grader.web import answering
 from grader.web.pages import page
 from grader.web.quiz import exports
 from grader.web.quiz.grades import Candidate, candidate, candidates, commonest_mistakes
-from grader.web.quiz.links import INSTRUCTOR
+from grader.web.quiz.links import INSTRUCTOR, MARKER
 from grader.web.quiz.rules import DATABASE, Quiz
 from grader.web.quiz.workers import Workers
 from grader.web.refusal import Refusal
@@ -25,12 +27,10 @@ from grader.web.site import Site, download, go_to
 
 _ROLE = "instructor"
 _MISTAKES_SHOWN = 8
+_LONGEST_NAME = 80
 _MOST_POINTS = 1e6
-# The gradebook's pages stand alone, with their style inside them and no script.
-_DOCUMENT_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'"
-)
+# The gradebook's pages stand alone, and each holds its own policy for scripts and styles.
+_DOCUMENT_POLICY = "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 
 class ProblemProgress(NamedTuple):
@@ -51,11 +51,13 @@ class InstructorPages:
         routes.get("/")(self.home)
         routes.get("/student")(self.student)
         routes.get("/links.csv")(self.links)
+        routes.get("/pictures/<id>")(self.picture)
         routes.get("/backup")(self.backup)
         routes.get("/gradebook.zip")(self.gradebook)
         routes.get("/files/<name>")(self.file)
         routes.get("/files/feedback/<name>.html")(self.feedback)
-        for action in (self.close, self.reopen, self.release, self.extend, self.revoke, self.leave):
+        timing = self.close, self.reopen, self.release, self.extend
+        for action in (*timing, self.override, self.marker, self.revoke, self.leave):
             routes.post(f"/{action.__name__}")(action)
         return routes
 
@@ -97,6 +99,11 @@ class InstructorPages:
             unconfined=self._workers.unconfined,
             waiting=quiz.store.waiting(),
             last_closing=quiz.last_closing(),
+            unmarked=sum(part.status == "unmarked" for each in everyone for part in each.parts),
+            markers={
+                name: quiz.links.url(MARKER + name, self._site.address.base)
+                for name in quiz.links.markers()
+            },
             held_until=quiz.held_until(),
             left_out=_left_out(everyone) if request.args.get("done") == "everyone" else {},
         )
@@ -113,6 +120,9 @@ class InstructorPages:
             link=quiz.links.url(student, self._site.address.base),
             folder=folder_name(student),
         )
+
+    def picture(self, id: str) -> Response:
+        return answering.picture(self._quiz.pictures.get(id))
 
     def links(self) -> Response:
         return download("links.csv", exports.links_csv(self._quiz, self._site.address.base))
@@ -172,6 +182,22 @@ class InstructorPages:
         timed = [s.student for s in unfinished if math.isfinite(quiz.schedule.deadline(s))]
         quiz.extend(timed, seconds)
         return go_to(".home", done="everyone", count=len(timed))
+
+    def override(self) -> Response:
+        quiz, student = self._quiz, self._student()
+        part, score, why = (request.form.get(key, "").strip() for key in ("part", "score", "why"))
+        set_override(quiz.folder, quiz.edition.release, student, part, score, "Instructor", why)
+        return go_to(".student", id=student)
+
+    def marker(self) -> Response:
+        """Adds one, or removes one."""
+        if not (name := " ".join(request.form.get("name", "").split())[:_LONGEST_NAME]):
+            raise UserError("Give the marker's name.")
+        if "remove" in request.form:
+            self._quiz.links.remove(MARKER + name)
+        else:
+            self._quiz.links.enrol([MARKER + name])
+        return go_to(".home", done="marker")
 
     def revoke(self) -> Response:
         self._quiz.links.revoke(self._student())

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from grader.web.database import Database
 
 INSTRUCTOR = ""  # no roster has an empty id
+MARKER = "\nmarker:"  # before a marker's name; nor has it an id with a line break
 
 
 class Links:
@@ -22,6 +23,13 @@ class Links:
     def revoke(self, person: str) -> None:
         """Replace the link, and sign out every browser that used the old one."""
         self._database.run("REPLACE INTO links VALUES (?, ?, ?)", *_fresh(person))
+
+    def markers(self) -> list[str]:
+        rows = self._database.rows("SELECT person FROM links WHERE instr(person, ?) = 1", MARKER)
+        return sorted(person.removeprefix(MARKER) for (person,) in rows)
+
+    def remove(self, person: str) -> None:
+        self._database.run("DELETE FROM links WHERE person = ?", person)
 
     def url(self, person: str, base: str) -> str:
         """A browser sends a fragment to no server, so no log or referrer can hold it."""

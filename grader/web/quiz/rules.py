@@ -8,7 +8,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.gradebook.overrides import OVERRIDES
 from grader.release import FILE, Release
 from grader.spec.quiz import Showing
 from grader.support.errors import UserError
@@ -16,9 +15,10 @@ from grader.web.database import Database
 from grader.web.drafts import Drafts, Edit, encode
 from grader.web.forms.inputs import Answers
 from grader.web.forms.problem import ProblemForm
-from grader.web.quiz.decisions import Decisions, read_decisions
+from grader.web.quiz.decisions import state_of
 from grader.web.quiz.edition import Edition, purpose_of
 from grader.web.quiz.links import Links
+from grader.web.quiz.pictures import PictureStore
 from grader.web.quiz.schedule import Phase, Schedule
 from grader.web.quiz.store import QuizStore, Sitting, StoredAttempt
 from grader.web.refusal import Refusal
@@ -28,28 +28,19 @@ MOST_WAITING = 1000  # attempts at code tasks
 RECOVERY_SECONDS = 15 * 60  # for the instructor to give back the time that an outage took
 
 
-def _stat(path: Path) -> tuple[int, int, int] | None:
-    try:
-        stat = path.stat()
-    except OSError:
-        return None
-    return stat.st_ino, stat.st_mtime_ns, stat.st_size
-
-
 class Quiz:
     def __init__(
         self, folder: Path, database: Path | None = None, clock: Callable[[], float] = time.time
     ) -> None:
         self.folder, self.clock = folder.parent if folder.name == FILE else folder, clock
-        self._seen = _stat(self.folder / FILE)
+        self._seen = state_of(self.folder / FILE)
         release = Release.load(self.folder)
         self.database = Database(database or self.folder / DATABASE, purpose_of(release))
         self.store, self.drafts = QuizStore(self.database), Drafts(self.database)
-        self.links = Links(self.database)
+        self.links, self.pictures = Links(self.database), PictureStore(self.database)
         self.code_arrived = threading.Event()
         self.trouble = ""  # why a changed release was not taken up
         self._adopt(release)
-        self._decided: tuple[object, Decisions] = None, Decisions()
         # Whoever sees a solution cannot be given more time, so none shows straight after an outage.
         interrupted = any(map(self.unsubmitted, self._enrolled_with_drafts()))
         self._hidden_until = clock() + RECOVERY_SECONDS if interrupted else -math.inf
@@ -60,7 +51,7 @@ class Quiz:
         ]
 
     def _adopt(self, release: Release) -> None:
-        edition = Edition(release)
+        edition = Edition(release, self.folder)
         replaced = purpose_of(release) != self.database.get("purpose")
         for student, seen in self.store.variants().items():
             current = edition.variants(student) if student in release.students else {}
@@ -75,7 +66,7 @@ class Quiz:
 
     def refresh(self) -> None:
         """Take up an amended release, or late enrolments."""
-        if (stat := _stat(self.folder / FILE)) == self._seen:
+        if (stat := state_of(self.folder / FILE)) == self._seen:
             return
         self._seen = stat
         try:
@@ -84,12 +75,6 @@ class Quiz:
         except UserError as error:
             self.trouble = str(error)
         self.code_arrived.set()
-
-    def decisions(self) -> Decisions:
-        edition = self.edition
-        if (seen := (edition, _stat(self.folder / OVERRIDES))) != self._decided[0]:
-            self._decided = seen, read_decisions(self.folder, edition.release)
-        return self._decided[1]
 
     @property
     def schedule(self) -> Schedule:
@@ -132,7 +117,17 @@ class Quiz:
     def save(self, student: str, problem: str, edit: Edit) -> int:
         with self.database.unsynced():
             self._require_open(student, self.store.attempts(student)[problem])
-            return self.drafts.save(student, problem, edit)
+            return self._keep(student, problem, edit)
+
+    def _keep(self, student: str, problem: str, edit: Edit) -> int:
+        self.pictures.require_own(
+            student, (id for each in edit.answers.values() for id in each.pictures)
+        )
+        return self.drafts.save(student, problem, edit)
+
+    def add_picture(self, student: str, data: bytes) -> str:
+        self._require_open(student, ())
+        return self.pictures.add(student, data)
 
     def _require_open(self, student: str, attempts: Sequence[StoredAttempt]) -> None:
         if self.phase(self.store.sitting(student)) != "working":
@@ -154,7 +149,7 @@ class Quiz:
             if edit.attempt != len(attempts) + 1:
                 message = "This problem was handed in meanwhile, so this did not count. Reload it."
                 raise Refusal(409, "handed_in", message)
-            self.drafts.save(student, form.id, edit)
+            self._keep(student, form.id, edit)
             # Refusing inside the transaction would undo the draft.
             if not (refusal := self._objection(form, answers, faulty, attempts)):
                 attempt = self._add(student, form, answers, attempts, automatic=False)

@@ -1,13 +1,14 @@
 """A student's pages of a graded quiz. Whose work it is comes from the cookie alone."""
 
 import math
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, Response, abort, g, url_for
 
 from grader.web import answering
 from grader.web.drafts import Edit
-from grader.web.forms.problem import ProblemForm
+from grader.web.forms.problem import ProblemForm, instructions
 from grader.web.forms.rendering import previews
 from grader.web.pages import page
 from grader.web.quiz.grades import Candidate, candidate
@@ -29,7 +30,10 @@ class StudentPages:
         routes.get("/clock")(self.clock)
         routes.get("/finish")(self.review)
         routes.get("/problem/<id>")(self.problem)
-        routes.get("/problem/<id>/data/<name>")(self.data)
+        routes.get("/problem/<id>/data/<path:name>")(self.data)
+        routes.get("/files/<path:name>")(self.file)
+        routes.get("/pictures/<id>")(self.picture)
+        routes.post("/pictures")(self.add_picture)
         routes.post("/start")(self.start)
         routes.post("/finish")(self.finish)
         routes.post("/leave")(self.leave)
@@ -47,10 +51,13 @@ class StudentPages:
             raise Refusal(401, "signed_out", message)
         self._site.admit(cookie)
 
-    def _form(self, id: str) -> ProblemForm:
-        edition = self._quiz.edition
+    def _require_started(self) -> None:
         if self._quiz.store.sitting(g.student).started is None:
             raise Refusal(403, "not_started", "The problems are shown once you start the quiz.")
+
+    def _form(self, id: str) -> ProblemForm:
+        self._require_started()
+        edition = self._quiz.edition
         if id not in edition.problems(g.student):
             abort(404)
         return edition.form(g.student, id)
@@ -75,6 +82,10 @@ class StudentPages:
             name,
             me=who,
             info=edition.release.conventions,
+            instructions=partial(
+                instructions, edition.release.conventions, edition.release.catalog
+            ),
+            files=edition.release.catalog.assets.files,
             rules=edition.rules,
             schedule=quiz.schedule,
             now=quiz.clock(),
@@ -128,7 +139,17 @@ class StudentPages:
         return reply(phase=who.phase, left=self._seconds_left(), showing=self._showing(who))
 
     def data(self, id: str, name: str) -> Response:
-        return answering.data_file(self._form(id), name)
+        return answering.data_file(self._form(id).files, name)
+
+    def file(self, name: str) -> Response:
+        self._require_started()
+        return answering.data_file(self._quiz.edition.release.catalog.assets.files, name)
+
+    def picture(self, id: str) -> Response:
+        return answering.picture(self._quiz.pictures.get(id, g.student))
+
+    def add_picture(self) -> Response:
+        return reply(id=self._quiz.add_picture(g.student, answering.uploaded()))
 
     def start(self) -> Response:
         self._quiz.start(g.student)

@@ -70,7 +70,9 @@ class CodeRunner:
             return edition.all_parts(problem, Mark("unreadable", feedback=str(error)))
         except Exception as error:  # one odd answer must not block the queue, or become a zero
             return edition.all_parts(problem, failure(error))
-        return ProblemMarks(result.parts, result.notes)
+        return ProblemMarks(
+            tuple(replace(part, typed=entered.text) for part in result.parts), result.notes
+        )
 
     def close(self) -> None:
         if self._judge:

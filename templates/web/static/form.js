@@ -1,5 +1,5 @@
 // One problem's answers. A subclass says where they are kept, and what checking them does:
-// it defines `changed`, `review`, `place` and `upload`.
+// it defines `changed`, `review`, `place`, `upload`, `keepPicture` and `pictureAddress`.
 
 import { Part } from "./part.js";
 
@@ -24,9 +24,9 @@ export class AnswerForm {
     for (const part of this.parts) if (answers[part.name]) part.entry = answers[part.name];
   }
 
-  // Resolves once every paste has found its boxes.
+  // Resolves once every paste has found its boxes, and every picture is kept.
   settled() {
-    return Promise.all(this.parts.map((part) => part.grid?.pasting));
+    return Promise.all(this.parts.map((part) => part.grid?.pasting ?? part.pictures?.adding));
   }
 
   warn(message) {

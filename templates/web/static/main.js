@@ -1,6 +1,7 @@
 // Starts whatever the page has.
 
 import { startClock } from "./clock.js";
+import { fitStatements } from "./layout.js";
 import { keepLive } from "./live.js";
 import { ServedForm } from "./served.js";
 import { ask, pause } from "./server.js";
@@ -20,15 +21,7 @@ each("[data-clock]", (clock) => startClock(clock, answers));
 each("[data-filter]", (filter) => keepLive(filter, localise));
 each("input.secret", (input) => input.addEventListener("focus", () => input.select()));
 
-// A keyboard can scroll only what it can reach.
-each(".display, .data, .prose pre, .prose p, .value", (box) => {
-  if (box.scrollWidth > box.clientWidth + 1) box.tabIndex = 0;
-});
-
-// Beside the answers, the statement stays in view: all of it if it fits, or else its end.
-each(".stated", (stated) => {
-  new ResizeObserver(() => stated.style.setProperty("--height", `${stated.offsetHeight}px`)).observe(stated);
-});
+fitStatements();
 each(".rail li [aria-current]", (link) => {
   const rail = link.closest("ol");
   rail.scrollLeft = link.offsetLeft - rail.clientWidth / 2;

@@ -1,6 +1,10 @@
 // The controls of one answer.
 
 import { Grid } from "./grid.js";
+import { Pictures } from "./pictures.js";
+
+// Half of a surrogate pair is not valid JSON text.
+const wellFormed = (text) => text.toWellFormed?.() ?? text;
 
 export class Part {
   // `form` is told of changes and trouble, and reads what is pasted or uploaded.
@@ -8,6 +12,8 @@ export class Part {
     this.root = root;
     this.form = form;
     this.name = root.dataset.part;
+    this.control = root.dataset.control;
+    this.variable = root.dataset.variable;
     this.status = "blank";
     this.text = root.querySelector("[data-text]");
     this.none = root.querySelector("[data-none]");
@@ -20,6 +26,8 @@ export class Part {
       if (refusal) form.warn(`Nothing was pasted. ${refusal}`);
     };
     this.grid = gridded && new Grid(gridded, pasted, (...paste) => this.place(...paste));
+    const pictures = root.querySelector("[data-pictures]");
+    this.pictures = pictures && new Pictures(pictures, this);
     root.addEventListener("input", ({ target }) => {
       if (target.type === "file") this.upload(target);
       else if (target === this.none || target.type === "radio") this.picked(target);
@@ -35,12 +43,14 @@ export class Part {
 
   get entry() {
     const entry = this.none?.checked ? { none: true } : {};
-    if (this.inGrid) return { ...entry, cells: this.grid.cells };
-    if (this.text) return { ...entry, text: this.text.value };
+    if (this.inGrid) return { ...entry, cells: this.grid.cells.map((row) => row.map(wellFormed)) };
+    if (this.pictures) entry.pictures = this.pictures.ids;
+    if (this.text) return { ...entry, text: wellFormed(this.text.value) };
     return { ...entry, picked: this.options.filter((option) => option.checked).map((option) => option.value) };
   }
 
-  set entry({ none = false, cells, text = "", picked = [] }) {
+  set entry({ none = false, cells, text = "", picked = [], pictures = [] }) {
+    if (this.pictures) this.pictures.ids = pictures;
     if (this.none) this.none.checked = none;
     for (const option of this.options) option.checked = picked.includes(option.value);
     if (this.text) this.text.value = text;
@@ -49,13 +59,19 @@ export class Part {
     this.showGrid(!text);
   }
 
+  get untouched() {
+    const { none, cells = [], text = "", picked = [], pictures = [] } = this.entry;
+    const isStarter = this.control === "code" && text.trim() === this.text.defaultValue.trim();
+    return !none && !picked.length && !pictures.length && (isStarter || !(text + cells.flat().join("")).trim());
+  }
+
   onChange() {
     this.root.classList.add("edited");
     this.form.changed();
   }
 
   async place(text, row = 0, col = 0) {
-    return (await this.form.place({ part: this.name, text, row, col })).block;
+    return (await this.form.place({ part: this.name, text: wellFormed(text), row, col })).block;
   }
 
   // "None of these" takes back the other ticks.
@@ -100,12 +116,15 @@ export class Part {
   }
 
   async upload(input) {
-    const [file] = input.files;
-    if (!file) return;
-    const reply = await this.form.upload(file);
+    const files = [...input.files];
     input.value = "";
+    if (this.pictures) return this.pictures.add(files);
+    const reply = files.length && (await this.form.upload(files[0]));
     if (!reply.ok) return this.form.warn(reply.message);
-    this.text.value = reply.text;
+    // As an edit, so that Ctrl+Z brings back what was typed.
+    this.text.focus();
+    this.text.select();
+    if (!document.execCommand("insertText", false, reply.text)) this.text.value = reply.text;
     this.onChange();
   }
 

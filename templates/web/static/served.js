@@ -77,6 +77,15 @@ export class ServedForm extends AnswerForm {
     return ask(`${this.form.dataset.upload}?name=${encodeURIComponent(file.name)}`, file);
   }
 
+  async keepPicture(blob) {
+    const { pictures } = this.form.dataset;
+    return pictures ? ask(pictures, blob) : { ok: false, message: "Practice keeps no pictures." };
+  }
+
+  pictureAddress(id) {
+    return `${this.form.dataset.pictures}/${id}`;
+  }
+
   changed() {
     this.edit++;
     this.keepCopy();
@@ -103,6 +112,7 @@ export class ServedForm extends AnswerForm {
 
   // Whether the page may be left. While the server is out of reach, it holds the only copy.
   async mayLeave() {
+    await this.settled();
     if ((await this.flush()) || !this.cutOff) return true;
     this.warn("The server cannot be reached, so you were kept on this page with your answers. Try again in a moment.");
     return false;
@@ -163,6 +173,8 @@ export class ServedForm extends AnswerForm {
   }
 
   async review() {
+    const button = this.form.querySelector(".submit > button.button");
+    if (button.form !== this.form) return button.click(); // there is nothing to mark
     if (this.busy || this.dialog.open) return;
     this.busy = true;
     await this.settled();
@@ -211,6 +223,7 @@ function summaryOf(part) {
   if (part.root.dataset.letter) add(item, "span", "letter", part.root.dataset.letter);
   const reading = add(item, "div", "reading final");
   reading.append(...part.reading.cloneNode(true).childNodes);
+  reading.append(...(part.pictures?.list.cloneNode(true).querySelectorAll("img") ?? []));
   if (part.status === "blank") add(reading, "span", "remark", "Not answered");
   return item;
 }

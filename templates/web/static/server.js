@@ -5,7 +5,7 @@ export const csrf = document.querySelector("meta[name=csrf]").content;
 
 // Resolves to the reply's fields with `ok` and `status`. Status 0: there was no reply.
 export async function ask(url, body, { keepalive = false } = {}) {
-  const isFile = body instanceof File;
+  const isFile = body instanceof Blob;
   const headers = { "X-CSRF-Token": csrf };
   if (body !== undefined) {
     headers["Content-Type"] = isFile ? "application/octet-stream" : "application/json";
@@ -14,7 +14,7 @@ export async function ask(url, body, { keepalive = false } = {}) {
   try {
     const response = await fetch(url, {
       method: body === undefined ? "GET" : "POST",
-      body: isFile ? body : JSON.stringify(body, wellFormed),
+      body: isFile ? body : JSON.stringify(body),
       signal: AbortSignal.timeout(isFile ? 4 * TIMEOUT : TIMEOUT),
       headers,
       keepalive,
@@ -30,6 +30,3 @@ export async function ask(url, body, { keepalive = false } = {}) {
 export const mayPassLater = (reply) => reply.status === 0 || reply.status === 429 || reply.status >= 500;
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-// Half of a surrogate pair is not valid JSON text.
-const wellFormed = (_, value) => (typeof value === "string" ? (value.toWellFormed?.() ?? value) : value);
