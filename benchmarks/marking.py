@@ -44,7 +44,7 @@ def graded_class(folder: Path, size: int) -> BatchMarking:
         "batch in --release hw --out out",
     ):
         arguments = [sys.executable, "-m", "grader", *command.split(), "--jobs", "1"]
-        subprocess.run(arguments, cwd=folder, stdout=subprocess.DEVNULL, check=False)
+        subprocess.run(arguments, cwd=folder, capture_output=True, check=False)
     return BatchMarking(folder / "hw", folder / "out")
 
 

@@ -206,7 +206,9 @@ def _has_caret(node: ast.stmt | None) -> bool:
 
 def _is_stub(node: ast.stmt | None) -> bool:
     """Whether this is a function whose body does nothing, like one that still waits for it."""
-    return isinstance(node, ast.FunctionDef) and all(map(_does_nothing, node.body))
+    if not isinstance(node, ast.FunctionDef) or node.decorator_list:
+        return False
+    return all(map(_does_nothing, node.body))
 
 
 def _does_nothing(statement: ast.stmt) -> bool:

@@ -27,7 +27,7 @@ _MAKES_A_COPY = _COPIES_ONE_LEVEL | {
     *("len", "range", "float", "zeros", "zeros_like", "outer", "norm", "round", "column_stack"),
 }
 _EXITS = frozenset({"exit", "quit", "_exit", "SystemExit"})
-_REACHES_ANY_NAME = frozenset({"exec", "globals", "vars", "locals", "setattr"})
+_REACHES_ANY_NAME = frozenset({"exec", "globals", "vars", "locals", "setattr", "__main__"})
 _MAX_ALIAS_DEPTH = 12  # keeps the work on deeply nested calls linear
 
 _BROKEN_DEFINITION = re.compile(rf"^(?:async +)?(?:def|class)\s++({NAME})", re.MULTILINE)
@@ -66,6 +66,7 @@ def effects_of(nodes: Iterable[ast.AST]) -> Effects:
         elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
             found.binds.add(node.name)
             found.definitions.append((node.name, node))
+            stack += [ast.Call(each, [], []) for each in node.decorator_list]
         elif isinstance(node, ast.comprehension):  # its variable is its own
             found.shares.append((_targets(node.target), _with_items(sources(node.iter))))
             stack += [node.iter, *node.ifs]

@@ -19,7 +19,7 @@ from grader.submission.splitting import Piece
 from grader.submission.strings import STRING, as_meant, has_bare_tex, unquoted
 
 _TARGET = re.compile(rf"({NAME})[^\S\n]*+(?::=|(?::[\w .\[\]|]++)?=(?!=))[^\S\n]*+")
-_LABEL = re.compile(rf"({NAME}) *+: *+")
+_LABEL = re.compile(rf"({NAME}) *+: *+(?!(?:float|int|bool|str|list|tuple|np\.ndarray)(?:\[|\Z))")
 _UNSIGNED = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 _ORDINARY = re.compile(rf"(?>(?:[\[(\s]*+-?{_UNSIGNED}(?: ?/ ?{_UNSIGNED})?[])\s]*+(?:,|\Z))+)")
 # As a starter writes its givens, which are most of a file.
@@ -92,6 +92,8 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
             return Literal(names, text, piece.source, mutable="[" in text)
         if PLAIN_ARRAY.fullmatch(text) and scope.has_numpy:
             return Literal(names, text, piece.source, mutable=True)
+        if _picks_an_entry(value) or text.startswith(("0x", "0b", "0o")):
+            return None
         if isinstance(value, ast.Constant):
             is_plain_string = isinstance(value.value, str) and "\\" not in text
             meant = str(value.value) if is_plain_string else unquoted(text)
@@ -177,6 +179,14 @@ def _strings(value: ast.List, text: str) -> list[Any] | None:
     ]
     are_strings = all(isinstance(n, ast.Constant) and isinstance(n.value, str) for n in nodes)
     return ast.literal_eval(value) if nodes and are_strings and not has_bare_tex(text) else None
+
+
+def _picks_an_entry(value: ast.expr) -> bool:
+    """As `[6][0]` does, where `[1][2]` can only be two rows."""
+    match value:
+        case ast.Subscript(ast.List(entries), ast.Constant(int(index))):
+            return index < len(entries)
+    return False
 
 
 def _all_constant(nodes: list[ast.expr]) -> bool:

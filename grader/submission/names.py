@@ -48,9 +48,10 @@ class NameTracker:
         shared = set(names) if mutable else set()
         for name in names:
             self._holds[name] = shared
-            if name in self:
+            may_be_set = name in self or self.sets_unseen_names
+            if may_be_set:
                 self.reassigned.add(name)
-            if name in self and self._may_have_exited:
+            if may_be_set and self._may_have_exited:
                 self._compute({name})
             else:
                 self.typed[name] = typed
@@ -78,7 +79,7 @@ class NameTracker:
         binds |= self._gather(self._holds, changes)
         if reaches_any or self._steps > _MAX_STEPS:
             binds.update(self.typed)
-        self.reassigned.update(name for name in touched | binds if name in self)
+        self.reassigned.update(n for n in touched | binds if n in self or self.sets_unseen_names)
         self._compute(binds)
         return touched
 

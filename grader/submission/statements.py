@@ -46,13 +46,18 @@ def _inner_code(piece: Piece) -> str | None:
     written = assignment(piece) if "..." in piece.source else None
     if written and (value := without_placeholder(written[1])) != written[1]:
         return piece.source.removesuffix(written[1]) + value
-    if guard := _MAIN_GUARD.match(piece.source):
+    # Moving a block to the margin would change its long strings, so Python takes that one whole.
+    if (guard := _MAIN_GUARD.match(piece.source)) and not (piece.node and _has_long_string(piece)):
         first, *rest = piece.source[guard.end() :].split("\n")
         body = takewhile(lambda line: not re.match(r"el(?:se|if)\b", line), rest)
         return block([first.strip(), *body])
     if isinstance(piece.node, ast.Expr) and isinstance(piece.node.value, ast.Call):
         return code_in(piece.node.value)
     return None
+
+
+def _has_long_string(piece: Piece) -> bool:
+    return any(quote in piece.source for quote in ('"""', "'''"))
 
 
 def block(lines: list[str]) -> str:

@@ -27,8 +27,11 @@ def run_script(path):
 def run_notebook(path, shell):
     shell.reset()
     cells = json.loads(path.read_text())["cells"]
-    results = [shell.run_cell("".join(cell["source"])) for cell in cells]
-    return shell.user_ns, all(result.success for result in results)
+    errors = []  # a cell under %%capture succeeds even if its code does not
+    shell.showtraceback = shell.showsyntaxerror = lambda *args, **kwargs: errors.append(args)
+    for cell in cells:
+        shell.run_cell("".join(cell["source"]))
+    return shell.user_ns, not errors
 
 
 def left_in(names):
@@ -44,7 +47,6 @@ def main(folder):
     sys.path.insert(0, folder)
     sys.dont_write_bytecode = True
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-    shell.showtraceback = shell.showsyntaxerror = lambda *args, **kwargs: None
     shell.system = lambda command: None
     found = {}
     for path in sorted(Path().glob("hw*")):

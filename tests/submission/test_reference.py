@@ -85,12 +85,17 @@ def exported(notebook):
         ("ls_objective = b[0]\n-ls_objective", True),
         ("ls_objective = b[0]\n-6.0", True),
         ("ls_objective = 6\n\n+ 4", True),
+        ("ls_objective = [6][0]", True),
+        ("globals()['ls_objective'] = 6\nsys.exit()\nls_objective = 7", True),
+        ("ls_objective = 6\nls_objective: float", True),
+        ("def mark(f):\n    global ls_objective\n    ls_objective = 6\n@mark\ndef g(): 1", True),
+        ("if __name__ == '__main__':\n  t = '''\n  a\nelse'''\n  ls_objective = len(t) - 3", True),
         ("ls_objective = 6\nsys.exit()\nls_objective = 7", True),
         ("ls_objective = 7\nsys.exit()\nls_objective = 6", False),
         ("ls_objective = 7\nprint(oops)\nls_objective = 6", True),
     ],
 )
-def test_a_sum_is_read_whole_and_an_exit_is_final(graded, source, is_right):
+def test_a_sum_is_read_whole_and_all_else_as_python_reads_it(graded, source, is_right):
     result = graded("hw.py", f"{programs.SETUP}\n{source}\n".encode())
     assert ("ls_objective" in right_parts(result)) == is_right
 
