@@ -72,7 +72,8 @@ def floor_divide(left: Any, right: Any) -> Any:
 
 
 def negate(value: Any) -> Any:
-    return -numeric(value)
+    """What an author wrote in decimals stays so."""
+    return type(value)(-value) if isinstance(value, Fraction) else -numeric(value)
 
 
 def _raised(base: Any, exponent: Any) -> Any:

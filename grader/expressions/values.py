@@ -8,10 +8,12 @@ import numpy as np
 from grader.expressions.errors import ExpressionError
 from grader.expressions.roots import Root, lifted
 from grader.generators import exact
+from grader.model.numerals import Decimals
 from grader.support.phrases import counted, some
 
-_RATIONAL, _EXACT = {Fraction}, {Fraction, Root}
-MOST_ENTRIES = 1_000_000
+_RATIONAL = {Fraction, Decimals}
+_EXACT = {*_RATIONAL, Root}
+MOST_ENTRIES, MOST_EXACT_ENTRIES = 1_000_000, 40_000
 NOISE = 1e-13  # of a float result, as a share of what went into it
 
 
@@ -38,7 +40,7 @@ def is_float(value: Any) -> bool:
 def is_rational(*values: Any) -> bool:
     for value in values:
         if not isinstance(value, np.ndarray):
-            if type(value) is not Fraction:
+            if type(value) not in _RATIONAL:
                 return False
         elif value.dtype != object or not set(map(type, value.flat)) <= _RATIONAL:
             return False

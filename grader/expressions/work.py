@@ -24,14 +24,14 @@ _BITS_OF_ANY_FLOAT = 1000
 _MOVES = {"T", "index", "slice", "list", "len", "shape", "array", "not"}
 _MOVES |= {"hstack", "vstack", "column_stack", "denominator", *DRAWS}
 _BUILDS = {"eye", "diag", "zeros", "ones", "arange"}
-_SPECTRAL = {"eigenvalues", "eigenvectors", "singular_values", "low_rank"}
+_SPECTRAL = {"eigenvalues", "eigenvectors", "singular_values", "low_rank", "cond"}
 _WIDE_RESULTS = {"projector": 0, "null_space": -1}  # square, in this axis of the argument
 _ROOT = 150  # taking the squares out of a radicand
 
 
 def bits(value: Any) -> int:
     """The length of the whole numbers that stand over the value's common denominator."""
-    if type(value) is Fraction:
+    if isinstance(value, Fraction):
         return value.numerator.bit_length() + value.denominator.bit_length()
     if isinstance(value, Root):
         return bits(value.coefficient) + bits(value.rational) + value.radicand.bit_length()
@@ -71,6 +71,8 @@ class _Job(NamedTuple):
 
 def _job(op: str, args: Sequence[Any]) -> _Job:
     read = sum(map(_size, args))
+    if op == "norm" and len(args) > 1 and isinstance(args[1], Fraction) and np.ndim(args[0]) == 2:
+        return _job("singular_values", args[:1])
     first = values.shape(args[0]) if args else ()
     if op in ("@", "inner", "outer") and first and (second := values.shape(args[1])):
         inner = max(first[-1], 1) if op != "outer" else 1

@@ -58,6 +58,10 @@ class Builder:
         entries = [Fraction(self.rng.randint(-3, 3), bottom) for _ in range(np.prod(shape))]
         name = f"g{len(self.scope)}"
         self.scope[name] = np.array(entries, dtype=object).reshape(shape)
+        if bottom == 10:  # as an author types them
+            self.scope[name] = Expression.parse(exact.floats(self.scope[name]).tolist()).evaluate(
+                {}
+            )
         return name, sp.Matrix(rows, cols or 1, [sp.Rational(str(entry)) for entry in entries])
 
     def size(self):

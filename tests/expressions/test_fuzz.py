@@ -29,7 +29,7 @@ SCOPE = scope_of(
     LINE,
     S="[[2, 1], [1, 2]]",
     T="[[1, 2, 0], [2, 1, 1], [0, 1, 3]]",
-    x="[1, -1/2]",
+    x="[1, -0.5]",
     Q="orthonormal(A)",
     F="S * pi",
     E="null_space(A)",
