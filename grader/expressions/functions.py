@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from grader.expressions import arrays, matrices, spectra
+from grader.expressions import arrays, entries, matrices, spectra
 from grader.expressions.draws import DRAWS
 
 CONSTANTS = {"pi": math.pi, "inf": math.inf}
@@ -33,9 +33,10 @@ MATRICES: dict[str, Callable[..., Any]] = {
         spectra.eigenvectors,
         spectra.singular_values,
         spectra.low_rank,
+        spectra.cond,
     )
 }
-FUNCTIONS = DRAWS | arrays.BUILDING | arrays.NUMBERS | MATRICES
+FUNCTIONS = DRAWS | arrays.BUILDING | entries.NUMBERS | MATRICES
 
 # What NumPy and MATLAB call the same thing. Some are operators here.
 SYNONYMS = {
@@ -46,6 +47,10 @@ SYNONYMS = {
     "identity": "eye",
     "inverse": "inv",
     "matrix_rank": "rank",
+    "eigvals": "eigenvalues",
+    "acos": "arccos",
+    "asin": "arcsin",
+    "atan": "arctan",
     "eigvalsh": "eigenvalues",
     "svdvals": "singular_values",
     "concatenate": "hstack",

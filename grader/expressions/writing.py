@@ -202,9 +202,9 @@ class Writer:
             return Tex(bracketed(inside, r"\lvert", r"\rvert"))
         order = node.args[1] if len(node.args) > 1 else None
         text = bracketed(inside, r"\lVert", r"\rVert")
-        if self.axes(node.args[0]) == 2 or (order and order.is_number("fro")):
-            return Tex(f"{text}_F")
-        return Tex(text if order is None or order.is_number(None) else f"{text}_{{{self(order)}}}")
+        if order is None or order.is_number(None):
+            return Tex(f"{text}_F" if self.axes(node.args[0]) == 2 else text)
+        return Tex(f"{text}_F" if order.is_number("fro") else f"{text}_{{{self(order)}}}")
 
     def _entry(self, node: Node) -> Tex:
         """Counted from 1. The columns of A are a₁, a₂ and so on."""

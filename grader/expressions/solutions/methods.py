@@ -67,8 +67,12 @@ def _norm(board: Board, node: Node, label: str) -> Iterator[str]:
     is_squared = is_squared_norm(node)
     inside, order = (node.args[0] if is_squared else node).args
     entries, steps = values.entries(values.numeric(board.value(inside))), []
-    if not order.is_number(None) and not (order.is_number(2) or order.is_number("fro")):
-        yield board.shown("Take the absolute value of each entry:", node, label)
+    if board.axes(inside) == 2 and order.is_number(2):
+        yield from board.work(apply("singular_values", inside))
+        yield board.shown("This norm is the largest singular value:", node, label)
+        return
+    if not any(map(order.is_number, (None, 2, "fro"))):
+        yield board.shown("From the absolute values of the entries,", node, label)
         return
     if board.is_small(inside):
         squares = board.f.squares(entries)

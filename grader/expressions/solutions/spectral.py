@@ -43,8 +43,9 @@ def _characteristic(board: Board, matrix: exact.Array, roots: exact.Array) -> li
     def less(number: Fraction) -> str:
         return bracketed(f.linear([1], [r"\lambda"], -number)) if number else r"\lambda "
 
-    if size == 2 and matrix[0, 1]:
-        sides.insert(0, f"{less(matrix[0, 0])}{less(matrix[1, 1])} - {f.paren(matrix[0, 1])}^2")
+    if size == 2 and matrix[0, 1] and matrix[1, 0]:
+        across = rf"{f.paren(matrix[0, 1])} \cdot {f.paren(matrix[1, 0])}"
+        sides.insert(0, f"{less(matrix[0, 0])}{less(matrix[1, 1])} - {across}")
     if size == 3:
         cells = [[f.tex(-entry) for entry in row] for row in matrix]
         for place in range(size):
@@ -121,6 +122,12 @@ def _singular_values(board: Board, node: Node, label: str) -> Iterator[str]:
         yield f"The singular values of ${board.symbols(source)}$ are {sizes}."
 
 
+def _condition(board: Board, node: Node, label: str) -> Iterator[str]:
+    sizes = apply("singular_values", *node.args)
+    yield from board.work(sizes)
+    yield board.shown("Divide the largest singular value by the smallest:", node, label)
+
+
 def _low_rank(board: Board, node: Node, label: str) -> Iterator[str]:
     source, kept = node.args[0], int(board.value(node.args[1]))
     A = board.symbols.write(source)
@@ -163,5 +170,6 @@ METHODS: dict[str, Method] = {
     "eigenvectors": _eigenvectors,
     "singular_values": _singular_values,
     "low_rank": _low_rank,
+    "cond": _condition,
     "definiteness": _definiteness,
 }
