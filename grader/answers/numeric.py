@@ -1,7 +1,6 @@
 """The kinds of answer that are made of numbers."""
 
 import math
-import re
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ import numpy as np
 from grader.answers import plain, sets, words
 from grader.answers.arithmetic import Array
 from grader.answers.kind import Close, Kind, Layout
+from grader.answers.patterns import lazy_pattern
 from grader.answers.readings import Decimal, choose, two_readings
 from grader.answers.spelling import notation
 from grader.answers.typed import NoValue, Typed, Unreadable
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from grader.model.numerals import Numerals
 
 _BARE_ROWS = r"\[[^][]*+\](?>(?:[\s,;]*+\[[^][]*+\])+)"
-_SCALED_BARE_ROWS = re.compile(rf"[^][]++{_BARE_ROWS}|{_BARE_ROWS} *+[*/][^][]++")
+_SCALED_BARE_ROWS = lazy_pattern(rf"[^][]++{_BARE_ROWS}|{_BARE_ROWS} *+[*/][^][]++")
 
 
 def is_numeric(value: Any) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 
 from grader.answers.arithmetic import Array, Value, as_array
 from grader.answers.parser import Doubt, Parser
+from grader.answers.patterns import lazy_pattern
 from grader.answers.spelling import notation
 from grader.answers.tokens import tokenize
 from grader.answers.typed import MAX_CHARACTERS, NoValue, Unreadable
@@ -19,33 +20,33 @@ Decimal = Literal["point", "comma"] | None
 Commas = Literal["entries", "decimals", "thousands"]  # what a comma between two digits parts
 
 _ENTRY = r"-?\d{1,99}+(?:\.\d{1,99}+|/\d{1,99}+)?"
-_PLAIN = re.compile(rf"(?>(?:\[{{0,2}}+{_ENTRY}\]{{0,2}}+(?:, |\Z))+)", re.ASCII)
-_QUOTIENT = re.compile(r"(\d++)/(\d++)")
+_PLAIN = lazy_pattern(rf"(?>(?:\[{{0,2}}+{_ENTRY}\]{{0,2}}+(?:, |\Z))+)", re.ASCII)
+_QUOTIENT = lazy_pattern(r"(\d++)/(\d++)")
 _LONGEST_PLAIN = 100_000
-_TIGHT_COMMA = re.compile(r"\d,\d")
-_LOOSE_COMMA = re.compile(r"\d,\s++[-+\d√s]")
-_NO_PYTHON_PAIR = re.compile(r"\d,0\d|^[(\[]-?0,\d{3,}+[)\]]$")
-_DECIMAL_COMMA = re.compile(r"(?<![\d.])(\d++|[1-9]\d{0,2}(?>(?:\.\d{3})+)),(\d++)")
-_THOUSANDS = re.compile(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?>(?:,\d{3})+)(?!,?\d)")
+_TIGHT_COMMA = lazy_pattern(r"\d,\d")
+_LOOSE_COMMA = lazy_pattern(r"\d,\s++[-+\d√s]")
+_NO_PYTHON_PAIR = lazy_pattern(r"\d,0\d|^[(\[]-?0,\d{3,}+[)\]]$")
+_DECIMAL_COMMA = lazy_pattern(r"(?<![\d.])(\d++|[1-9]\d{0,2}(?>(?:\.\d{3})+)),(\d++)")
+_THOUSANDS = lazy_pattern(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?>(?:,\d{3})+)(?!,?\d)")
 # The whole answer, or a whole entry beside a comma.
-_MIXED_NUMBER = re.compile(
+_MIXED_NUMBER = lazy_pattern(
     r"(?:\A|(?<=, )|(?<=[(\[])(?=[-\d /]++,))(-?)(\d++) (\d++/\d++)(?=[],)]|\Z)"
 )
-_EXACT = re.compile(r"/|√|sqrt|frac|pi")
+_EXACT = lazy_pattern(r"/|√|sqrt|frac|pi")
 # `2/3 (≈ 0.667)`, `2/3 (0.667)` and `0.667 (2/3)` give one number twice, and are no products.
 _ROUNDED, _FRACTION = r"-?\d*+[.,]\d++", r"-?\d++/\d++"
-_ASIDE = re.compile(
+_ASIDE = lazy_pattern(
     rf"(?:(?=[^=]*\(=)|(?={_FRACTION} \({_ROUNDED}\)|{_ROUNDED} \({_FRACTION}\)))"
     r"([^=]*) \(=?([^=]*)\)"
 )
-_SPACED_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?>(?: \d{3})+)(?:[.,]\d++)?")
+_SPACED_THOUSANDS = lazy_pattern(r"-?[1-9]\d{0,2}(?>(?: \d{3})+)(?:[.,]\d++)?")
 _LONGEST_ASIDE, _MOST_SIDES = 200, 10
 # NumPy breaks a printed row that would pass 75 columns.
-_WRAPPED_ROW = re.compile(r"(?<=[^\n]{55}[\d. ])\n(?= )")
+_WRAPPED_ROW = lazy_pattern(r"(?<=[^\n]{55}[\d. ])\n(?= )")
 # A line that starts with a sign is one more term of a sum, or else the next row.
-_LEADING_SIGN = re.compile(r"\n *+([-+])")
-_NEGATIVE_ROW = re.compile(r"\n *+(?:[^-+ ]|-\S)")
-_SEMICOLON_AFTER_DECIMALS = re.compile(r",(?!000)\d++ *+(?:;|[])])")
+_LEADING_SIGN = lazy_pattern(r"\n *+([-+])")
+_NEGATIVE_ROW = lazy_pattern(r"\n *+(?:[^-+ ]|-\S)")
+_SEMICOLON_AFTER_DECIMALS = lazy_pattern(r",(?!000)\d++ *+(?:;|[])])")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from grader.answers.patterns import lazy_pattern
 from grader.answers.printouts import without_printout
 from grader.answers.typed import MAX_CHARACTERS, MAX_DEPTH, NoValue, Unreadable
 
@@ -62,19 +63,21 @@ _TEX = (
     (r"\\(?=[{}]|frac|sqrt(?!\[)|pi|infty)", ""),
 )
 
-_COMMENT = re.compile(r"#[^\n]*+")
-_STRING = re.compile(r"""[rR]?("{3}|'{3}|"|'|`{3}|`)((?>(?:(?!\1).)*))\1""", re.DOTALL)
-_INNER_STRING = re.compile(r""""([^"\n]*+)"|(?<![\w)\]}>'])'([^'\n]*+)'""")
+_COMMENT = lazy_pattern(r"#[^\n]*+")
+_STRING = lazy_pattern(r"""[rR]?("{3}|'{3}|"|'|`{3}|`)((?>(?:(?!\1).)*))\1""", re.DOTALL)
+_INNER_STRING = lazy_pattern(r""""([^"\n]*+)"|(?<![\w)\]}>'])'([^'\n]*+)'""")
 _NUMBER_FIRST = r"\(?(?:\w++\.)?(?i:sqrt|frac|pi ?[*/])"  # `sqrt(2) = 1.41` has no label
 _SYMBOLS = r"\(?(?:[^\W\d]|[\\‖|])(?>(?:\([\w ,./-]{0,20}\)|[^=,;\[\n]){0,30})"
-_LABELS = re.compile(
+_LABELS = lazy_pattern(
     rf"(?>(?:(?!{_NUMBER_FIRST})(?:{_SYMBOLS}|[(\[][a-z][\w, ]{{0,30}}[)\]])?\s*+=(?!=)\s*+)*)"
 )
-_NAMED_ENTRY = re.compile(r"\b([A-Za-z])(?:_?\{?(\d)\}?)? ?= ?")
-_NO_ONE_VALUE = re.compile(r"[≤≥≠±]|[<>!]=|\A(?:[^\W\d] ?)?>|\A[^\W\d] ?<[^>]*+\Z|\+/-|\A\+-|\+- ")
-_TEX_MIXED_NUMBER = re.compile(r"(?<![\w.^])(\d++)( ?)frac\{(\d++)\}\{(\d++)\}")
-_SPACED_EXPONENT = re.compile(r"(?<=[\d.]) ?[eE] ?(?:([-+]) ?)?(\d)")
-_BULLET = re.compile(r"[ \t]*+-(?:[ \t]++|$)")
+_NAMED_ENTRY = lazy_pattern(r"\b([A-Za-z])(?:_?\{?(\d)\}?)? ?= ?")
+_NO_ONE_VALUE = lazy_pattern(
+    r"[≤≥≠±]|[<>!]=|\A(?:[^\W\d] ?)?>|\A[^\W\d] ?<[^>]*+\Z|\+/-|\A\+-|\+- "
+)
+_TEX_MIXED_NUMBER = lazy_pattern(r"(?<![\w.^])(\d++)( ?)frac\{(\d++)\}\{(\d++)\}")
+_SPACED_EXPONENT = lazy_pattern(r"(?<=[\d.]) ?[eE] ?(?:([-+]) ?)?(\d)")
+_BULLET = lazy_pattern(r"[ \t]*+-(?:[ \t]++|$)")
 
 
 def plain_punctuation(text: str) -> str:

@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
+from grader.answers.patterns import lazy_pattern
 from grader.answers.typed import MAX_DEPTH, NoValue, Unreadable, quoted
 
 NUMBER, NAME, END = "number", "name", "end"
@@ -16,7 +17,7 @@ IMAGINARY = "This answer has an imaginary part, but every answer here is real."
 
 # Atomic groups stand in for `(?:...)*+` throughout, as Python before 3.11.5 gets that wrong.
 _DIGITS = r"\d++(?>(?:_\d++)*)"
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     rf"""([^\S\n]*+)(?:
         ((?:{_DIGITS}(?:\.(?!T)(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+]?\d++)?)([ij]\b)?
       | (?:(?:{"|".join(MODULES)})\.)?((?:float|int)\d\d|[A-Za-z_]++)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from grader.answers.patterns import lazy_pattern
 from grader.answers.spelling import unwrap
 
 T = TypeVar("T")
@@ -17,16 +18,16 @@ _EMPTY = frozenset({"empty", "emptyset", "theemptyset", "set()", "noneofthem", "
 _TRUTHS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "✓", "✔"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0", "0.0", "✗", "✘"), False
 )
-_IGNORED = re.compile(r"[\s_-]++|(?<=[a-z])\.(?= ?[a-z])")
-_PLACEHOLDER = re.compile(
+_IGNORED = lazy_pattern(r"[\s_-]++|(?<=[a-z])\.(?= ?[a-z])")
+_PLACEHOLDER = lazy_pattern(
     r"""(?:[\s"'\[(]*+(?:\.{3}|…|\?|_{2})(?>(?:[][\s"'(),;.…?_]|#.*+)*)|""|''|(?>(?:\s|#.*+)*))"""
 )
 _AROUND = " \t\n\"'`()[]{}.,;!*"
 _LONGEST_WORD = 200
-_REASONED = re.compile(
+_REASONED = lazy_pattern(
     r"(?i)(\(?[a-z][a-z _-]*?)(?:[,.;:)] | \(|(?<=\w\w) -+ | (?=because |since ))(.*[a-z]{2}.*)"
 )
-_HEDGE = re.compile(
+_HEDGE = lazy_pattern(
     r"(?i)\?|\b(?:or|but|if|unless|maybe|perhaps|sure|wait|actually)\b|\A(?:and|also)\b"
 )
 

@@ -1,11 +1,11 @@
 """Reads a student's file into typed answers and a program, without running any of it."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
 from types import MappingProxyType
 
+from grader.answers.patterns import lazy_pattern
 from grader.submission.model import MAX_BYTES, Submission, check_size
 from grader.support.errors import UserError
 from grader.support.files import MEGABYTE, decode
@@ -24,10 +24,10 @@ _OTHER_FORMATS = {
     b"<!DOCTYPE html": "a web page",
     b"<!doctype html": "a web page",
 }
-_ADDED_SUFFIX = re.compile(r"(?i)(\.py|\.ipynb)\.(?:txt|json)$")
+_ADDED_SUFFIX = lazy_pattern(r"(?i)(\.py|\.ipynb)\.(?:txt|json)$")
 # A starter notebook carries its data files, which the judge supplies itself.
-_CARRIED_DATA = re.compile(r'(?m)^(orthograde_(?:files|problems) = (?:b64decode\()?")[\w+/=]*+')
-_NOTEBOOK = re.compile(r'\s*+\{\s*+"(?:cells|nbformat|nbformat_minor|metadata)"\s*+:')
+_CARRIED_DATA = lazy_pattern(r'(?m)^(orthograde_(?:files|problems) = (?:b64decode\()?")[\w+/=]*+')
+_NOTEBOOK = lazy_pattern(r'\s*+\{\s*+"(?:cells|nbformat|nbformat_minor|metadata)"\s*+:')
 
 
 def read_submission(

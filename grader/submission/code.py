@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from grader.answers import Typed
+from grader.answers.patterns import lazy_pattern
 from grader.answers.words import is_placeholder
 from grader.sandbox.protocol import Program, Statement
 from grader.submission import idle
@@ -21,7 +22,7 @@ from grader.submission.splitting import Piece
 from grader.submission.statements import statements
 from grader.submission.writings import Writings
 
-_NO_NAMES = re.compile(r"[\W\d]*+")
+_NO_NAMES = lazy_pattern(r"[\W\d]*+")
 
 
 @dataclass(frozen=True, slots=True)

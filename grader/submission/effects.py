@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from grader.answers.patterns import lazy_pattern
 from grader.submission.lines import NAME
 from grader.submission.magics import RUNS_ITS_CODE
 from grader.submission.splitting import parse
@@ -30,8 +31,8 @@ _EXITS = frozenset({"exit", "quit", "_exit", "SystemExit"})
 _REACHES_ANY_NAME = frozenset({"exec", "globals", "vars", "locals", "setattr", "__main__"})
 _MAX_ALIAS_DEPTH = 12  # keeps the work on deeply nested calls linear
 
-_BROKEN_DEFINITION = re.compile(rf"^(?:async +)?(?:def|class)\s++({NAME})", re.MULTILINE)
-_BROKEN_ASSIGNMENT = re.compile(
+_BROKEN_DEFINITION = lazy_pattern(rf"^(?:async +)?(?:def|class)\s++({NAME})", re.MULTILINE)
+_BROKEN_ASSIGNMENT = lazy_pattern(
     rf"^[^\S\n]*+({NAME}(?>(?: *+, *+{NAME})*)) *+(?:\[[^]\n]*+\] *+|:[^=\n]*+)?[-+*/@]?=(?!=)",
     re.MULTILINE,
 )

@@ -4,16 +4,17 @@ import ast
 import re
 from graphlib import CycleError, TopologicalSorter
 
+from grader.answers.patterns import lazy_pattern
 from grader.submission.effects import effects_of
 from grader.submission.magics import without_cell_magic
 from grader.submission.splitting import Piece, parse
 from grader.submission.statements import block, statements
 
 _COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
-_COLAB_CELL = re.compile(rf"(?m)(?<=^{re.escape(_COLAB)})# %%.*+(?>(?:\n#.*+)*)")
-_COLAB_LINE = re.compile(r"(?m)^# (?= *+%(?:time|pylab|run) | *+%pylab$)")
-_MARIMO = re.compile(r"(?m)^app = marimo\.App\(")
-_MARIMO_ITSELF = re.compile(r"import marimo\b|mo\.|app\b|__generated_with|if __name__")
+_COLAB_CELL = lazy_pattern(rf"(?m)(?<=^{re.escape(_COLAB)})# %%.*+(?>(?:\n#.*+)*)")
+_COLAB_LINE = lazy_pattern(r"(?m)^# (?= *+%(?:time|pylab|run) | *+%pylab$)")
+_MARIMO = lazy_pattern(r"(?m)^app = marimo\.App\(")
+_MARIMO_ITSELF = lazy_pattern(r"import marimo\b|mo\.|app\b|__generated_with|if __name__")
 
 
 def script_statements(source: str, notes: list[str]) -> list[Piece]:

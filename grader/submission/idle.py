@@ -1,19 +1,19 @@
 """Code that stands where nothing is run: in a Markdown or raw cell, or in comments."""
 
 import ast
-import re
 from collections.abc import Iterator, Sequence, Set
 
+from grader.answers.patterns import lazy_pattern
 from grader.submission.literals import assignment
 from grader.submission.model import MAX_TEXT, place
 from grader.submission.notebook import Cell
 from grader.submission.splitting import Piece
 from grader.submission.statements import statements
 
-_FENCED = re.compile(r"(?ms)^``` ?(?:i?python3?|py)?[ \t]*+\n(.*?)(?:^```|\Z)")
-_NOT_RUN = re.compile(r"\s*+%%(?:writefile|file|timeit|python)\b.*+")
-_SETTING = re.compile(r"(?m)^[#> \t]*+(?:def (\w++)\(|(\w++) *+=(?! *+\.{3}))")
-_COMMENTED_OUT = re.compile(r"(?m)^#[# ]*+def .*+")
+_FENCED = lazy_pattern(r"(?ms)^``` ?(?:i?python3?|py)?[ \t]*+\n(.*?)(?:^```|\Z)")
+_NOT_RUN = lazy_pattern(r"\s*+%%(?:writefile|file|timeit|python)\b.*+")
+_SETTING = lazy_pattern(r"(?m)^[#> \t]*+(?:def (\w++)\(|(\w++) *+=(?! *+\.{3}))")
+_COMMENTED_OUT = lazy_pattern(r"(?m)^#[# ]*+def .*+")
 
 
 def text_of(cells: Sequence[Cell]) -> str:

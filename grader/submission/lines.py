@@ -2,28 +2,30 @@
 
 import re
 
+from grader.answers.patterns import lazy_pattern
+
 NAME = r"[^\W\d]\w*+"
-ASSIGNMENT = re.compile(rf"({NAME})[^\S\n]*+(?::=|=(?!=))")
-NUMBERED_ENTRY = re.compile(r"[A-Za-z]_?\d ?=(?!=)")  # as in `x1 = 5, x2 = 7`
-LABELLED_ENTRY = re.compile(r"[A-Za-z]_?\d? ?=(?!=)[^=]*+=")  # `u = (1, 0), v = (0, 1)`
-NAMED_VECTOR = re.compile(r"[-+\d./*c]*+[uvw](?: ?[-+] ?\d*+[uvw])? ?= ?[(\[]")
-RESTART = re.compile(
+ASSIGNMENT = lazy_pattern(rf"({NAME})[^\S\n]*+(?::=|=(?!=))")
+NUMBERED_ENTRY = lazy_pattern(r"[A-Za-z]_?\d ?=(?!=)")  # as in `x1 = 5, x2 = 7`
+LABELLED_ENTRY = lazy_pattern(r"[A-Za-z]_?\d? ?=(?!=)[^=]*+=")  # `u = (1, 0), v = (0, 1)`
+NAMED_VECTOR = lazy_pattern(r"[-+\d./*c]*+[uvw](?: ?[-+] ?\d*+[uvw])? ?= ?[(\[]")
+RESTART = lazy_pattern(
     rf"{NAME}[^\S\n]*+=(?!=)|(?:async +)?def |class |import |from [\w.]+ import "
     r"|(?:if|for|while|with) .*:\s*+$|if .*__main__"
 )
 # A row of numbers, in any notation.
-NUMERIC_LINE = re.compile(
+NUMERIC_LINE = lazy_pattern(
     r"(?=[^#]*?[\d¼-¾⅐-⅞⎢⎜]|\s*+\[ ++\])"
     r"(?>(?:[^\w#=:@\"'!%]|\d(?:[eE](?=[-+\d]))?|[¼-¾⅐-⅞²³πᵀ]|sqrt|frac|pi"
     r"|(?<=[.^])T|(?<=[])])')+)(?:#.*)?"
 )
 
-_COMPOUND = re.compile(r"@(?! )|(?:async|def|class|if|elif|else|for|while|try|with)\b")
-_NEXT_CLAUSE = re.compile(r"(?:elif|else|except|finally)\b")
-_MAGIC = re.compile(r"\s*+(?:[\w.,()\[\] ]++= *+)?(?:!(?!=)|%(?!time\b))")
+_COMPOUND = lazy_pattern(r"@(?! )|(?:async|def|class|if|elif|else|for|while|try|with)\b")
+_NEXT_CLAUSE = lazy_pattern(r"(?:elif|else|except|finally)\b")
+_MAGIC = lazy_pattern(r"\s*+(?:[\w.,()\[\] ]++= *+)?(?:!(?!=)|%(?!time\b))")
 # In `A'b`, the mark is a transpose and opens no string.
 _QUOTE = r"(?:(?<![\w)\]])|(?<=\b[rf]))'"
-_LEXEME = re.compile(
+_LEXEME = lazy_pattern(
     rf"""#.*|"{{3}}|\'{{3}}|"(?>(?:[^"\\]|\\.)*)"|{_QUOTE}(?>(?:[^'\\]|\\.)*)'|[][(){{}}]|\\.?"""
 )
 _MAX_OPEN = 30

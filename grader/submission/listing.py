@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from grader.answers import Typed, Unreadable, words
+from grader.answers.patterns import lazy_pattern
 from grader.answers.readings import readings
 from grader.answers.spelling import flow_list, is_block_list
 from grader.answers.typed import quoted
@@ -26,16 +27,16 @@ from grader.submission.model import Kinds, Submission
 from grader.submission.passages import without_prose
 from grader.submission.strings import unquoted
 
-_LETTER = re.compile(r" *+[a-z],?")
-_LABEL = re.compile(KEY)
-_ANSWER_NAME = re.compile(r"\w+_[^\W\d]")
-_TABLE_ROW = re.compile(r"\s*+([^\W\d_][^\W_]*+_\w++)\t++")
-_BRACKET_OR_ENTRY = re.compile(rf"[][(){{}}]|[,;]\s*+{KEY}")
-_JSON_OBJECT = re.compile(rf"\s*+\{{(\s*+{KEY}.*)\}}\s*+", re.DOTALL)
-_DECORATION = re.compile(r"\s*+(?:[-=_*~.`]{3,}+\w*+|\(?\d++\)|\d++\.|\d++([-./])\d++\1\d++)\s*+")
-_ROW_START = re.compile(r"\s*+(?:[-−+\[(\\$]|\d)")
-_CALL = re.compile(r"[\w.]++[({]")
-_BLOCK_SCALAR = re.compile(r"[|>][-+]?\s*+")
+_LETTER = lazy_pattern(r" *+[a-z],?")
+_LABEL = lazy_pattern(KEY)
+_ANSWER_NAME = lazy_pattern(r"\w+_[^\W\d]")
+_TABLE_ROW = lazy_pattern(r"\s*+([^\W\d_][^\W_]*+_\w++)\t++")
+_BRACKET_OR_ENTRY = lazy_pattern(rf"[][(){{}}]|[,;]\s*+{KEY}")
+_JSON_OBJECT = lazy_pattern(rf"\s*+\{{(\s*+{KEY}.*)\}}\s*+", re.DOTALL)
+_DECORATION = lazy_pattern(r"\s*+(?:[-=_*~.`]{3,}+\w*+|\(?\d++\)|\d++\.|\d++([-./])\d++\1\d++)\s*+")
+_ROW_START = lazy_pattern(r"\s*+(?:[-−+\[(\\$]|\d)")
+_CALL = lazy_pattern(r"[\w.]++[({]")
+_BLOCK_SCALAR = lazy_pattern(r"[|>][-+]?\s*+")
 
 
 @dataclass

@@ -10,6 +10,7 @@ from typing import Any
 
 from grader.answers import sets, words
 from grader.answers.parser import WORDS
+from grader.answers.patterns import lazy_pattern
 from grader.answers.readings import Parse, readings
 from grader.answers.spelling import plain_characters
 from grader.answers.tokens import MODULES
@@ -18,25 +19,25 @@ from grader.submission.lines import LABELLED_ENTRY, NAME, NUMBERED_ENTRY
 from grader.submission.splitting import Piece
 from grader.submission.strings import STRING, as_meant, has_bare_tex, unquoted
 
-_TARGET = re.compile(rf"({NAME})[^\S\n]*+(?::=|(?::[\w .\[\]|]++)?=(?!=))[^\S\n]*+")
-_LABEL = re.compile(rf"({NAME}) *+: *+(?!(?:float|int|bool|str|list|tuple|np\.ndarray)(?:\[|\Z))")
+_TARGET = lazy_pattern(rf"({NAME})[^\S\n]*+(?::=|(?::[\w .\[\]|]++)?=(?!=))[^\S\n]*+")
+_LABEL = lazy_pattern(rf"({NAME}) *+: *+(?!(?:float|int|bool|str|list|tuple|np\.ndarray)(?:\[|\Z))")
 _UNSIGNED = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
-_ORDINARY = re.compile(rf"(?>(?:[\[(\s]*+-?{_UNSIGNED}(?: ?/ ?{_UNSIGNED})?[])\s]*+(?:,|\Z))+)")
+_ORDINARY = lazy_pattern(rf"(?>(?:[\[(\s]*+-?{_UNSIGNED}(?: ?/ ?{_UNSIGNED})?[])\s]*+(?:,|\Z))+)")
 # As a starter writes its givens, which are most of a file.
-PLAIN_ARRAY = re.compile(
+PLAIN_ARRAY = lazy_pattern(
     r"np\.array\(\[(?!.*(?://|\]\s*+[-/\[]))[][\d\s,./-]*+dtype=float\)", re.DOTALL
 )
-_DECIMAL_COMMA = re.compile(r"-?0,(?!1\Z)\d*[1-9]")  # nobody means the pair (0, 667)
+_DECIMAL_COMMA = lazy_pattern(r"-?0,(?!1\Z)\d*[1-9]")  # nobody means the pair (0, 667)
 _PYTHON_WORDS = frozenset({*vars(builtins), *keyword.kwlist})
-_R_CALL = re.compile(r"(?<![\w.])(?:c|[rc]bind|list(?=\(c\())(?=\()")
-_NOT_CODE = re.compile(r"""#.*+|"[^"\n]*+"|(?<![\w)\]])'[^'\n]*+'""")
-_WORD = re.compile(
+_R_CALL = lazy_pattern(r"(?<![\w.])(?:c|[rc]bind|list(?=\(c\())(?=\()")
+_NOT_CODE = lazy_pattern(r"""#.*+|"[^"\n]*+"|(?<![\w)\]])'[^'\n]*+'""")
+_WORD = lazy_pattern(
     rf"{_UNSIGNED}(?:[ij]\b)?|[.^] ?T\b|\^\{{T\}}|\.transpose\(\)|\\[a-z]++(?:\{{[a-zA-Z]++\}})?"
     rf"|({NAME}(?>(?:\.{NAME})*))"
 )
-_CODE = re.compile(r"[A-Za-z][(\[]|@")
-_MAKES_TEXT = re.compile(r""""|(?:\Af?|[\s(+,])'|\Astr\(""")
-_PHRASE = re.compile(r"(?>(?:[^\W\d]\w*+(?![(\[])(?>(?:[-'/][^\W\d]\w*+)*)|[][(){}, ]|\.\Z)+)")
+_CODE = lazy_pattern(r"[A-Za-z][(\[]|@")
+_MAKES_TEXT = lazy_pattern(r""""|(?:\Af?|[\s(+,])'|\Astr\(""")
+_PHRASE = lazy_pattern(r"(?>(?:[^\W\d]\w*+(?![(\[])(?>(?:[-'/][^\W\d]\w*+)*)|[][(){}, ]|\.\Z)+)")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """IPython's `%magic` and `!shell` lines as Python, with every line where it was."""
 
-import re
-
+from grader.answers.patterns import lazy_pattern
 from grader.answers.typed import quoted
 from grader.submission.lines import logical_end
 from grader.submission.model import place
@@ -9,15 +8,15 @@ from grader.submission.model import place
 RUNS_ITS_CODE = ("time", "capture", "prun")
 WRITES_A_FILE = ("writefile", "file")
 
-_CELL_MAGIC = re.compile(r"((?>(?:[ \t]*+(?:#.*+)?\n)*))[ \t]*+%%(\w++)(.*+)")
+_CELL_MAGIC = lazy_pattern(r"((?>(?:[ \t]*+(?:#.*+)?\n)*))[ \t]*+%%(\w++)(.*+)")
 _TARGET = r"([ \t]*+)((?:[\w.,()\[\] ]++= *+)?)"
-_TIMED = re.compile(rf"{_TARGET}%time[ \t]++")
-_CALL = re.compile(rf"{_TARGET}(?:%([A-Za-z]\w*+)|!(?!=)) *+(.*+)")
-_IDLE = re.compile(
+_TIMED = lazy_pattern(rf"{_TARGET}%time[ \t]++")
+_CALL = lazy_pattern(rf"{_TARGET}(?:%([A-Za-z]\w*+)|!(?!=)) *+(.*+)")
+_IDLE = lazy_pattern(
     r"([ \t]*+)(%{1,2}[A-Za-z]|![^=]|\?{1,2}\w|[\w.*]++\?{1,2}$|(?:pip3?|conda) install )"
 )
 _SETS_NAMES = ("pylab", "run", "prun")
-_PROMPT = re.compile(r"(?m)^(?:>>>|\.\.\.|In \[\d++\]:| *+\.{3,}:)(?: |$)")
+_PROMPT = lazy_pattern(r"(?m)^(?:>>>|\.\.\.|In \[\d++\]:| *+\.{3,}:)(?: |$)")
 
 
 def without_cell_magic(source: str, cell: int | None, notes: list[str]) -> str:

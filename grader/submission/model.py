@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from grader.answers import Kind, Typed, Writing
+from grader.answers.patterns import lazy_pattern
 from grader.model.stamp import Stamp, stamps_in
 from grader.sandbox.protocol import Outcome, Program
 from grader.submission.writings import Writings
@@ -18,7 +19,7 @@ MAX_LINES = 20_000  # a semicolon counts as a line break
 MAX_NOTES = 20
 
 # A name such as `ls_x`, unless the starter's `= ...` is all that is left of its line.
-_MENTION = re.compile(r"\b[^\W_]++_\w++(?! *+[=:] *+(?:\.{3})? *+$)")
+_MENTION = lazy_pattern(r"\b[^\W_]++_\w++(?! *+[=:] *+(?:\.{3})? *+$)")
 
 Kinds = Mapping[str, Kind]  # by the name of each answer, in lower case
 

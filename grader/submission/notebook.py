@@ -2,19 +2,20 @@
 
 import binascii
 import json
-import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.answers.patterns import lazy_pattern
 from grader.answers.pictures import media_type
 from grader.support.errors import UserError
 
 _NBFORMAT = 4
 _MAX_CONTAINERS = 2_000_000  # each costs about 30 times the bytes that it takes in the file
 _PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
-_PASTED = re.compile(
-    r"!\[[^][\n]*+\]\((?:attachment:[^)\n]*+|data:image/[\w+]++;base64,([^)]*+))\)"
+_PASTED = lazy_pattern(
+    r"""(?:!\[[^][\n]*+\]\(|<img src=["'])"""
+    r"""(?:attachment:[^)"'\n!<]*+|data:image/[\w+]++;base64,([\w+/=\s]*+))(?:\)|["'][^<>]*+>)"""
 )
 
 

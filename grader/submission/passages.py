@@ -1,18 +1,18 @@
 """Takes the answers to written parts out of a typed file, before its other lines are read."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from inspect import cleandoc
 
+from grader.answers.patterns import lazy_pattern
 from grader.answers.words import is_placeholder
 from grader.submission.heads import HEAD, with_plain_names, without_markup
 from grader.submission.lines import indent
 from grader.submission.model import Kinds
 from grader.submission.strings import unquoted
 
-_SENTENCE = re.compile(r"\b(?:is|are|has|gives|so|since|because|would|which) [a-z]")
-_OPENING = re.compile(r"\A\s*+(?:\.{3}|[|>][-+]?(?= *+\n))")  # the starter's, or YAML's
+_SENTENCE = lazy_pattern(r"\b(?:is|are|has|gives|so|since|because|would|which) [a-z]")
+_OPENING = lazy_pattern(r"\A\s*+(?:\.{3}|[|>][-+]?(?= *+\n))")  # the starter's, or YAML's
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from inspect import cleandoc
 
+from grader.answers.patterns import lazy_pattern
 from grader.answers.words import is_placeholder
 from grader.submission.lines import NAME, RESTART, logical_end
 from grader.submission.model import Kinds
@@ -14,17 +15,17 @@ from grader.submission.strings import STRING, as_meant
 from grader.submission.writings import Position, Writings
 
 _MOST_ANSWERS_IN_A_CELL = 200  # any more are left to Python
-_HEAD = re.compile(rf"(?m)^([ \t]*+)({NAME})[ \t]*+(?:: *+str *+)?[=:](?!=)[ \t]*+")
+_HEAD = lazy_pattern(rf"(?m)^([ \t]*+)({NAME})[ \t]*+(?:: *+str *+)?[=:](?!=)[ \t]*+")
 _GAP = r"(?:\s|\\\n)*+"
-_BEFORE_STRINGS = re.compile(rf"(?:\.{{3}})?{_GAP}(\(?){_GAP}")
-_LINE_END = re.compile(r"[ \t;]*+(?:\.{3} *+)?(?:#.*+)?(?=\n|\Z)")
-_COMMENTS = re.compile(r"(?:\.{3})?[ \t]*+((?:#.*+)?(?>(?:\n[ \t]*+#.*+)*))(?=\n|\Z)")
-_TITLE = re.compile(
+_BEFORE_STRINGS = lazy_pattern(rf"(?:\.{{3}})?{_GAP}(\(?){_GAP}")
+_LINE_END = lazy_pattern(r"[ \t;]*+(?:\.{3} *+)?(?:#.*+)?(?=\n|\Z)")
+_COMMENTS = lazy_pattern(r"(?:\.{3})?[ \t]*+((?:#.*+)?(?>(?:\n[ \t]*+#.*+)*))(?=\n|\Z)")
+_TITLE = lazy_pattern(
     r"(?i)[\s#>*_`]*+(?:answer(?: to| for)?:? )?[*`]*+([^\W_](?:\\?_(?=[^\W_])|[^\W_])*+)"
     r"(?:[*_`]*+ *+[:=][*_`]*+|[*_`]*+ *+(?=\n|\Z))"
 )
-_NEW_SECTION = re.compile(r"\s*+##? ")
-_PLOTS = re.compile(
+_NEW_SECTION = lazy_pattern(r"\s*+##? ")
+_PLOTS = lazy_pattern(
     r"(?m)^[^#\n]*?\b(?:plot\w*+|scatter|imshow|matshow|hist|bar|semilog[xy]|loglog|contourf?"
     r"|quiver|arrow|stem|show|savefig|subplots|figure)\("
 )

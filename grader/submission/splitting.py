@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from grader.answers.patterns import lazy_pattern
 from grader.answers.spelling import plain_punctuation
 from grader.submission.lines import (
     ASSIGNMENT,
@@ -22,7 +23,7 @@ from grader.submission.lines import (
 )
 from grader.submission.magics import without_line_magics
 
-_NEXT_ASSIGNMENT = re.compile(rf"; *+(?!{NUMBERED_ENTRY.pattern})(?={NAME} *+=(?!=))")
+_NEXT_ASSIGNMENT = lazy_pattern(rf"; *+(?!{NUMBERED_ENTRY.pattern})(?={NAME} *+=(?!=))")
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import replace
 from itertools import takewhile
 
+from grader.answers.patterns import lazy_pattern
 from grader.answers.words import without_placeholder
 from grader.submission.effects import code_in, effects_of
 from grader.submission.lines import ASSIGNMENT, indent
@@ -14,10 +15,10 @@ from grader.submission.literals import assignment
 from grader.submission.magics import without_cell_magic
 from grader.submission.splitting import Piece, dedented, is_typed, parse, split
 
-_MAIN_GUARD = re.compile(
+_MAIN_GUARD = lazy_pattern(
     r"""if[ (]++(?:__name__ *+== *+["']__main__["']|["']__main__["'] *+== *+__name__)[ )]*+:"""
 )
-_NEXT_TERM = re.compile(r"\+|[-*/@] ")  # a bare `-x` may be a value for a notebook to show
+_NEXT_TERM = lazy_pattern(r"\+|[-*/@] ")  # a bare `-x` may be a value for a notebook to show
 _MOST_NAMES_IMPORTED_APART = 30
 _MOST_NESTING = 5
 

@@ -4,13 +4,15 @@ import ast
 import re
 import warnings
 
-STRING = re.compile(
+from grader.answers.patterns import lazy_pattern
+
+STRING = lazy_pattern(
     r"""([rR]?)(?:("{3}|'{3})((?>(?:(?!\2)(?:\\[\s\S]|[^\\]))*))\2"""
     r"""|(?!"{3}|'{3})(["'])((?>(?:(?!\4)(?:\\.|[^\\\n]))*))\4)"""
 )
 _NEW_LINE = r"n(?!abla|eq?\b|eg\b|u\b|ot|i\b|orm|mid|[lg]eq|ull|ewline|onumber)"
 _TAB = r"t(?!op|ext|imes|frac|he|au|o\b|ilde|r\b|an|riangle|ag|t\b)"
-_ESCAPE = re.compile(
+_ESCAPE = lazy_pattern(
     rf"""\\(?:[\\"'\n]|{_NEW_LINE}|{_TAB}|r(?![a-z])|x[\da-f]{{2}}|u[\da-f]{{4}}|U0)"""
 )
 

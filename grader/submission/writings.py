@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from grader.answers import Writing
 from grader.answers.pictures import MAX_PICTURE_BYTES
+from grader.answers.typed import MAX_CHARACTERS
 from grader.sandbox.protocol import Plot
 from grader.support.files import MEGABYTE
 
@@ -48,6 +49,8 @@ class Writings:
 
 
 def _within_limits(text: str, pictures: list[bytes]) -> Writing | None:
+    if len(text) > MAX_CHARACTERS:
+        text = f"{text[:MAX_CHARACTERS]}\n\n(The rest is only in the student's file.)"
     kept = [picture for picture in pictures if len(picture) <= MAX_PICTURE_BYTES][:MAX_PICTURES]
     if len(kept) < len(pictures):
         limit = f"{MAX_PICTURES} pictures of {MAX_PICTURE_BYTES // MEGABYTE} MB each"

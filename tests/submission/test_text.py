@@ -186,3 +186,10 @@ def test_a_picture_past_the_limit_is_named_and_not_kept(monkeypatch):
     submission = read("a.ipynb", [cell("code", "p_plot = ...", outputs=shown("too large"))])
     writing = submission.writing("p_plot", None)
     assert (writing.pictures, "past the limit" in writing.text) == ((), True)
+
+
+@pytest.mark.parametrize("markup", ["![plot.png]({})", '<img src="{}" width="300">'])
+def test_a_picture_pasted_as_data_is_taken_out_of_its_text(markup):
+    address = "data:image/png;base64," + base64.b64encode(png("pasted")).decode()
+    submission = read("a.ipynb", [cell("markdown", f"p_plot: Here. {markup.format(address)}")])
+    assert submission.writing("p_plot", None) == Writing("Here.", (png("pasted"),))

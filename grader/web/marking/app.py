@@ -7,25 +7,19 @@ import re
 import secrets
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated
 
-from flask import Blueprint, Flask, Response, g, request, url_for
-from msgspec import Meta, Struct
+from flask import Flask, g, request
 
 from grader.support.files import MEGABYTE, read_text, write_atomic
+from grader.web import joining
 from grader.web.address import Address
 from grader.web.marking.dealer import Dealer
 from grader.web.marking.pages import blueprint
-from grader.web.pages import page
 from grader.web.refusal import Refusal
-from grader.web.site import Site, body, reply
+from grader.web.site import Site
 
 LINKS = "marking-links.csv"
 _ROLE = "marker"
-
-
-class _Link(Struct):
-    token: Annotated[str, Meta(max_length=200)]
 
 
 def earlier_tokens(path: Path) -> dict[str, str]:
@@ -54,19 +48,12 @@ def marking_app(dealer: Dealer, tokens: Mapping[str, str], address: Address) -> 
     site = Site(_digest("site", dealer.source.release.secret)[:12], address)
     # Looked up by a digest, so that the time which that takes tells nothing of a secret.
     markers = {_digest("key", _digest("cookie", token)): who for who, token in tokens.items()}
-    joining = Blueprint("joining", __name__)
     marking = blueprint(dealer, lambda: str(g.marker))
 
-    @joining.get("/join")
-    def form() -> Response:
-        return page("join")
-
-    @joining.post("/join")
-    def join() -> Response:
-        cookie = _digest("cookie", body(_Link).token.lower())
-        if _digest("key", cookie) not in markers:
-            raise Refusal(401, "link", "This link is not valid. Check that it is complete.")
-        return site.set_cookie(reply(next=url_for("marking.overview")), _ROLE, cookie)
+    def admission(token: str) -> joining.Admission | None:
+        cookie = _digest("cookie", token)
+        is_known = _digest("key", cookie) in markers
+        return joining.Admission(_ROLE, cookie, "marking.overview") if is_known else None
 
     @marking.before_request
     def admit() -> None:
@@ -76,7 +63,7 @@ def marking_app(dealer: Dealer, tokens: Mapping[str, str], address: Address) -> 
         if request.endpoint != "marking.drawn":  # a long PDF is no flood of requests
             site.admit(cookie)
 
-    site.app.register_blueprint(joining)
+    site.app.register_blueprint(joining.routes(site, admission))
     site.app.register_blueprint(marking)
     return site.app
 
