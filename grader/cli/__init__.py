@@ -11,7 +11,18 @@ import click
 
 from grader.support.errors import UserError, nearest, plugin_fault
 
-COMMANDS = ("init", "list", "check", "generate", "batch", "replay", "quiz", "serve", "export")
+COMMANDS = (
+    "init",
+    "list",
+    "check",
+    "generate",
+    "batch",
+    "mark",
+    "replay",
+    "quiz",
+    "serve",
+    "export",
+)
 _ONE_FILE = "file"
 
 
