@@ -84,6 +84,9 @@ class Writer:
                 return Tex("-" + self.write(args[0]).at_least(Binding.PRODUCT), Binding.NEGATIVE)
             case "*" | "@" | "inner" | "outer":
                 return self._product(node)
+            case "cross":
+                factors = (self.write(each).at_least(Binding.FRACTION) for each in args)
+                return Tex(r" \times ".join(factors), Binding.SUM)
             case "chain":
                 return self._chain(node)
             case "/":

@@ -53,7 +53,7 @@ def worked(definitions=(), **keys):
         ("a1 @ b / (a1 @ a1) * a1", ["1 · 6 + 2 · 0 + 2 · 0 = 6", "1² + 2² + 2² = 9"]),
         ("eigenvalues(S)", ["λ² − 4λ + 3 = (λ − 1)(λ − 3)", "they are 1 and 3"]),
         ("singular_values(S)", ["(λ − 1)(λ − 9)", "are 3 and 1"]),
-        ("null_space(A.T)", ["Reduce the rows of Aᵀ", "spanned by (1, −2, 1)"]),
+        ("null_space(A.T)", ["Reduce the rows of Aᵀ", "spanned by z₁ = (1, −2, 1)"]),
         ("orthonormal(A)", ["‖v₁‖ = √5"]),
         ("solve([[2, 1], [0, 3]], x_hat)", ["3z₂ = 5", "2z₁ + z₂ = −3"]),
         ("definiteness(-S)", ["−3 and −1", "All are negative", "negative definite"]),

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.expressions import values
+from grader.expressions import values, work
 from grader.expressions.evaluation import Evaluation
 from grader.expressions.lettering import Lettering
 from grader.expressions.pieces import Tex, in_words, written_value
@@ -17,11 +17,11 @@ from grader.model.numerals import Numerals
 # It takes the board, the node, and the TeX of the part's letter if the node is the whole key.
 Method = Callable[["Board", Node, str], Iterable[str]]
 
-_ARITHMETIC = {"+", "-", "*", "/", "**", "^", "negate", "sqrt", "abs"}
+_ARITHMETIC = {"+", "-", "*", "/", "**", "^", "negate", "sqrt"}
 _AT_SIGHT = {"name", "constant", "T", "index", "slice", "list", "array", "len", "shape"}
 _AT_SIGHT |= {"eye", "zeros", "ones", "diag", "arange"}
 _CONDITIONS = {*COMPARISONS, "and", "or", "not"}
-_LONGEST_SIDE_WRITTEN_OUT, _WIDEST_LINE = 6, 14
+_LONGEST_SIDE_WRITTEN_OUT, _WIDEST_LINE, _MOST_BITS_ON_PAPER = 6, 14, 28
 
 
 class Board:
@@ -35,8 +35,8 @@ class Board:
         self.f, self.lettering, self._methods = numerals, lettering, methods
         self._evaluation = evaluation
         self.symbols = Writer(lettering, evaluation, numerals, self._renamed)
-        self.axes = self.symbols.axes
-        self._labels: dict[Node, str] = {}  # short names for results that have no symbol
+        self.axes, self._spelt_out = self.symbols.axes, Writer(lettering, evaluation, numerals)
+        self._labels: dict[str, str] = {}  # short names for results that have no symbol
         self.last_op = ""
         self._said: set[str] = set()
 
@@ -49,14 +49,17 @@ class Board:
         return bool(self.symbols.value(apply("and", condition)))
 
     def _renamed(self, node: Node) -> Tex | None:
-        return Tex(self._labels[node]) if node in self._labels else None
+        label = (
+            self._labels.get(self._spelt_out(node)) if self._labels and node.op != "name" else None
+        )
+        return Tex(label) if label else None
 
     def call(self, node: Node, label: str, letter: str = "") -> str:
         """From now on the node goes by the part's label or else by a letter, primed until free."""
         taken = {*map(self.lettering.tex, self._evaluation.scope), *self._labels.values()}
         while not label and letter in taken:
             letter += "'"
-        self._labels[node] = label or letter
+        self._labels[self._spelt_out(node)] = label or letter
         return label or letter
 
     def is_new(self, topic: str) -> bool:
@@ -66,14 +69,11 @@ class Board:
         return is_new
 
     def is_small(self, *nodes: Node) -> bool:
-        """Whether their numbers are few and exact enough to calculate with on paper."""
-        return all(
-            max(values.shape(value), default=1) <= _LONGEST_SIDE_WRITTEN_OUT
-            and np.size(value)
-            and not (values.is_array(value) and (values.is_float(value) or self.f.measured))
-            for value in map(self.value, nodes)
-            if values.is_numeric(value)
-        )
+        """Whether their numbers are few and short enough to calculate with on paper."""
+        return all(_suits_paper(v) for v in map(self.value, nodes) if values.is_numeric(v))
+
+    def is_new_step(self, node: Node) -> bool:
+        return self.is_new(self._spelt_out(node))
 
     def result(self, node: Node) -> str:
         return self.written(self.value(node))
@@ -136,7 +136,7 @@ class Board:
         if node.op in _AT_SIGHT:
             for step in self._inputs(node, node):
                 yield from self.work(step)
-        elif self.is_new(self.symbols(node)):
+        elif self.is_new_step(node):
             yield from self._step(node, label)
 
     def _step(self, node: Node, label: str) -> Iterator[str]:
@@ -168,8 +168,8 @@ class Board:
         value = self.value(key)
         self._said.add(f"${label} = {self.result(key)}$")
         is_worked = key.op not in _AT_SIGHT | _CONDITIONS and key.names and values.is_numeric(value)
-        if is_worked and self.symbols(key) not in self._said:
-            inputs = {self.symbols(step) for step in self._inputs(key, key)} - self._said
+        if is_worked and self._spelt_out(key) not in self._said:
+            inputs = {self._spelt_out(step) for step in self._inputs(key, key)} - self._said
             if inputs and (plan := self._plan(key, label)):
                 yield plan
             yield from self.work(key, label)
@@ -211,3 +211,11 @@ class Board:
 
 def is_squared_norm(node: Node) -> bool:
     return node.op in ("**", "^") and node.args[0].op == "norm" and node.args[1].is_number(2)
+
+
+def _suits_paper(value: Any) -> bool:
+    if not values.is_array(value):
+        return True
+    if not value.size or max(value.shape) > _LONGEST_SIDE_WRITTEN_OUT or values.is_float(value):
+        return False
+    return not values.is_rational(value) or work.bits(value) <= _MOST_BITS_ON_PAPER

@@ -13,6 +13,23 @@ from grader.expressions.solutions.board import Board, Method, is_squared_norm
 from grader.expressions.tree import Node, apply
 from grader.generators import exact
 
+# Steps that need a sentence, and no working.
+_LEADS = {
+    "sign": "Keep only the signs:",
+    "abs": "Drop the signs:",
+    "min": "Take the smallest:",
+    "max": "Take the largest:",
+    "argmin": "Find the place of the smallest, counting from 0:",
+    "argmax": "Find the place of the largest, counting from 0:",
+    "sort": "Put the entries in order:",
+    "std": "Average the squared distances from the mean, and take the root:",
+    "cross": "The cross product is",
+    "matrix_power": "Multiply the matrix by itself:",
+    "degrees": "In degrees,",
+    "hstack": "Put the pieces side by side:",
+    "column_stack": "Put the pieces side by side:",
+    "vstack": "Put the pieces one above another:",
+}
 _ORDERINGS = ("<", "<=", ">", ">=")
 
 
@@ -120,13 +137,8 @@ def _count_different(board: Board, node: Node, label: str) -> Iterator[str]:
     yield f"${left}$ and ${right}$ differ in ${count}$ of the ${size}$ entries."
 
 
-def _sign(board: Board, node: Node, label: str) -> Iterator[str]:
-    yield board.shown("Keep only the signs:", node, label)
-
-
-def _stack(board: Board, node: Node, label: str) -> Iterator[str]:
-    where = "one above another" if node.op == "vstack" else "side by side"
-    yield board.shown(f"Put the pieces {where}:", node, label)
+def _told(board: Board, node: Node, label: str) -> Iterator[str]:
+    yield board.shown(_LEADS[node.op], node, label)
 
 
 def _least_squares(board: Board, node: Node, label: str) -> Iterator[str]:
@@ -254,14 +266,13 @@ METHODS: dict[str, Method] = {
     "@": _product,
     "outer": _outer,
     "norm": _norm,
-    "sign": _sign,
     "count_different": _count_different,
     "lstsq": _least_squares,
     "pinv": _pseudo_inverse,
     "projector": _projector,
     **dict.fromkeys(("sum", "mean", "trace"), _total),
     **dict.fromkeys(_ORDERINGS, _entrywise),
-    **dict.fromkeys(("hstack", "vstack", "column_stack"), _stack),
+    **dict.fromkeys(_LEADS, _told),
     **dict.fromkeys(("gram_schmidt", "orthonormal"), _gram_schmidt),
     **reducing.METHODS,
     **spectral.METHODS,

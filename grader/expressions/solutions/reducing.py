@@ -86,7 +86,7 @@ def _solve(board: Board, node: Node, label: str) -> Iterator[str]:
     elif not by_hand(board, source, right) or len(matrix) == 1:
         yield board.shown("Solving the system gives", node, label)
     elif matrix.shape == (2, 2):
-        is_new = board.is_new(board.symbols(apply("inv", source)))
+        is_new = board.is_new_step(apply("inv", source))
         lead = _two_by_two(board, source) if is_new else "With the inverse found above,"
         yield board.shown(
             lead, node, label, f"{_adjugate_form(board, matrix)} {board.f.tex(target)}"
@@ -138,10 +138,13 @@ def _rref(board: Board, node: Node, label: str) -> Iterator[str]:
     yield board.shown("The reduced echelon form is", node, label)
 
 
-def _vectors(board: Board, basis: exact.Array) -> str:
-    if basis.shape[1] > 6:
-        return f"the columns of ${board.written(basis)}$"
-    return " and ".join(f"${board.f.row(column)}$" for column in basis.T)
+def _vectors(board: Board, node: Node, label: str, letter: str) -> str:
+    """The columns of a basis, with the names by which later steps know them."""
+    basis, label = board.value(node), board.call(node, label, letter)
+    if basis.shape[1] > 6 or len(label) > 1:
+        return f"the columns of ${label} = {board.written(basis)}$"
+    columns = enumerate(basis.T, 1)
+    return " and ".join(f"${label.lower()}_{k} = {board.f.row(column)}$" for k, column in columns)
 
 
 def _null_space(board: Board, node: Node, label: str) -> Iterator[str]:
@@ -153,13 +156,14 @@ def _null_space(board: Board, node: Node, label: str) -> Iterator[str]:
     elif basis.shape[1] == 1:
         yield (
             "One column has no pivot, so its unknown is free. Choose a value for it and solve for "
-            f"the others: the null space of ${written}$ is spanned by {_vectors(board, basis)}."
+            f"the others: the null space of ${written}$ is spanned by "
+            f"{_vectors(board, node, label, 'N')}."
         )
     else:
         yield (
             f"The unknowns of the {basis.shape[1]} columns without a pivot are free. Let each in "
             "turn be the only free one that is not zero, and solve for the rest. This gives a "
-            f"basis of the null space of ${written}$: {_vectors(board, basis)}."
+            f"basis of the null space of ${written}$: {_vectors(board, node, label, 'N')}."
         )
 
 
@@ -173,7 +177,7 @@ def _column_space(board: Board, node: Node, label: str) -> Iterator[str]:
         return
     yield (
         f"The columns of ${board.symbols(source)}$ in which pivots arise are a basis of its "
-        f"column space: {_vectors(board, basis)}."
+        f"column space: {_vectors(board, node, label, 'C')}."
     )
 
 
