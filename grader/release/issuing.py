@@ -15,11 +15,11 @@ from grader.model.stamp import Stamp
 from grader.platforms.roster import Student
 from grader.release import handing
 from grader.release.differences import differences, plan_of, recipes_of
+from grader.release.drawing import Drawer
 from grader.release.handouts import Handouts, digest
 from grader.release.manifest import FILE, Amendment, Enrolment, Manifest, read_manifest
 from grader.release.sheets import Style, class_files
 from grader.release.staging import Staging, staged
-from grader.spec.issuer import Issuer
 from grader.spec.model import Spec
 from grader.support.errors import UserError
 from grader.support.files import write_atomic
@@ -114,10 +114,6 @@ class _Update:
         self.shared_inputs = msgspec.json.encode(
             [manifest.formats, spec.paper, spec.exam, looks, manifest.plan.plugins]
         )
-        self.issuer = Issuer(spec.catalog, spec.conventions, manifest.secret)
-        for student in manifest.students:
-            for given in filter(None, student.variants.values()):
-                self.issuer.remember(given)
 
     def run(self, roster: Sequence[Student], processes: int, progress: Progress) -> None:
         listed = {student.id: student.name for student in roster}
@@ -130,6 +126,7 @@ class _Update:
                 id=id, name=name, columns={}, encoded_variants=msgspec.Raw(b"{}")
             )
             self.students[id] = replace(earlier, name=name, columns=dict(columns))
+        self._draw(processes, progress)
         (self.staging.folder / "solutions").mkdir(mode=0o700)
         handouts = Handouts(self.spec.catalog, self.style, self.staging.folder)
         processes = min(processes, len(self.students) // _STUDENTS_WORTH_A_PROCESS)
@@ -168,10 +165,17 @@ class _Update:
                     "their variant. If they are two people, list both."
                 )
 
+    def _draw(self, processes: int, progress: Progress) -> None:
+        """In an order that the roster's own does not affect."""
+        drawer = Drawer(self.spec, self.manifest, bool(self.summary.corrections))
+        ordered = [self.students[id] for id in sorted(self.students)]
+        with progress("Drawing", len(ordered)) as advance:
+            for student in drawer.complete(ordered, processes):
+                self.students[student.id] = student
+                advance()
+
     def _stale(self, advance: Callable[[], None]) -> Iterator[tuple[ProblemSet, Stamp]]:
-        """Draws what is missing, in an order that the roster's own does not affect."""
-        for id in sorted(self.students):
-            student = self._with_variants(self.students[id])
+        for id, student in list(self.students.items()):
             problem_set = self.manifest.plan.problem_set(student)
             inputs = digest(self.shared_inputs + msgspec.json.encode(problem_set))
             self.students[id] = replace(student, inputs=inputs)
@@ -180,15 +184,6 @@ class _Update:
                 advance()
             else:
                 yield problem_set, self.manifest.stamp(id)
-
-    def _with_variants(self, student: Enrolment) -> Enrolment:
-        variants = student.variants
-        for entry in self.issuer.picks(self.spec, student.id):
-            id = entry.problem.id
-            if id not in variants or (entry.options is None and self.summary.corrections):
-                given = self.issuer.variant(entry, student.id, variants).given
-                variants[id] = None if given == entry.problem.given else given
-        return replace(student, encoded_variants=msgspec.Raw(msgspec.json.encode(variants)))
 
     def _take_files(self, id: str, files: dict[str, str]) -> list[str]:
         """Note a student's new files, and return the paths of those that they replace."""

@@ -77,6 +77,20 @@ def test_the_roster_does_not_move_anyone_elses_variant(generate):
     assert first["ada"] != first["bo"]
 
 
+def test_the_variants_do_not_depend_on_the_number_of_processes(generate):
+    spec = """
+problems:
+  - {id: ls, type: least_squares, ask: [rhs]}
+  - {id: few, type: question, let: {n: "random_integer(2, 41)"}, text: "{{ n }}",
+     parts: {a: {ask: Double it., key: 2 * n}}}"""
+    ids = [f"id{number}" for number in range(34)]
+    for jobs in ("1", "2"):
+        generate("--seed", "1", "--jobs", jobs, "--format", "none", spec=spec, ids=ids, out=jobs)
+    assert contents("1") == contents("2")
+    drawn = [each.problems[1].given["n"] for each in Release.load(Path("2")).students.values()]
+    assert len(set(drawn)) > 31
+
+
 def test_a_late_enrolment_touches_nobody_else(generate):
     generate()
     before = contents()

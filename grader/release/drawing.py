@@ -1,0 +1,89 @@
+"""Draws what a class lacks. The variants are the same however many processes share the work."""
+
+import pickle
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.release.manifest import Enrolment, Manifest, Variants
+from grader.spec.issuer import Issuer, fingerprint
+from grader.spec.model import Spec, SpecEntry
+from grader.support.parallel import parallel_map
+
+_AT_ONCE = 8  # students
+
+Proposals = dict[str, dict[str, Any]]  # givens, by problem id
+
+
+class Drawer:
+    """With `corrected`, each student's copy of fixed data is made again."""
+
+    def __init__(self, spec: Spec, manifest: Manifest, corrected: bool) -> None:
+        self._spec, self._secret, self._corrected = spec, manifest.secret, corrected
+        self._issuer = Issuer(spec.catalog, spec.conventions, manifest.secret)
+        self._issued: set[bytes] = set()
+        for student in manifest.students:
+            for given in filter(None, student.variants.values()):
+                self._remember(given)
+
+    def complete(self, students: Sequence[Enrolment], processes: int) -> Iterator[Enrolment]:
+        new = [student.id for student in students if not student.variants]
+        proposals = self._proposals(new, min(processes, len(new) // (2 * _AT_ONCE)))
+        for student in students:
+            variants = student.variants
+            self._fill(student.id, variants, {} if variants else next(proposals, {}))
+            yield replace(student, encoded_variants=msgspec.Raw(msgspec.json.encode(variants)))
+        next(proposals, None)  # ends the processes
+
+    def _remember(self, given: dict[str, Any]) -> None:
+        self._issuer.remember(given)
+        self._issued.add(fingerprint(given))
+
+    def _proposals(self, students: list[str], processes: int) -> Iterator[Proposals]:
+        if processes > 1 and any(map(_is_proposed, self._spec.entries)):
+            try:
+                proposer = _Proposer(self._spec, self._secret)
+            except (pickle.PicklingError, AttributeError):  # a plugin's options, made in a function
+                return
+            groups = (students[at : at + _AT_ONCE] for at in range(0, len(students), _AT_ONCE))
+            for group in parallel_map(proposer.propose, groups, processes):
+                yield from group
+
+    def _fill(self, student: str, variants: Variants, proposed: Proposals) -> None:
+        for entry in self._issuer.picks(self._spec, student):
+            id = entry.problem.id
+            if id not in variants or (entry.options is None and self._corrected):
+                given = proposed.get(id)
+                if given is None or fingerprint(given) in self._issued:
+                    given = self._issuer.variant(entry, student, variants).given
+                if entry.options is not None:
+                    self._remember(given)
+                variants[id] = None if given == entry.problem.given else given
+
+
+def _is_proposed(entry: SpecEntry) -> bool:
+    return entry.options is not None and not (entry.sources or entry.borrowers)
+
+
+class _Proposer:
+    """Draws as if nothing had been issued, which gives the right variant unless it is a repeat."""
+
+    def __init__(self, spec: Spec, secret: str) -> None:
+        self._catalog, self._pickled, self._secret = spec.catalog, pickle.dumps(spec), secret
+
+    @cached_property
+    def _spec(self) -> Spec:
+        self._catalog.check_plugins()  # their classes must exist before their options are read
+        spec: Spec = pickle.loads(self._pickled)
+        return spec
+
+    def propose(self, students: list[str]) -> list[Proposals]:
+        return list(map(self._one, students))
+
+    def _one(self, student: str) -> Proposals:
+        issuer = Issuer(self._spec.catalog, self._spec.conventions, self._secret)
+        entries = filter(_is_proposed, issuer.picks(self._spec, student))
+        return {entry.problem.id: issuer.variant(entry, student).given for entry in entries}
