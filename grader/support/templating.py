@@ -1,13 +1,17 @@
 """The one Jinja set-up: strict about names, and sandboxed where an instructor's folder is read."""
 
 import re
+import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from importlib.util import cache_from_source
+from pathlib import Path
 from typing import Any
 
+import jinja2
 from jinja2 import (
     ChoiceLoader,
     Environment,
@@ -17,6 +21,7 @@ from jinja2 import (
     TemplateError,
     TemplateSyntaxError,
 )
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup, escape
 
@@ -26,7 +31,7 @@ from grader.support.errors import PLUGIN_PREFIX, UserError
 # Other attributes of an array can write files or reach memory.
 _ARRAY_ATTRIBUTES = {"T", "all", "any", "diagonal", "flat", "ndim", "shape", "size", "sum"}
 
-
+_BUILT_IN = str(files("grader.templates"))
 _safe: set[tuple[type, str]] = set()  # a sheet asks thousands of times, and the type decides
 
 
@@ -41,6 +46,33 @@ class _Environment(SandboxedEnvironment):
         return is_safe
 
 
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Keeps the built-in templates compiled, where and when Python keeps its modules so."""
+
+    def __init__(self) -> None:
+        super().__init__(str(Path(cache_from_source(__file__)).parent))
+        self._installed = Path(_BUILT_IN).stat().st_ctime
+
+    def get_bucket(
+        self, environment: Environment, name: str, filename: str | None, source: str
+    ) -> Bucket:
+        # The compiled code also depends on the settings, on Jinja and on our installed filters.
+        settings = {k: v for k, v in vars(environment).items() if isinstance(v, str | bool)}
+        finalize = getattr(environment.finalize, "__qualname__", None)
+        versions = jinja2.__version__, self._installed
+        key = repr((environment.sandboxed, settings, finalize, versions, filename))
+        return super().get_bucket(environment, name, key, source)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        if (
+            not sys.dont_write_bytecode
+            and bucket.code
+            and bucket.code.co_filename.startswith(_BUILT_IN)
+        ):
+            with suppress(OSError):
+                super().dump_bytecode(bucket)
+
+
 class _Undefined(StrictUndefined):
     def __init__(self, hint: str | None = None, **missing: Any) -> None:
         super().__init__(hint, **missing)
@@ -52,12 +84,14 @@ class _Undefined(StrictUndefined):
 @cache
 def environment(assets: Assets = NO_ASSETS, **settings: Any) -> SandboxedEnvironment:
     """Shared between calls with the same arguments. `settings` go to Jinja."""
-    return _Environment(**_settings(assets) | settings)
+    return _Environment(**_settings(assets) | settings, bytecode_cache=_CompiledTemplates())
 
 
 def own_pages(**settings: Any) -> Environment:
     """A new one, for HTML templates that nobody can replace, which so need no slow sandbox."""
-    return Environment(autoescape=True, **_settings(NO_ASSETS) | settings)
+    return Environment(
+        autoescape=True, **_settings(NO_ASSETS) | settings, bytecode_cache=_CompiledTemplates()
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -71,7 +105,7 @@ def _settings(assets: Assets) -> dict[str, Any]:
         source = assets.templates.get(name.removeprefix("./"))
         return None if source is None else (source.decode("utf-8-sig"), name, None)
 
-    built_in = FileSystemLoader(str(files("grader.templates")))
+    built_in = FileSystemLoader(_BUILT_IN)
     return {
         "loader": ChoiceLoader([FunctionLoader(authors), built_in]),
         "undefined": _Undefined,
