@@ -117,6 +117,8 @@ class _Parser:
                 factors.append(self._factor())
             else:
                 break
+        if len(factors) > DEEPEST:
+            raise Unreadable(f"A product is limited to {DEEPEST} factors.")
         tree = Node("chain", tuple(factors), tuple(joints)) if joints else factors[0]
         return apply("negate", tree) if is_negative else tree
 

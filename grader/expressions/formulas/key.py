@@ -25,7 +25,7 @@ from grader.marking.rubric import Mistake, Part
 from grader.support.errors import suggest
 
 _POINTS, _FEWEST_POINTS, _POINTS_TRIED = 12, 4, 96
-_MOST_ALTERATIONS = 40
+_MOST_ALTERATIONS, _TAME_EXPONENT = 40, 6
 
 
 class FormulaKey:
@@ -165,7 +165,15 @@ def _the_same_for_all(
 @lru_cache(maxsize=512)
 def _points(key: Reading) -> tuple[int, ...]:
     defined = (index for index in range(_POINTS_TRIED) if key.value(index) is not None)
-    return tuple(islice(defined, _POINTS))
+    exponents = [node.args[0] for node in key.tree.walk() if node.op == "exp"]
+
+    def wildness(index: int) -> float:
+        """Where an exponent is large, equal formulas part ways in floats: 1 − 1/(1 + e⁻⁴⁰) is 0."""
+        at = Evaluation(points.point(key.symbols, index))
+        sizes = (np.abs(values.as_floats(at(exponent))).max() for exponent in exponents)
+        return float(max(_TAME_EXPONENT, *sizes))
+
+    return tuple(islice(sorted(defined, key=wildness) if exponents else defined, _POINTS))
 
 
 @lru_cache(maxsize=512)

@@ -16,10 +16,13 @@ from grader.expressions.formulas import grammar, points, spelling
 from grader.expressions.formulas.shapes import Shaper
 from grader.expressions.formulas.symbols import Shape, Symbol
 from grader.expressions.lettering import Lettering
+from grader.expressions.pieces import as_text
 from grader.expressions.tree import Node
 from grader.expressions.writing import Writer
+from grader.support.errors import UserError
 
 MOST_CHARACTERS, MOST_TOKENS = 1000, 300
+_DEEPEST = 80  # once its products are grouped
 _MOST_WORK_AT_A_POINT = 20_000
 _FLOAT_EQUALITY = 1e-7
 
@@ -111,6 +114,11 @@ def _digits(value: Any) -> str:
     return f"{sum(term * (1 + math.sin(k) / 2) for k, term in enumerate(terms)) + 0.0:.6e}"
 
 
+def _depth(node: Node) -> int:
+    own = len(node.args) if node.op == "chain" else 1
+    return own + max(map(_depth, node.args), default=0)
+
+
 @lru_cache(maxsize=512)
 def read(text: str, symbols: tuple[Symbol, ...], expected: Shape, decimal: Decimal) -> Reading:
     if len(text) > MOST_CHARACTERS:
@@ -121,4 +129,13 @@ def read(text: str, symbols: tuple[Symbol, ...], expected: Shape, decimal: Decim
     if len(tokens) > MOST_TOKENS:
         raise Unreadable(f"A formula is limited to {MOST_TOKENS} letters, numbers and signs.")
     may_be_numpy = any(sign in text for sign in ("@", ".T", "np.", "dot(", "mean"))
-    return Reading.of(grammar.parse(tokens, symbols), symbols, expected, may_be_numpy)
+    tree = grammar.parse(tokens, symbols)
+    too_deep = Unreadable("A formula is limited in how deeply its pieces are nested. Simplify it.")
+    if _depth(tree) > _DEEPEST:
+        raise too_deep
+    try:
+        reading = Reading.of(tree, symbols, expected, may_be_numpy)
+        as_text(reading.tex)
+    except UserError:  # more levels of fractions than can be typeset
+        raise too_deep from None
+    return reading
