@@ -118,8 +118,9 @@ def test_a_changed_figure_or_file_is_a_correction(generate):
 
 
 def test_a_large_file_takes_room_once(generate):
-    Path("faces.csv").write_text("1,2\n" * 300_000)
-    generate("none")
+    Path("faces.csv").write_text("1,2\n" * 2_200_000)
+    generate("ipynb")
+    assert "Put faces.csv beside this notebook" in cells()[0]["source"]
     assert own("faces.csv").samefile("hw/students/s002/faces.csv")
 
 

@@ -4,17 +4,20 @@ import json
 from base64 import b64encode
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 from grader.release.sheets.handout import Handout, Section
 from grader.release.sheets.markup import render
 from grader.release.sheets.starter import IMPORTS, given_lines
 from grader.support.archive import zipped
+from grader.support.files import MEGABYTE
 from grader.typeset.figures import placed
 from grader.typeset.markdown import for_jupyter
 
 Cell = dict[str, Any]
 
+_MOST_CARRIED = 8 * MEGABYTE  # every student's notebook has a copy
 _FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # in Colab, and in JupyterLab
 
 
@@ -36,8 +39,8 @@ def notebook(handout: Handout, problems: bytes) -> str:
 
 
 def _cells(handout: Handout, problems: bytes) -> Iterator[Cell]:
-    assets, files = handout.assets, _packed(tuple(handout.data_files.items()))
-    yield _markdown(render("heading.md", assets, sheet=handout, notebook=True))
+    assets, (files, left) = handout.assets, _packed(tuple(handout.data_files.items()))
+    yield _markdown(render("heading.md", assets, sheet=handout, notebook=True, uncarried=left))
     carried = render("carried.py", assets, problems=b64encode(problems).decode(), files=files)
     yield _code(carried, **_FOLDED)
     yield _code(f"{handout.stamp.line}\n{IMPORTS}" if handout.stamp else IMPORTS)
@@ -62,8 +65,12 @@ def _problem_cells(handout: Handout, section: Section) -> Iterator[Cell]:
 
 
 @lru_cache(maxsize=1)  # a class often shares all its files
-def _packed(files: tuple[tuple[str, bytes], ...]) -> str:
-    return b64encode(zipped(dict(files))).decode() if files else ""
+def _packed(files: tuple[tuple[str, bytes], ...]) -> tuple[str, list[str]]:
+    """With the names of those that are too large to carry."""
+    ordered = sorted(files, key=lambda file: len(file[1]))
+    fitting = sum(total <= _MOST_CARRIED for total in accumulate(len(data) for _, data in ordered))
+    packed = b64encode(zipped(dict(ordered[:fitting]))).decode() if fitting else ""
+    return packed, [name for name, _ in ordered[fitting:]]
 
 
 def _cell(kind: str, source: str, metadata: dict[str, Any]) -> Cell:
