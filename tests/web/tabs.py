@@ -23,7 +23,7 @@ def driver():
 
 
 @pytest.fixture(scope="module")
-def browser(request, driver):
+def browser(request, driver, tmp_path_factory):
     """Debian's own builds. Firefox is driven over WebDriver BiDi."""
     name = getattr(request, "param", "chromium")
     if not (path := shutil.which(name)):
@@ -31,7 +31,11 @@ def browser(request, driver):
     if name == "chromium":
         launched = driver.chromium.launch(executable_path=path, args=["--disable-gpu"])
     else:
-        launched = driver.firefox.launch(executable_path=path, channel="moz-firefox")
+        folder = tmp_path_factory.mktemp("downloads")
+        launched = driver.firefox.launch(
+            executable_path=path, channel="moz-firefox", downloads_path=folder
+        )
+        launched.downloads = folder  # over BiDi, no event tells of a download that a script made
     yield launched
     launched.close()
 

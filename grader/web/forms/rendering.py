@@ -1,5 +1,6 @@
 """The templates in templates/web/, and what their macros need. A printed value stays text."""
 
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from jinja2 import Environment
@@ -10,7 +11,7 @@ from grader.support import templating
 from grader.support.phrases import counted, percent
 from grader.typeset import to_html
 from grader.web.forms import inputs
-from grader.web.forms.problem import ProblemForm
+from grader.web.forms.fields import FieldReader
 
 
 @cache
@@ -35,19 +36,21 @@ def environment() -> Environment:
     return pages
 
 
-def fragment(macro: str, *arguments: object) -> str:
+def fragment(macro: str, *arguments: object, **named: object) -> str:
     """One macro of feedback.html.j2, for the page's script to put in place."""
     macros = environment().get_template("web/feedback.html.j2").module
-    return str(getattr(macros, macro)(*arguments))
+    return str(getattr(macros, macro)(*arguments, **named))
 
 
-def previews(form: ProblemForm, answers: inputs.Answers) -> dict[str, object]:
+def previews(
+    fields: Iterable[FieldReader], readings: Mapping[str, inputs.ReadAs]
+) -> dict[str, object]:
     """How each answer is read, which says nothing of whether it is right."""
     return {
         field.name: {
-            "status": reading.status,
-            "cell": reading.cell,
-            "html": fragment("reading_of", field, reading),
+            "status": readings[field.name].status,
+            "cell": readings[field.name].cell,
+            "html": fragment("reading_of", field, readings[field.name]),
         }
-        for field, reading in zip(form.fields, form.read(answers).values(), strict=True)
+        for field in fields
     }

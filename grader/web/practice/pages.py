@@ -115,7 +115,7 @@ class PracticePages:
     def draft(self, number: int) -> Response:
         edit = body(Edit)
         revision, form = self._practice.save(g.person, number, edit)
-        return reply(revision=revision, readings=previews(form, edit.answers))
+        return reply(revision=revision, readings=previews(form.fields, form.read(edit.answers)))
 
     def paste(self, number: int) -> Response:
         _, form = self._practice.require(self._practice.state(g.person), number)

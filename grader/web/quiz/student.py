@@ -167,7 +167,7 @@ class StudentPages:
     def draft(self, id: str) -> Response:
         form, edit = self._form(id), body(Edit)
         revision = self._quiz.save(g.student, id, edit)
-        readings = previews(form, edit.answers)
+        readings = previews(form.fields, form.read(edit.answers))
         return reply(revision=revision, readings=readings, left=self._seconds_left())
 
     def paste(self, id: str) -> Response:

@@ -1,0 +1,1 @@
+"""class.html: one page for a whole class, which needs no server."""

@@ -1,0 +1,3 @@
+from tests.web.tabs import browser, driver
+
+__all__ = ["browser", "driver"]
