@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from grader.platforms.roster import Student
     from grader.release.issuing import Issued
 
-_FORMATS = ("pdf", "html", "tex", "md", "ipynb", "txt", "none")
+_FORMATS = ("pdf", "html", "tex", "md", "ipynb", "txt", "page", "none")
 
 
 def _formats(ctx: click.Context, param: click.Parameter, value: str | None) -> list[str] | None:
@@ -98,6 +98,8 @@ def command(
             click.echo(f"Students' ids come from the column `{column}`.")
     else:
         students = [Student(f"s{number + 1:03}", "", {}) for number in range(count or 0)]
+    if "page" in (formats or ()):
+        _fetch_runtime()
     summary = issue_release(
         loaded,
         students,
@@ -108,6 +110,7 @@ def command(
         processes=jobs or cores(),
         progress=progress,
     )
+    page = _write_page(out, jobs or cores()) if "page" in summary.formats else None
     problems = [entry.problem for entry in loaded.entries]
     printed = [repr(loaded.conventions), repr(problems), *(s.name + s.id for s in students)]
     has_pdfs = "pdf" in summary.formats or loaded.exam
@@ -121,11 +124,28 @@ def command(
         click.echo(
             f"Warning: pdflatex lacks {' '.join(missing)}, and prints their codes.", err=True
         )
-    _report(summary, out, is_quiz=loaded.quiz != QuizRules())
+    _report(summary, out, page, is_quiz=loaded.quiz != QuizRules())
     if summary.handout_zip:
         click.echo(f"{summary.handout_zip} gives each student their files. {ADVICE}")
     if loaded.exam:
         click.echo(f"Print {out / 'exam.pdf'} double-sided. The markers' key is {out / 'key.pdf'}.")
+
+
+def _fetch_runtime() -> None:
+    """First, so that a failure leaves nothing half made."""
+    from grader.classpage.runtime import runtime
+    from grader.wasm.runtime import is_fetched
+
+    if not is_fetched():
+        click.echo("Preparing the page's judge; the first time takes a minute.", err=True)
+        runtime()
+
+
+def _write_page(out: Path, processes: int) -> Path:
+    from grader.classpage.writing import write_class_page
+    from grader.release import Release
+
+    return write_class_page(Release.load(out), out, processes, progress)
 
 
 def _id_column(students: list["Student"]) -> str:
@@ -133,7 +153,7 @@ def _id_column(students: list["Student"]) -> str:
     return next((t for t in titles if all(s.columns[t] == s.id for s in students)), "id")
 
 
-def _report(summary: "Issued", out: Path, is_quiz: bool) -> None:
+def _report(summary: "Issued", out: Path, page: Path | None, is_quiz: bool) -> None:
     if summary.off_roster:
         click.echo(f"Not on the roster, but kept: {some(summary.off_roster)}.", err=True)
     if summary.edited:
@@ -141,13 +161,16 @@ def _report(summary: "Issued", out: Path, is_quiz: bool) -> None:
     for correction in summary.corrections:
         click.echo(f"Corrected: {correction}.")
     people = counted(summary.students, "student")
-    if len(summary.added) == summary.students and is_quiz:
+    if len(summary.added) == summary.students and is_quiz and not page:
         click.echo(f"Issued to {people}. Keep {out} private, and run `grade serve {out}`.")
         return
     if len(summary.added) == summary.students:
-        click.echo(f"Issued to {people}. Hand each their own folder in {out / 'students'}.")
+        folders = f"Hand each their own folder in {out / 'students'}."
+        click.echo(f"Issued to {people}. {f'Post {page} for the class.' if page else folders}")
         click.echo(f"Keep the rest of {out} private: it holds the solutions and the secret.")
         return
     if summary.added:
         click.echo(f"Added: {some(summary.added)}.")
     click.echo(f"{out} has {people}; files were written for {summary.rewritten}.")
+    if page:
+        click.echo(f"Post the new {page}.")

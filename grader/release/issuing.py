@@ -26,6 +26,7 @@ from grader.support.files import write_atomic
 from grader.support.parallel import Progress, parallel_map
 
 _STUDENTS_WORTH_A_PROCESS = 10
+_CLASS_PAGE = "class.html"
 _STARTERS = ("submission.py", "submission.ipynb", "submission.txt")
 
 
@@ -56,9 +57,11 @@ def issue_release(
     with staged(out) as staging:
         summary = Issued()
         manifest = _current_manifest(spec, out, seed, amend, summary)
+        # The class's page is made from the finished release, and must never be older than it.
+        obsolete = [_CLASS_PAGE] if "page" in manifest.formats else []
         if formats is not None:
             manifest = replace(manifest, formats=tuple(formats))
-        _Update(spec, manifest, staging, summary).run(roster, processes, progress)
+        _Update(spec, manifest, staging, summary).run(roster, obsolete, processes, progress)
     return summary
 
 
@@ -115,7 +118,9 @@ class _Update:
             [manifest.formats, spec.paper, spec.exam, looks, manifest.plan.plugins]
         )
 
-    def run(self, roster: Sequence[Student], processes: int, progress: Progress) -> None:
+    def run(
+        self, roster: Sequence[Student], obsolete: list[str], processes: int, progress: Progress
+    ) -> None:
         listed = {student.id: student.name for student in roster}
         self._refuse_lookalikes(listed)
         summary = self.summary
@@ -130,7 +135,6 @@ class _Update:
         (self.staging.folder / "solutions").mkdir(mode=0o700)
         handouts = Handouts(self.spec.catalog, self.style, self.staging.folder)
         processes = min(processes, len(self.students) // _STUDENTS_WORTH_A_PROCESS)
-        obsolete = []
         with progress("Writing", len(self.students)) as advance:
             for id, files in parallel_map(handouts.write, self._stale(advance), processes):
                 obsolete += self._take_files(id, files)
