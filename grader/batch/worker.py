@@ -11,6 +11,7 @@ from grader.batch.work import Work
 from grader.catalog import Catalog
 from grader.gradebook import feedback_page
 from grader.gradebook.annotating import Annotator
+from grader.gradebook.copying import keys_of
 from grader.gradebook.handmarks import HandMark
 from grader.gradebook.overrides import Override
 from grader.gradebook.records import StudentRecord
@@ -118,6 +119,9 @@ class JobRunner:
         attempts = (replace(e, verdict=e.verdict or fresh[e.digest]) for e in job.attempts)
         job = replace(job, attempts=tuple(attempts))
         record = job.settled(self._catalog)
+        if record.result:  # while the variant's rubrics are at hand
+            wrong = {part.id for part in record.result.parts if part.status != "correct"}
+            record = replace(record, keys=keys_of(job.problem_set, self._catalog, wrong))
         page = feedback_page(record, job.problem_set, self._catalog, job.solutions)
         unconfined = self._judge.unconfined if fresh and self._judge.has_met_code else None
         return Done(record, page, fresh, pictures, self._returned(job, record, page), unconfined)

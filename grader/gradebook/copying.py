@@ -2,16 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.catalog import Catalog
 from grader.gradebook.records import StudentRecord
 from grader.marking.rubric import as_answer
 from grader.marking.tolerance import Floats, allowance
-from grader.model.problems import Problem
+from grader.model.problems import Problem, ProblemSet
 from grader.release import Release
 
 # A lead stands if the class would hold fewer like it by chance. The estimate errs on the high side.
@@ -21,6 +23,7 @@ _RARE, _RARE_FOR_ONE_ANSWER = 1e-4, 1e-6
 # An answer that more variants share supports a lead but starts none, which keeps the work linear.
 _MOST_OWNERS = 30
 _LARGEST_DENOMINATOR = 30
+_MOST_ENTRIES = 400
 _DECIMALS = 6  # to which two right answers agree, if they are the same one
 
 
@@ -118,6 +121,22 @@ class KeyIndex:
         return _Fit(evidence, owners, max(by_simplicity, by_sharing, self._coincidence))
 
 
+def keys_of(problem_set: ProblemSet, catalog: Catalog, parts: Container[str]) -> dict[str, Any]:
+    """As plain numbers, or None for one that is not a few of them."""
+    keys = {}
+    for problem in problem_set.problems:
+        for part in catalog.outline(problem):
+            # A faulty rubric has left its parts ungraded, which is reported.
+            with suppress(Exception):
+                if part.id in parts:
+                    key = np.asarray(
+                        as_answer(catalog.rubric(problem, problem_set).part(part.name).key)
+                    )
+                    is_small = key.dtype.kind == "f" and key.size <= _MOST_ENTRIES
+                    keys[part.id] = key.tolist() if is_small else None
+    return keys
+
+
 class ClassAnswers:
     """The class's answers to the problems that differ between students."""
 
@@ -132,6 +151,9 @@ class ClassAnswers:
     def add(self, record: StudentRecord) -> None:
         student = len(self._students)
         self._students.append(record.id)
+        for id, key in record.keys.items():
+            if id in self._right:
+                self._right[id][student] = Numbers.of(key)
         overridden = any(each.kind == "override" for each in record.adjustments)
         for part in record.result.parts if record.result else ():
             if part.id not in self._right or part.answer is None:
@@ -146,8 +168,7 @@ class ClassAnswers:
 
     def leads(self) -> list[Lead]:
         """The strongest first."""
-        suspects = {student for wrong in self._wrong.values() for student in wrong}
-        if not suspects:
+        if not any(self._wrong.values()):
             return []
         self._work_out_keys()
         fits = defaultdict(list)
@@ -163,28 +184,12 @@ class ClassAnswers:
         return sorted(leads, key=lambda lead: lead.chance)
 
     def _work_out_keys(self) -> None:
+        asked = [part for part, wrong in self._wrong.items() if wrong]
         for number, student in enumerate(self._students):
-            needed = {
-                part
-                for part, wrong in self._wrong.items()
-                if wrong and number not in self._right[part]
-            }
-            if needed:
-                for part, key in self._keys(student, needed):
-                    self._right[part][number] = key
-
-    def _keys(self, student: str, needed: set[str]) -> Iterator[tuple[str, Numbers | None]]:
-        problem_set = self._release.students[student]
-        for problem in problem_set.problems:
-            if needed.isdisjoint(self._parts.get(problem.id, ())):
-                continue
-            try:
-                rubric = self._release.catalog.rubric(problem, problem_set)
-                for part in self._release.catalog.outline(problem):
-                    if part.id in needed:
-                        yield part.id, Numbers.of(as_answer(rubric.part(part.name).key))
-            except Exception:  # a faulty rubric has left its parts ungraded, which is reported
-                continue
+            if needed := {part for part in asked if number not in self._right[part]}:
+                keys = keys_of(self._release.students[student], self._release.catalog, needed)
+                for part, key in keys.items():
+                    self._right[part][number] = Numbers.of(key)
 
     def _lead(self, student: int, fits: Sequence[_Fit]) -> Lead | None:
         def chance(source: int) -> float:

@@ -26,6 +26,7 @@ VERDICTS = {
     "unmarked": "… Not marked yet",
 }
 
+_PUNCTUATION = str.maketrans(dict.fromkeys("[](),;'\"", " "))
 _INITIALISM = re.compile(r"\b(rhs|rms|rref|svd|qr|pd|psd)\b")
 
 
@@ -39,12 +40,11 @@ def _markdown(text: str) -> Markup:
 
 def _is_reread(part: PartResult) -> bool:
     """Whether the answer as it was read tells more than the answer as it was typed."""
-    typed, read = (
-        re.sub(r"[\s\[\](),;'\"]+", " ", text or "").split() for text in (part.typed, part.answer)
-    )
-    return part.answer is not None and [word.lower() for word in typed] != [
-        word.lower() for word in read
-    ]
+    return part.answer is not None and _words(part.typed or "") != _words(part.answer)
+
+
+def _words(answer: str) -> list[str]:
+    return answer.lower().translate(_PUNCTUATION).split()
 
 
 def _mistake(name: str) -> str:
@@ -76,8 +76,5 @@ def _environment() -> Environment:
 
 
 def render(name: str, /, **context: Any) -> str:
-    return (
-        _environment()
-        .get_template(f"gradebook/{name}.html.j2")
-        .render(context, included=included, verdicts=VERDICTS)
-    )
+    template = _environment().get_template(f"gradebook/{name}.html.j2")
+    return template.render(context, included=included, verdicts=VERDICTS)

@@ -1,7 +1,7 @@
 """A graded class, as the gradebook files and the class report receive it."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -30,6 +30,7 @@ class StudentRecord(Struct, frozen=True, kw_only=True):
     adjustments: tuple[Adjustment, ...] = ()
     source: str = ""  # the file or attempt that counted
     work: str = ""  # a digest of its files
+    keys: dict[str, Any] = {}  # to the parts that are not right, to compare with others' answers
     columns: Mapping[str, str] = {}  # the student's roster row, by its own headers
 
 
