@@ -12,6 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from benchmarks import classes
 from grader.release import Release
+from grader.support.parallel import cores
 from tests.gradebook.invented import answers
 
 PROBLEMS = """\
@@ -53,9 +54,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path, help="the other installation's `grade`")
     parser.add_argument("--sizes", type=int, nargs="*", default=[100, 1_000])
-    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=cores())
     arguments = parser.parse_args()
-    print(f"{'':<18}{'students':>9}{'CPU s':>9}{'ms each':>9}{'peak MB':>9}{'other s':>9}{'ratio':>8}")
+    print(
+        f"{'':<18}{'students':>9}{'CPU s':>9}{'ms each':>9}{'peak MB':>9}{'other s':>9}{'ratio':>8}"
+    )
     for size in arguments.sizes:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
@@ -64,7 +67,9 @@ def main() -> None:
             theirs = costs(folder, arguments.against, arguments.jobs) if arguments.against else []
         for place, (label, cost) in enumerate(zip(RUNS, ours, strict=True)):
             line = f"{label:<18}{size:>9,}{cost.cpu:>9.2f}{1000 * cost.cpu / size:>9.1f}"
-            other = f"{theirs[place].cpu:>9.2f}{theirs[place].cpu / cost.cpu:>7.1f}×" if theirs else ""
+            other = (
+                f"{theirs[place].cpu:>9.2f}{theirs[place].cpu / cost.cpu:>7.1f}×" if theirs else ""
+            )
             print(f"{line}{cost.megabytes:>9.0f}{other}", flush=True)
 
 

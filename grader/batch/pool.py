@@ -2,6 +2,8 @@
 
 import multiprocessing
 import signal
+import sys
+import threading
 from collections.abc import Generator, Iterable
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection, wait
@@ -26,7 +28,7 @@ def run_locally(setup: Setup, jobs: Iterable[Job], processes: int) -> Generator[
                     yield here.run(job)
                     continue
                 if len(workers) < processes:
-                    workers.append(_Worker(setup))
+                    workers.append(_Worker(setup, workers))
                     workers[-1].start(job)
                     continue
                 worker, done = _next_done(workers, here)
@@ -48,17 +50,21 @@ def _next_done(workers: list["_Worker"], here: JobRunner) -> tuple["_Worker", Do
 
 
 class _Worker:
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+    def __init__(self, setup: Setup, team: list["_Worker"]) -> None:
+        self._setup, self._team = setup, team
         self.job: Job | None = None
         self._deaths = 0
         self._launch()
 
     def _launch(self) -> None:
-        # Spawned, so that it holds no copy of the store's lock or of another worker's line.
-        context = multiprocessing.get_context("spawn")
+        # A forked worker has everything imported already, which is much of a small class's time.
+        may_fork = sys.platform == "linux" and threading.active_count() == 1
+        context: Any = multiprocessing.get_context("fork" if may_fork else "spawn")
         self.line, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(self._setup, theirs), daemon=True)
+        inherited = [worker.line for worker in {self, *self._team}] if may_fork else []
+        self._process = context.Process(
+            target=_serve, args=(self._setup, theirs, inherited), daemon=True
+        )
         self._process.start()
         theirs.close()
 
@@ -94,9 +100,11 @@ class _Worker:
 _REPLY: msgpack.Decoder[Done | str] = msgpack.Decoder(Done | str)
 
 
-def _serve(setup: Setup, line: Connection) -> None:
+def _serve(setup: Setup, line: Connection, inherited: list[Connection]) -> None:
     """Ends when the line does, as it will if the run is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for other in inherited:  # or no line would end with the run
+        other.close()
     decode = msgpack.Decoder(Job).decode
     with closing(JobRunner(setup)) as runner, suppress(EOFError, ConnectionError):
         while True:
