@@ -29,8 +29,9 @@ def nonzero(rng: Random, bound: int, length: int) -> Array:
 def orthogonal_to(rng: Random, bound: int, vector: Array) -> Array:
     """Whole numbers up to `bound` in size, orthogonal to a small whole `vector`; may be zero."""
     weights = [int(entry) for entry in vector]
+    values = list(range(-bound, bound + 1))
     while True:
-        entries = rng.choices(range(-bound, bound + 1), k=len(weights))
+        entries = rng.choices(values, k=len(weights))
         if sum(map(int.__mul__, entries, weights)) == 0:
             return exact.array(entries)
 

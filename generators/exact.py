@@ -49,7 +49,7 @@ def floats(entries: Any) -> NDArray[np.float64]:
 
 
 def identity(size: int) -> Array:
-    return array(np.eye(size, dtype=int))
+    return np.where(np.eye(size), np.array(number(1)), np.array(number(0)))
 
 
 def denominator(entries: Any) -> int:
@@ -59,10 +59,17 @@ def denominator(entries: Any) -> int:
 
 def _whole(entries: Array) -> tuple[Array, int]:
     """Python integers, and the one denominator that they stand over."""
-    pairs = [number(entry).as_integer_ratio() for entry in entries.ravel().tolist()]
-    common = math.lcm(*{bottom for _, bottom in pairs})
-    flat = [top * (common // bottom) for top, bottom in pairs]
+    flat, common = _over_one_denominator(entries.ravel().tolist())
     return np.array(flat, dtype=object).reshape(entries.shape), common
+
+
+def _over_one_denominator(entries: list[Any]) -> tuple[list[int], int]:
+    try:
+        pairs = list(map(Fraction.as_integer_ratio, entries))
+    except AttributeError:  # some are plain integers
+        pairs = [number(entry).as_integer_ratio() for entry in entries]
+    common = math.lcm(*{bottom for _, bottom in pairs})
+    return [top * (common // bottom) for top, bottom in pairs], common
 
 
 def _times(left: Array, right: Array) -> Array:
@@ -154,13 +161,14 @@ def null_space(matrix: Array) -> Array:
 
 def solve(matrix: Array, target: Array) -> Array | None:
     """One solution of `matrix @ x = target` (free unknowns are 0), or None if there is none."""
-    width = matrix.shape[1]
-    reduced, pivots = rref(np.column_stack([matrix, target]))
+    width, targets = matrix.shape[1], target if target.ndim == 2 else target[:, None]
+    rows, pivots = _eliminate(np.concatenate([matrix, targets], axis=1))
     if pivots and pivots[-1] >= width:
         return None
-    solution = np.full((width, reduced.shape[1] - width), Fraction(0), dtype=object)
-    solution[pivots] = reduced[: len(pivots), width:]
-    return solution if target.ndim == 2 else solution[:, 0]
+    solution = [[_ratio(0, 1)] * targets.shape[1]] * width
+    for row, column in zip(rows, pivots, strict=True):
+        solution[column] = [_ratio(entry, row[column]) for entry in row[width:]]
+    return np.array(solution, dtype=object).reshape(width, *target.shape[1:])
 
 
 def inverse(matrix: Array) -> Array:

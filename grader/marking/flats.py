@@ -67,6 +67,12 @@ class Flat:
         slopes = exact.floats(self.slopes)
         return slopes, exact.floats(self.offsets), np.abs(slopes)
 
+    def gaps(self, point: Floats, slack: float) -> tuple[Floats, Floats]:
+        """How far each bound coordinate is off, and how far that much slack could move it."""
+        slopes, offsets, steepness = self._floats
+        gaps = np.abs(point[self.bound] - offsets - slopes @ point[self.free])
+        return gaps, slack * (1 + steepness.sum(axis=1))
+
     def point_among(self, ranges: Ranges, start: Floats | None = None) -> Floats | None:
         """A point of the flat that the typed numbers may stand for."""
         origin = ranges.typed if start is None else start

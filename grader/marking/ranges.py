@@ -14,7 +14,7 @@ from grader.model.problems import Tolerance
 _FIRST_WITHOUT_DECIMALS = 1000  # at four significant digits
 _SINGLE_PRECISION, _FLOAT_NOISE, _COMPUTED_ZERO = 1e-6, 1e-13, 1e-10
 _MOST_TURN = 0.1  # of a direction's largest entry: what three decimals can do to 0.01
-_MOST_BOXES = 200
+_MOST_BOXES, _MARGIN = 200, 0.001
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,9 @@ class Ranges:
         low, high = (np.where(zero, ends[2], ends[0]) for ends in (self.lows, self.highs))
         if (point := find(low, high)) is not None or ((least == low) & (most == high)).all():
             return point
-        boxes = [(least, most)]
+        # With 0 on its edge, a box may touch a flat in one point, which floats would miss.
+        margin = np.where((least == 0) | (most == 0), _MARGIN * (most - least), 0.0)
+        boxes = [(least - margin, most + margin)]
         for _ in range(_MOST_BOXES):
             if not boxes:
                 break
@@ -140,6 +142,12 @@ def _pieces(typed: float, tolerance: Tolerance | None) -> tuple[float, ...]:
     if typed < 0:
         return -own[1], -own[0], -above[1], -above[0], -zero[1], -zero[0]
     return *own, *above, *zero
+
+
+def most_slack(vector: Floats, tolerance: Tolerance | None) -> float:
+    """A quick bound on the `slack` of every entry of a direction."""
+    largest = float(np.abs(vector).max(initial=0))
+    return min(0.51 * largest, 2 * float(allowance(max(2 * largest, 1.0), tolerance)))
 
 
 def is_whole(answer: Floats) -> bool:

@@ -7,6 +7,7 @@ from grader.marking.tolerance import Floats, matches, within
 from grader.model.problems import Tolerance
 
 _SLIP_CREDIT = 0.5
+_ROUGHEST = 0.11  # the largest relative error of a rounding that still shows real work
 
 
 def _place(index: tuple[int, ...]) -> str:
@@ -18,7 +19,7 @@ def _place(index: tuple[int, ...]) -> str:
 def _rounded_too_far(value: Floats, truth: Floats, wrong: np.ndarray) -> bool:
     """Whether each wrong entry is a shortened truth that still shows real work."""
     for typed, true in zip(value[wrong].tolist(), truth[wrong].tolist(), strict=True):
-        if (error := abs(typed - true)) > 0.11 * abs(true):
+        if (error := abs(typed - true)) > _ROUGHEST * abs(true):
             return False
         digits = np.format_float_positional(typed, trim="-")
         last_place = 10.0 ** -len(digits.partition(".")[2])
@@ -30,6 +31,12 @@ def _rounded_too_far(value: Floats, truth: Floats, wrong: np.ndarray) -> bool:
     return True
 
 
+def _is_unrelated(value: list[float], truth: list[float]) -> bool:
+    """Whether two entries are off by more than any rounding."""
+    pairs = zip(value, truth, strict=True)
+    return sum(abs(typed - true) > _ROUGHEST * abs(true) + 0.001 for typed, true in pairs) > 1
+
+
 def find_slip(answer: Floats | float, key: Floats, tolerance: Tolerance | None) -> Flaw | None:
     value, truth = np.atleast_1d(answer), np.atleast_1d(key)
     if truth.ndim == 2 and matches(value.T, truth, tolerance):
@@ -37,6 +44,8 @@ def find_slip(answer: Floats | float, key: Floats, tolerance: Tolerance | None) 
         return Flaw(feedback, "transposed", _SLIP_CREDIT)
     if value.shape != truth.shape or not (np.isfinite(value) & np.isfinite(truth)).all():
         return None
+    if tolerance is None and _is_unrelated(value.ravel()[:8].tolist(), truth.ravel()[:8].tolist()):
+        return None  # most wrong answers end here, at a tenth of the cost
     wrong = ~within(value, truth, tolerance)
     if _rounded_too_far(value, truth, wrong):
         feedback = "This is rounded too far. Give fractions, or at least four significant digits."

@@ -7,12 +7,11 @@ import numpy as np
 
 from grader.generators import exact
 from grader.marking.flats import Flat
-from grader.marking.ranges import Ranges, is_whole, shown_rounding
-from grader.marking.tolerance import Floats
+from grader.marking.ranges import Ranges, is_small_and_whole, is_whole, most_slack, shown_rounding
+from grader.marking.tolerance import RELATIVE_NOISE, Floats
 from grader.model.problems import Tolerance
 
 _FLOAT_NOISE = 1e-10
-_MOST_RECENT = 64
 _SPECK = 0.5
 
 
@@ -21,7 +20,6 @@ class Span:
 
     def __init__(self, flat: Callable[[], Flat], tolerance: Tolerance | None) -> None:
         self._find_flat, self.tolerance = flat, tolerance
-        self._recent: dict[bytes, bool] = {}
 
     @cached_property
     def flat(self) -> Flat:
@@ -34,12 +32,13 @@ class Span:
         return self.flat.point_among(ranges) is not None
 
     def contains(self, vector: Floats) -> bool:
-        """Zero does. Feedback asks again what the verdict asked, so recent vectors are kept."""
-        if (key := vector.tobytes()) not in self._recent:
-            if len(self._recent) > _MOST_RECENT:
-                self._recent.clear()
-            self._recent[key] = self.meets(Ranges.of_direction(vector, self.tolerance))
-        return self._recent[key]
+        """Zero does. Most vectors are plainly inside or outside, which is quick to see."""
+        gaps, reach = self.flat.gaps(vector, most_slack(vector, self.tolerance))
+        if (gaps <= RELATIVE_NOISE * np.abs(vector[self.flat.bound])).all():
+            return True
+        return bool((gaps <= reach).all()) and self.meets(
+            Ranges.of_direction(vector, self.tolerance)
+        )
 
     def closest_reading(self, vector: Floats) -> Ranges | None:
         """The narrowest ranges that hold a member: the vector as exact, as rounded to the digits
@@ -59,12 +58,15 @@ class Span:
         """A true basis lies near any dependent members too, so they must be plainly independent."""
         if len(vectors) != len(self.flat.free) or not all(map(self.contains, vectors)):
             return False
-        return independent(vectors, self.tolerance) or stay_independent(*self._as_meant(vectors))
+        is_apart = not is_small_and_whole(vectors) and independent(vectors, self.tolerance)
+        return is_apart or stay_independent(*self._as_meant(vectors))
 
     def independent_rows(self, vectors: Floats) -> list[int]:
         return independent_rows(*self._as_meant(vectors))
 
     def _as_meant(self, vectors: Floats) -> tuple[Floats, Floats]:
+        if is_small_and_whole(vectors) and not any(self.flat.gaps(v, 0)[0].any() for v in vectors):
+            return vectors, np.zeros_like(vectors)
         found = [self.closest_reading(v) or Ranges.of_direction(v, self.tolerance) for v in vectors]
         meant, slack = [each.typed for each in found], [each.slack for each in found]
         return np.reshape(meant, vectors.shape), np.reshape(slack, vectors.shape)
@@ -81,8 +83,8 @@ def independent_rows(vectors: Floats, slack: Floats) -> list[int]:
 
 def independent(vectors: Floats, tolerance: Tolerance | None) -> bool:
     """Whether the rows are independent by more than the tolerance could explain."""
-    slack = [Ranges.of_direction(vector, tolerance).slack for vector in vectors]
-    return stay_independent(vectors, np.array(slack))
+    slack = np.array([Ranges.of_direction(vector, tolerance).slack for vector in vectors])
+    return stay_independent(vectors, slack)
 
 
 def stay_independent(vectors: Floats, slack: Floats) -> bool:
@@ -94,7 +96,9 @@ def stay_independent(vectors: Floats, slack: Floats) -> bool:
     if len(vectors) <= 1:
         return not len(vectors) or bool((np.abs(vectors) > slack).any())
     if not slack.any():
-        return exact.rank(exact.array(vectors)) == len(vectors)
+        return exact.rank(
+            exact.array(vectors.astype(int) if is_whole(vectors) else vectors)
+        ) == len(vectors)
     sizes = np.abs(vectors).max(axis=1, keepdims=True)
     if len(vectors) > vectors.shape[1] or not sizes.all():
         return False

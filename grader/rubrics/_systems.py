@@ -150,7 +150,7 @@ class System:
         )
         yield Mistake(
             "inverse_left_out",
-            self.gram @ self.rhs,
+            exact.product(self.gram, self.rhs),
             f"This is ({n.gram}){n.rhs}. To solve {equations}, multiply by the inverse.",
         )
         top = self.A[: self.cols]
@@ -162,11 +162,17 @@ class System:
                 f"squares weighs them all, through the normal equations {equations}.",
                 may_pass=not any(self.residual),
             )
-        for slip in self.inverse_mistakes():
-            yield Mistake(slip.name, slip.value @ self.rhs, slip.feedback, slip.credit)
+        for slip in self.inverse_mistakes:
+            yield Mistake(
+                slip.name, exact.product(slip.value, self.rhs), slip.feedback, slip.credit
+            )
 
-    def inverse_mistakes(self) -> Iterator[Mistake]:
+    @cached_property
+    def inverse_mistakes(self) -> list[Mistake]:
         """Wrong values of (AᵀA)⁻¹."""
+        return list(self._inverse_mistakes())
+
+    def _inverse_mistakes(self) -> Iterator[Mistake]:
         if self.cols == 1 or not self.independent:
             return
         gram = self.n.gram

@@ -107,7 +107,7 @@ class LeastSquares(Rubric[generator.Given]):
         def mistakes() -> Iterator[Mistake]:
             feedback = f"This is {n.gram} itself; it still has to be inverted."
             yield Mistake("inverse_left_out", s.gram, feedback)
-            yield from s.inverse_mistakes()
+            yield from s.inverse_mistakes
 
         def explain(inverse: Floats | None) -> str:
             if inverse is None:
@@ -130,7 +130,7 @@ class LeastSquares(Rubric[generator.Given]):
             f"This is {n.A}ᵀ, which undoes {n.A} only if its columns are orthonormal. "
             f"The factor ({n.gram})⁻¹ is missing.",
         )
-        for slip in s.inverse_mistakes():
+        for slip in s.inverse_mistakes:
             yield Mistake(slip.name, exact.product(slip.value, s.A.T), slip.feedback, slip.credit)
 
     def _pseudo_inverse_follows(self) -> list[Follow]:

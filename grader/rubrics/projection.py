@@ -135,7 +135,7 @@ class Projection(Rubric[generator.Given]):
                 f"columns; ({n.gram})⁻¹ accounts for their overlap.",
                 0.25,
             )
-        yield from s.inverse_mistakes()
+        yield from s.inverse_mistakes
 
     @cached_property
     def _wrong_coefficients(self) -> list[Mistake]:

@@ -23,15 +23,16 @@ _SIGN_CREDIT = 0.25
 def _arrangement(typed: Floats, truth: Floats, tolerance: Tolerance | None) -> Floats:
     """The signed permutation P for which P @ truth is nearest to `typed`, nearest rows first."""
     size = len(truth)
-    gaps = np.stack([np.abs(typed[:, None] - sign * truth).sum(axis=2) for sign in (1, -1)], axis=2)
+    if (typed == truth).all():
+        return np.eye(size)
+    choices = np.stack([truth, -truth], axis=1)
+    gaps = np.abs(typed[:, None, None] - choices).sum(axis=3)
     # A large row may be right, and yet further from its truth than a small one from a wrong row.
-    wrong = np.stack(
-        [~within(typed[:, None], sign * truth, tolerance).all(axis=2) for sign in (1, -1)], axis=2
-    )
-    order = np.lexsort((gaps.ravel(), wrong.ravel()))
+    right = within(typed[:, None, None], choices, tolerance).all(axis=3)
+    order = np.lexsort((gaps.ravel(), ~right.ravel()))
     arrangement = np.zeros((size, size))
     free_typed, free_true = set(range(size)), set(range(size))
-    for i, j, negated in np.transpose(np.unravel_index(order, gaps.shape)):
+    for i, j, negated in np.transpose(np.unravel_index(order, gaps.shape)).tolist():
         if i in free_typed and j in free_true:
             arrangement[i, j] = -1 if negated else 1
             free_typed.remove(i)

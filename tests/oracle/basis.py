@@ -2,7 +2,7 @@ from functools import lru_cache
 
 from sympy import Matrix, Rational, sqrt
 
-EVERY_PART = ["dimension", "independent", "dependence", "basis", "orthonormal"]
+EVERY_PART = ["dimension", "independent", "dependence", "basis", "orthogonal", "orthonormal"]
 SETTINGS = [
     {},
     {"form": "equations"},
@@ -10,9 +10,11 @@ SETTINGS = [
     {"form": "equations", "ask": EVERY_PART},
     {"difficulty": "easy", "ask": EVERY_PART},
     {"difficulty": "hard"},
+    {"form": "equations", "space": 3, "rank": 3, "ask": EVERY_PART},
+    {"space": 4, "vectors": 3, "rank": 3, "ask": ["orthogonal"]},
     {"difficulty": "computer", "space": 5, "vectors": 3, "rank": 2, "ask": EVERY_PART},
 ]
-MANY = {"dependence", "basis", "orthonormal"}
+MANY = {"dependence", "basis", "orthogonal", "orthonormal"}
 
 
 def orthogonal(vectors):
@@ -49,6 +51,7 @@ def solve(given):
         "independent": not relations,
         "dependence": relations[0] if relations else None,
         "basis": basis,
+        "orthogonal": orthogonal(basis),
         "orthonormal": orthonormal(basis),
     }
 
@@ -72,18 +75,25 @@ def wrong_bases(basis, normals):
 def alternatives(given, rng):
     basis, _, relations = solved(given)
     yield {"basis": other_basis(basis, rng), "orthonormal": orthonormal(basis[::-1])}
+    yield {"orthogonal": other_basis(basis, rng)}
     if relations:
         yield {"dependence": relations[-1] * Rational(-3, 7)}
 
 
 def impostors(given, rng):
     basis, normals, relations = solved(given)
+    if not basis:
+        yield from ({name: normals[:1]} for name in ("basis", "orthogonal", "orthonormal"))
+        return
     for wrong in wrong_bases(basis, normals):
         yield {"basis": wrong}
+    for wrong in wrong_bases(orthogonal(basis), normals):
+        yield {"orthogonal": wrong}
     first, *rest = orthonormal(basis)
     yield {"orthonormal": [first * Rational(101, 100), *rest]}
     if rest:
-        yield {"orthonormal": [first.evalf() + rest[0].evalf() / 100, *rest]}
+        slanted = [first.evalf() + rest[0].evalf() / 100, *rest]
+        yield from ({name: slanted} for name in ("orthogonal", "orthonormal"))
     count = len(given["A"][0] if "A" in given else given["C"])
     yield {"dependence": [0] * count}
     yield {"dependence": None if relations else [1] * count}

@@ -3,7 +3,7 @@ from functools import lru_cache
 from sympy import Matrix, Rational
 
 EVERY_PART = [
-    *("consistent", "gram", "rhs", "gram_inverse", "pinv", "left_inverse"),
+    *("consistent", "unique", "gram", "rhs", "gram_inverse", "pinv", "left_inverse"),
     *("x", "fit", "residual", "objective"),
 ]
 SETTINGS = [
@@ -11,6 +11,8 @@ SETTINGS = [
     {},
     {"difficulty": "easy", "ask": EVERY_PART},
     {"difficulty": "hard"},
+    {"rows": 3, "cols": 3, "ask": EVERY_PART},
+    {"rows": 2, "cols": 3, "rank": 2, "ask": EVERY_PART},
     {"rows": 4, "cols": 3, "rank": 2, "ask": EVERY_PART},
     {"difficulty": "computer", "rows": 8, "cols": 2, "ask": ["gram", "x", "objective"]},
 ]
@@ -34,6 +36,7 @@ def solve(given):
     residual = A * pinv * b - b
     return {
         "consistent": not any(residual),
+        "unique": independent,
         "gram": A.T * A,
         "rhs": A.T * b,
         "gram_inverse": (A.T * A).inv() if independent else None,
@@ -48,6 +51,8 @@ def solve(given):
 
 def alternatives(given, rng):
     A, b, pinv, independent = solved(given)
+    if independent and A.is_square:
+        return
     if independent:
         weights = Matrix([Rational(rng.randint(-3, 3), 3) for _ in range(A.cols)])
         vector = A.T.nullspace()[0]

@@ -175,6 +175,11 @@ def orthonormal(rng):
     return "basis", {"C": C}, "orthonormal", C, truth
 
 
+def orthogonal(rng):
+    C = scaled(rng, whole(rng, 2, 4, rng.randint(1, 2)))
+    return "basis", {"C": C}, "orthogonal", C, lambda: resized(frame(C, rng), rng)
+
+
 def projector_range(rng):
     sizes = scales(rng, 4)
     P = sizes[:, None] * whole(rng, 4, 4, 2) / sizes
@@ -212,7 +217,7 @@ def is_accepted(rubric, part, typed):
 
 CASES = [
     *(minimiser, left_inverse, weights, separator, stationary, span, solution_set),
-    *(dependence, orthonormal, projector_range, witness, factors),
+    *(dependence, orthonormal, orthogonal, projector_range, witness, factors),
 ]
 
 
@@ -248,7 +253,9 @@ def compare(case, problems, seed):
             for typed, right in answers(true, equations, rng):
                 counts["inside" if right else "outside"] += 1
                 if is_accepted(rubric, part, typed) != right:
-                    false.append(
-                        f"{right} {plain} {typed.tolist()} of {true.astype(float).tolist()}"
+                    verdict, truths = (
+                        "refused" if right else "accepted",
+                        true.astype(float).tolist(),
                     )
+                    false.append(f"{verdict}: {plain} {typed.tolist()} of {truths}")
     return counts, false

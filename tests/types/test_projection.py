@@ -110,3 +110,19 @@ def test_impossible_problems_are_refused():
         spec_of("projection", given={"A": [[0], [0]], "b": [1, 2]})
     with pytest.raises(UserError, match="at most 30 rows"):
         draw("projection", 1, difficulty="computer", rows=31, ask=["matrix"])
+
+
+@pytest.mark.parametrize(
+    ("part", "answer", "mistake", "share"),
+    [
+        ("projection", "[8/3, -2/3, -2/3]", None, 1),
+        ("distance", "1", None, 1),
+        ("projection", "[1/3, 2/3, 2/3]", "perpendicular_for_projection", 0.25),
+        ("projection", "[0, -6, -6]", "not_divided", 0),
+        ("projection", "[2, -2, -2]", "norm_for_square", 0.5),
+        ("matrix", "[1 2 2; 2 4 4; 2 4 4]/9", "complement", 0.25),
+    ],
+)
+def test_a_plane_given_by_its_equation(part, answer, mistake, share):
+    result = mark("projection", {"C": [[1, 2, 2]], "b": [3, 0, 0]}, {part: answer})[part]
+    assert (result.mistake, result.share) == (mistake, share)

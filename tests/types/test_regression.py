@@ -153,3 +153,62 @@ def test_measured_data_stays_in_decimals_in_the_solution():
     solution = wording(given={"t": [0.04, 0.08, 0.2], "y": [1.01, 2.5, 3], "at": [0.5]}).solution
     assert "1 & 0.04" in solution
     assert r"\cdot 0.5" in solution
+
+
+# y = 1 + 2t − t² + 3t³ exactly.
+CUBIC = {"t": [-1, 0, 1, 2, 3], "y": [-5, 1, 5, 25, 79], "model": [1, "t", "t^2", "t^3"]}
+
+
+def test_a_model_on_an_authors_data():
+    given = CUBIC | {"model": ["t^2", 1], "at": [2]}
+    marks = mark("regression", given, {"design": "[1 1; 0 1; 1 1; 4 1; 9 1]"})
+    assert marks["design"].status == "correct"
+    assert "x_{1}t^{2} + x_{2}$" in wording(given=given).statement
+
+
+@pytest.mark.parametrize(
+    "given", [CUBIC, {"features": [[t, t**2, t**3] for t in CUBIC["t"]], "y": CUBIC["y"]}]
+)
+def test_polyfits_order_is_named_and_no_feedback_speaks_of_an_unseen_matrix(given):
+    right, backwards, other = (
+        mark("regression", given, {"weights": weights})["weights"]
+        for weights in ("[1, 2, -1, 3]", "[3, -1, 2, 1]", "[7, 7, 7, 7]")
+    )
+    assert (right.share, backwards.mistake, backwards.share) == (1, "terms_reversed", 0.5)
+    assert "A" not in other.feedback
+
+
+def test_redundant_terms_take_any_best_fit():
+    given = {"t": [0, 1, 2], "y": [6, 0, 0], "model": [1, "t", "2t + 1"]}
+    assert mark("regression", given, {"weights": "[4, -5, 1]"})["weights"].status == "correct"
+    assert all(any(r.system.residual) for r in draw("regression", 5, model=given["model"]))
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"model": [1, "sin(t)"]}, "not a polynomial"),
+        ({"model": [1, "u"]}, "not a polynomial"),
+        ({"model": [1]}, "must use t"),
+        ({"model": [1, "t"], "story": "housing"}, "leave out `story`"),
+        ({"model": [1, "t", "t^2"], "rows": 3}, "must exceed"),
+        ({"given": CUBIC | {"model": ["t2"]}}, "uses t2"),
+        ({"given": CUBIC | {"intercept": False}}, "has the term 1"),
+    ],
+)
+def test_a_model_that_makes_no_sense_is_refused(keys, message):
+    with pytest.raises(UserError, match=message):
+        spec_of("regression", **keys)
+
+
+def test_an_authors_text_is_not_contradicted_by_the_story():
+    words = wording(story="housing", text="Seedlings: ${{ t }}$, ${{ y }}$ and ${{ at }}$.")
+    texts = [words.title, words.solution, *(part.prompt for part in words.parts)]
+    assert not any(term in " ".join(texts).lower() for term in ("hous", "price", "dollar"))
+
+
+def test_seventeen_digits_are_previewed_with_about_four():
+    t = [repr(k / 7) for k in range(1, 40)]
+    words = wording(given={"t": t, "y": t[::-1]})
+    assert "| $0.143$ | $5.571$ |" in words.statement
+    assert words.data["p_given_t.csv"].startswith("0.14285714285714285\n")
