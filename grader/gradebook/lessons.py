@@ -25,7 +25,7 @@ def lessons(tally: Tally, release: Release) -> list[Lesson]:
     for part in tally.parts:
         for (deed, option), count in wrong_options(part, release).items():
             parts = Counter({part.id: count})
-            found.append(Lesson(count, deed, parts, Counter(), option, _question(part, release)))
+            found.append(Lesson(count, deed, parts, Counter(), option, question_of(part, release)))
     return sorted(found, key=lambda each: (-each.students, each.name, each.option))
 
 
@@ -52,10 +52,19 @@ def _right_options(tally: PartTally, release: Release) -> set[str] | None:
     return None
 
 
-def _question(tally: PartTally, release: Release) -> str:
-    if question := tally.problem.given.get("question"):
-        return str(question)
+def question_of(tally: PartTally, release: Release) -> str:
+    """The author's own words, if any, with the numbers of the first student who had them."""
+    problem = tally.problem
+    if isinstance(question := problem.given.get("question"), str):
+        return question
+    if not problem.definition or release.catalog.type_of(problem).runs_code:
+        return ""
+    sets = release.students.values()
+    variant = next(
+        (each for one in sets for each in one.problems if each.id == problem.id), problem
+    )
     with suppress(UserError):
-        wording = word(tally.problem, release.conventions, release.catalog)
-        return next(part.prompt for part in wording.parts if part.id == tally.id)
+        wording = word(variant, release.conventions, release.catalog)
+        prompt = next(part.prompt for part in wording.parts if part.id == tally.id)
+        return prompt or wording.statement
     return ""

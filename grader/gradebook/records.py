@@ -10,6 +10,8 @@ from grader.model.result import Result
 
 Standing = Literal["graded", "missing", "excused", "unreadable", "review"]
 
+UNMARKED = "Written answers wait to be marked."  # a cause of review that casts no doubt
+
 
 class Adjustment(Struct, frozen=True):
     """A change to the judge's score, already included in the record's score."""

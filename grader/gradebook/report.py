@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.gradebook import statistics
 from grader.gradebook.copying import Lead
-from grader.gradebook.lessons import lessons, wrong_options
+from grader.gradebook.lessons import lessons, question_of, wrong_options
 from grader.gradebook.pages import included, render
 from grader.gradebook.records import Concern
 from grader.gradebook.tally import PartTally, Tally, label
@@ -59,6 +59,7 @@ class Step(NamedTuple):
 class PartRow(NamedTuple):
     id: str
     summary: str
+    question: str  # in Markdown, where the author wrote it
     students: int
     difficulty: float | None  # the mean share of the points
     discrimination: float | None
@@ -104,6 +105,7 @@ def _part_row(part: PartTally, discrimination: float | None, release: Release) -
     return PartRow(
         part.id,
         summary,
+        question_of(part, release),
         students,
         earned / students if students else None,
         discrimination,
@@ -160,6 +162,7 @@ def report_page(
         np.array([part.scores for part in tally.parts]).reshape(len(points), len(tally.lines)).T
     )
     correlations = statistics.discriminations(scores, points)
+    is_graded = np.array([line.score is not None for line in tally.lines], dtype=bool)
     spread = _spread(tally.lines)
     standings = defaultdict(list)
     for line in tally.lines:
@@ -169,6 +172,7 @@ def report_page(
         "report",
         info=release.conventions,
         lines=tally.lines,
+        judged=tally.judged,
         standings=dict(standings),
         adjusted=tally.adjusted,
         warnings=warnings,
@@ -177,7 +181,7 @@ def report_page(
         concerns=_grouped((concern.subject, concern.message) for concern in concerns),
         leads=leads,
         spread=spread,
-        reliability=statistics.reliability(scores, points),
+        reliability=statistics.reliability(scores[is_graded], points),
         fewest=statistics.FEWEST_STUDENTS,
         enough=statistics.ENOUGH_STUDENTS,
         parts=[

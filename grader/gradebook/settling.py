@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.catalog import Catalog
 from grader.gradebook.handmarks import HandMark
 from grader.gradebook.overrides import Override
-from grader.gradebook.records import Adjustment, StudentRecord
+from grader.gradebook.records import UNMARKED, Adjustment, StudentRecord
 from grader.judge.scores import part_result, total
 from grader.model.problems import ProblemSet
 from grader.model.result import Mark, PartResult, Result, Status
@@ -192,8 +192,10 @@ def _unscored(record: StudentRecord, attempt: Graded | None, absent: str) -> Stu
 
 def _cause(part: PartResult) -> str:
     if part.status == "unmarked":
-        return "Written answers wait to be marked."
-    return part.cause or part.feedback or "Some parts are marked by hand, and others not yet."
+        return UNMARKED
+    if phrase := part.cause:
+        return f"{phrase[:1].upper()}{phrase[1:].rstrip('.')}."
+    return part.feedback or "Some parts are marked by hand, and others not yet."
 
 
 def _with_penalty(record: StudentRecord, score: float, lateness: Lateness) -> StudentRecord:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.gradebook.records import Concern, StudentRecord
+from grader.gradebook.records import UNMARKED, Concern, StudentRecord
 from grader.model.problems import Problem
 from grader.model.result import FOLLOW_THROUGH, PartResult, Status
 from grader.platforms.cells import Cell
@@ -82,6 +82,7 @@ class Tally:
         ]
         self.mistakes: dict[str, MistakeTally] = {}
         self.adjusted: Counter[str] = Counter()  # students, by the kind of adjustment
+        self.judged = 0  # students whose parts are counted
         self.causes: dict[str, list[ScoreLine]] = {}  # of the reviews
 
     def add(self, record: StudentRecord) -> None:
@@ -102,18 +103,21 @@ class Tally:
         graded = record.status == "graded"
         if graded and record.adjustments:
             self.adjusted.update({each.kind for each in record.adjustments})
-        marked = {part.id: part for part in record.result.parts} if graded and record.result else {}
+        # What the judge has marked tells of the class before the proofs are read.
+        result = record.result if graded or record.causes == (UNMARKED,) else None
+        marked = {part.id: part for part in result.parts} if result else {}
+        self.judged += bool(marked)
         for part in self.parts:
             part.add(marked.get(part.id))
         made = set()
-        for result in marked.values():
-            name = result.mistake
-            if name and name != FOLLOW_THROUGH and result.status != "correct":
+        for each in marked.values():
+            name = each.mistake
+            if name and name != FOLLOW_THROUGH and each.status != "correct":
                 mistake = self.mistakes.get(name) or MistakeTally(name)
                 self.mistakes[name] = mistake
                 mistake.students += name not in made
-                mistake.parts[result.id] += 1
-                _count_text(mistake.lessons, result.lesson)
+                mistake.parts[each.id] += 1
+                _count_text(mistake.lessons, each.lesson)
                 made.add(name)
 
     def waiting(self) -> list[Concern]:

@@ -54,6 +54,12 @@ def test_a_written_part_waits_and_a_row_typed_by_hand_reaches_every_output(cours
     }
     part = course.result("ada")["parts"][1]
     assert (part["status"], part["score"]) == ("unmarked", None)
+    assert [course.rows("grades.csv")[0][key] for key in ("score", "line_x", "why")] == [
+        "",
+        "4",
+        "",
+    ]
+    assert "Prove it." in (course.out / "report.html").read_text("utf-8")
     course.decide(
         marks='ADA,Why,"2,5",Dr Roe,Say <b>why</b>.',
         policy="deadline: 2027-03-01 12:00 UTC\nlate_penalty: 10%\npenalty_of: score",

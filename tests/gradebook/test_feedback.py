@@ -116,7 +116,7 @@ def test_a_page_has_the_question_and_the_answer_as_it_was_typed(tmp_path):
     )
     course = Course(tmp_path, spec=SPEC + choice)
     options = Release.load(course.release).students["ada"].problems[2].given["options"]
-    code = "def least_squares(A, b):\n    return A.T @ b  # my guess"
+    code = "def least_squares(A, b):\n    return A.T @ b"
     letter = "ab"[options.index("five")]
     course.grade(
         {"ada.py": f"mean_gram = 7/3\nmean_x = [4023]\npick_answer = '{letter}'\n{code}"}, "--trust"
@@ -127,7 +127,7 @@ def test_a_page_has_the_question_and_the_answer_as_it_was_typed(tmp_path):
         "Your answer 7/3 Read as [[2.33333]]",
         "Which is",
         "That is five",
-        "# my guess",
+        "return A.T @ b",
     ):
         assert shown in text
     assert text.count("Read as") == 1
