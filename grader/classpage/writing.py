@@ -23,8 +23,10 @@ from grader.release import Release
 from grader.release.sheets import public_files
 from grader.support.files import write_atomic
 from grader.support.parallel import Progress, parallel_map
+from grader.typeset import to_html
 from grader.web.forms.problem import ProblemForm, instructions
 from grader.web.forms.rendering import environment
+from grader.wording import ground_rules
 
 FILE = "class.html"
 
@@ -47,6 +49,7 @@ def write_class_page(release: Release, out: Path, processes: int, progress: Prog
         .render(
             info=release.conventions,
             instructions=instructions(release.conventions, release.catalog),
+            rules=Markup(to_html(ground_rules(release.conventions))),
             icon=f"data:image/svg+xml,{quote(_text('web/static/icon.svg'))}",
             style=Markup("".join(map(_text, _STYLES))),
             script=Markup(starter + _bundled("start.js", set())),

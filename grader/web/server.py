@@ -47,7 +47,7 @@ def alone_with(database: Path) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise UserError(f"Another `grade serve` is using {database}.") from None
+        raise UserError(f"Another server is using {database}.") from None
     try:
         yield
     finally:

@@ -81,7 +81,7 @@ export class LocalForm extends AnswerForm {
     this.button.textContent = label;
   }
 
-  // The judge is given the very file that would be handed in.
+  // The judge is given the very cells that would be handed in.
   async check() {
     await this.settled();
     let reply = await this.preview();
@@ -90,7 +90,7 @@ export class LocalForm extends AnswerForm {
     const edit = this.edit;
     this.stopper.hidden = !this.isCode;
     const files = this.isCode ? await this.sheet.commonFiles() : {};
-    reply = await this.ask("check", { notebook: await this.sheet.notebook(), files });
+    reply = await this.ask("check", { notebook: await this.sheet.notebook(this), files });
     if (document.activeElement === this.stopper) this.button.focus();
     this.stopper.hidden = true;
     if (!reply.ok) return this.warn(reply.message);
@@ -98,7 +98,9 @@ export class LocalForm extends AnswerForm {
       part.root.querySelector("[data-verdict]").innerHTML = reply.verdicts[part.name];
       part.root.classList.toggle("edited", edit !== this.edit);
     }
-    this.form.querySelector("[data-notes]").innerHTML = reply.notes;
+    const isFaultyCode = this.isCode && !this.form.querySelector(".verdict.good");
+    const cell = isFaultyCode ? `<p class="muted">In the saved file, this code is cell ${this.sheet.cellOf(this)}.</p>` : "";
+    this.form.querySelector("[data-notes]").innerHTML = reply.notes + cell;
     this.form.querySelector("[data-verdict]").scrollIntoView({ block: "nearest" });
   }
 }

@@ -45,7 +45,7 @@ export async function notebookOf(parts, stamp) {
   return JSON.stringify({ cells, metadata: { kernelspec: KERNEL }, nbformat: 4, nbformat_minor: 5 }, null, 1);
 }
 
-// Each part's entry in a saved notebook. Throws a message if it is none, or is for other problems.
+// Each part's entry in a saved notebook, and whether it holds more. Throws a message if it is none, or is for other problems.
 export async function entriesIn(text, parts, stamp) {
   let cells;
   try {
@@ -66,7 +66,8 @@ export async function entriesIn(text, parts, stamp) {
     entries.set(part, { ...(source === saved.source ? saved.entry : editedEntry(part, source)), pictures });
   }
   if (!entries.size) throw new Error("This file holds no answers that this page saved.");
-  return entries;
+  const others = cells.some(({ metadata, source }) => !metadata?.orthograde && source.replace(stamp, "").trim());
+  return { entries, others };
 }
 
 // A cell that was changed in another program counts as it now stands.

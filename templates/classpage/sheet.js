@@ -44,8 +44,15 @@ export class Sheet {
     return Object.fromEntries(others.filter((part) => !part.untouched).map((part) => [part.name, part.entry.text]));
   }
 
-  notebook() {
-    return notebookOf(this.parts, this.stamp);
+  // Code follows the stamp's cell.
+  cellOf(own) {
+    return 2 + this.forms.filter((form) => form.isCode && !form.parts[0].untouched).indexOf(own);
+  }
+
+  // For checking one form, without the answers that cannot bear on it.
+  notebook(own) {
+    const forms = this.forms.filter((form) => !own || form === own || form.isCode);
+    return notebookOf(forms.flatMap((form) => form.parts), this.stamp);
   }
 
   async file(name) {
@@ -101,7 +108,7 @@ export class Sheet {
     if (!file) return;
     try {
       if (file.size > MOST_BYTES) throw new Error("This file is larger than the limit of 64 MB.");
-      const entries = await entriesIn(await file.text(), this.parts, this.stamp);
+      const { entries, others } = await entriesIn(await file.text(), this.parts, this.stamp);
       const differs = ([part, entry]) => !part.untouched && JSON.stringify({ ...part.entry, pictures: [] }) !== JSON.stringify({ ...entry, pictures: [] });
       const replaced = [...entries].filter(differs).length;
       if (replaced && !confirm(`The file has other answers than this page to ${replaced} of the parts. Replace those on this page?`)) return;
@@ -110,7 +117,8 @@ export class Sheet {
         part.entry = entry;
         part.onChange();
       }
-      const news = `Loaded from ${file.name}.`;
+      const left = others ? " Its cells that were added in another program are left out, so keep that file." : "";
+      const news = `Loaded from ${file.name}.${left}`;
       if (addsOwn) this.showState(news);
       else this.markSaved(news);
     } catch (error) {

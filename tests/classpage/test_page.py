@@ -80,7 +80,9 @@ def test_a_student_answers_checks_saves_and_goes_on_elsewhere(browser, html, gra
         audit(page)
 
     (tmp_path / "saved.ipynb").write_bytes(saved)
-    found = statuses(grade("saved.ipynb", "--json"))
+    result = grade("saved.ipynb", "--json")
+    assert r"# Proof\n$B^\\top B$ is semidefinite." in result.stdout
+    found = statuses(result)
     assert {id: status for id, status in found.items() if status != "missing"} == {
         **dict.fromkeys(("book_x", "own_gradient", "fit"), "correct"),
         "book_residual": "partial",

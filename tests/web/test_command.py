@@ -63,7 +63,7 @@ def test_every_acknowledged_answer_survives_kill_9(grade, tmp_path):
                     enough.set()
 
     with serving(folder) as (server, _), ThreadPoolExecutor(4) as pool:
-        assert "Another `grade serve`" in grade("serve", folder, "--port", 0, status=2).stderr
+        assert "Another server" in grade("serve", folder, "--port", 0, status=2).stderr
         everyone = links(grade, folder)
         typist = Connection(everyone.pop("s0"))
         typist.ask("/start", {})

@@ -77,9 +77,7 @@ class Candidate:
     def record(self) -> StudentRecord:
         release, problem_set = self.edition.release, self.edition.problem_set(self.id)
         judged = [self._marks(id, attempt) for id, attempt in self.counted.items()]
-        parts = (
-            self._written.get(part.id, (None, part))[1] for marks in judged for part in marks.parts
-        )
+        parts = (self._written.get(part.id, part) for marks in judged for part in marks.parts)
         result = total(problem_set, parts, (note for marks in judged for note in marks.notes))
         counted = ((id, attempt) for id, attempt in self.counted.items() if attempt)
         source = ", ".join(f"{id}: attempt {attempt.number}" for id, attempt in counted)
@@ -96,10 +94,10 @@ class Candidate:
         return replace(record, columns=release.columns[self.id])
 
     @cached_property
-    def _written(self) -> dict[str, tuple[StoredAttempt, PartResult]]:
+    def _written(self) -> dict[str, PartResult]:
         """By part, the latest written answer. It has no score yet by which to be the best."""
         return {
-            part.id: (attempt, part)
+            part.id: part
             for id in self.counted
             for attempt in (self.attempts[id] if self.edition.has_writing(id) else ())
             for part in self._marks(id, attempt).parts
@@ -137,12 +135,17 @@ class Candidate:
         marks = self.edition.marks(attempt)
         if marks is None:
             return None
-        counted = self.counted[attempt.problem]
-        parts = (
-            settled if self._written.get(own.id, (counted,))[0] == attempt else own
-            for own, settled in zip(marks.parts, self.marks[attempt.problem].parts, strict=True)
+
+        def shown(own: PartResult, settled: PartResult) -> PartResult:
+            if own.id not in self._written:
+                return settled if attempt == self.counted[attempt.problem] else own
+            if own == self._written[own.id]:
+                return settled
+            return replace(own, feedback="The latest written answer counts, and this is not it.")
+
+        return replace(
+            marks, parts=tuple(map(shown, marks.parts, self.marks[attempt.problem].parts))
         )
-        return replace(marks, parts=tuple(parts))
 
     @property
     def score(self) -> float:

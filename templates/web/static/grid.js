@@ -174,6 +174,13 @@ export class Grid {
     this.onChange();
   }
 
+  // Saved entries, in a grid of a size that this answer may have.
+  restore(cells = this.blank) {
+    const size = (axis, saved, now) => (this.grows(axis) ? Math.min(saved, this.most) : now);
+    const [rows, cols] = [size("rows", cells.length, this.inputs.length), size("cols", cells[0].length, this.inputs[0].length)];
+    this.cells = table(rows, cols, (row, col) => cells[row]?.[col]);
+  }
+
   get blank() {
     return this.cells.map((row) => row.map(() => ""));
   }

@@ -64,10 +64,13 @@ each("form[method=post]:not(.answers, [data-join])", (form) => {
 
 // The quiz opens, marks arrive, solutions show, or the instructor gives more time.
 each("[data-watch]", async ({ dataset }) => {
+  let leftAt = -Infinity; // a reload would cancel the page that a button or link has asked for
+  addEventListener("beforeunload", () => (leftAt = performance.now()));
   for (let wait = 300; ; wait = Math.min(1.5 * wait, 5000)) {
     await pause(wait);
     const reply = document.hidden ? {} : await ask(dataset.watch);
-    if (reply.ok && reply.showing !== dataset.showing && !answers?.unsaved) break;
+    const isLeaving = performance.now() - leftAt < 20000;
+    if (reply.ok && reply.showing !== dataset.showing && !answers?.unsaved && !isLeaving) break;
   }
   if (answers?.edit) return; // do not take the page from under someone who is typing
   sessionStorage.setItem("focus", "outcome");

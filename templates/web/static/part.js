@@ -55,7 +55,7 @@ export class Part {
     for (const option of this.options) option.checked = picked.includes(option.value);
     if (this.text) this.text.value = text;
     if (!this.grid) return;
-    this.grid.cells = cells ?? this.grid.blank;
+    this.grid.restore(cells);
     this.showGrid(!text);
   }
 
@@ -101,7 +101,7 @@ export class Part {
 
   async useGrid() {
     const text = this.text.value;
-    if (!text.trim()) this.grid.cells = this.grid.blank;
+    if (!text.trim()) this.grid.restore();
     else if (text !== this.grid.text) {
       const block = await this.place(text);
       if (text !== this.text.value) return;
