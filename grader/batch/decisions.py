@@ -47,12 +47,15 @@ class Decisions:
     overrides: Mapping[str, Sequence[Override]]  # by student
     extensions: Mapping[str, timedelta]  # by student
     placements: Mapping[str, Placement]  # by path in the download
+    ignores_stamps: bool = False
 
     def time_for(self, source: str) -> datetime | None:
         return row.handed_in if (row := self.placements.get(source)) else None
 
-    def variant_for(self, source: str) -> str:
-        return row.variant if (row := self.placements.get(source)) else ""
+    def variant_for(self, source: str, student: str) -> str:
+        """Whose problems a person has said that this student's work answers."""
+        row = self.placements.get(source)
+        return (row.variant if row else "") or (student if self.ignores_stamps else "")
 
     @cached_property
     def ignores_any(self) -> bool:
@@ -67,13 +70,19 @@ class Decisions:
         return False
 
 
-def write_blanks(folder: Path) -> None:
+def write_blanks(folder: Path, release: Release) -> None:
     """Start each file that does not exist yet, so that there is one to fill in."""
     if not os.path.lexists(folder / POLICY):
         write_atomic(folder / POLICY, policies.TEMPLATE)
     start_overrides(folder)
     _EXTENSIONS.start(folder)
     _ASSIGN.start(folder)
+    if has_written_parts(release):
+        MARKS.start(folder)
+
+
+def has_written_parts(release: Release) -> bool:
+    return any(part.written for each in release.problems for part in release.catalog.outline(each))
 
 
 def read_decisions(folder: Path, release: Release) -> Decisions:
@@ -94,7 +103,11 @@ def read_decisions(folder: Path, release: Release) -> Decisions:
             )
 
     placements: dict[str, Placement] = {}
+    ignores_stamps = False
     for where, row in _ASSIGN.rows(folder):
+        if (row["file"], row["variant"].lower()) == ("*", "own"):
+            ignores_stamps = True
+            continue
         with located(where):
             path = row["file"].replace("\\", "/").rstrip("/")
             who, when = row["student"], row["handed_in"]
@@ -111,7 +124,7 @@ def read_decisions(folder: Path, release: Release) -> Decisions:
             variant = student_called(row["variant"]) if row["variant"] else earlier.variant
             owners = tuple(dict.fromkeys([*earlier.students, *added]))
             placements[path] = Placement(where, owners, ignore, time, variant)
-    return Decisions(policy, overrides, extensions, placements)
+    return Decisions(policy, overrides, extensions, placements, ignores_stamps)
 
 
 def _refuse_misnamed(folder: Path) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.batch.choosing import PICTURES
-from grader.batch.decisions import Decisions
+from grader.batch.decisions import Decisions, has_written_parts
 from grader.batch.sorting import match_uploads, sort_files
 from grader.gradebook.records import Concern
 from grader.platforms.directory import Directory, Match
@@ -71,7 +71,7 @@ def take_in(
             files = _without_worksheets(files, intake)
         intake.everything = sort_files(files, directory, decisions, intake.worksheet)
         _place(intake, directory, release, decisions)
-        if any(part.written for each in release.problems for part in release.catalog.outline(each)):
+        if has_written_parts(release):
             _join_pictures(intake)
         if intake.worksheet:
             _link_worksheet(intake, intake.worksheet, directory)
@@ -176,7 +176,7 @@ def _decided(upload: Upload, match: Match, release: Release, decisions: Decision
         return Match(students)
     sets, (first, *others) = release.students, match.students or ("",)
     differ = any(sets[other].problems != sets[first].problems for other in others)
-    if differ and not decisions.variant_for(upload.source):
+    if differ and not decisions.variant_for(upload.source, ""):
         doubt = "It is the work of a group whose members have different problems: see `variant`."
         return Match((), doubt, frozenset(match.students))
     return match

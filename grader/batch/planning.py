@@ -60,7 +60,7 @@ class Planner:
         """Its attempts have neither their work nor their verdicts yet."""
         decisions, receipts = self._decisions, self.counting(history, student)
         problem_set = self._release.students[student]
-        if receipts and (holder := decisions.variant_for(receipts[-1].source)):
+        if receipts and (holder := decisions.variant_for(receipts[-1].source, student)):
             problem_set = replace(problem_set, problems=self._release.students[holder].problems)
         attempts = tuple(
             JobAttempt(
@@ -99,7 +99,7 @@ class Planner:
             for each in job.overrides
         }
         marked = {each.row: (each.answer, each.work) for each in job.marks if each.work}
-        return replace(history, overridden=overridden, marked=marked)
+        return replace(history, overridden=overridden, marked=history.marked | marked)
 
     def remarks(self, history: History, job: Job) -> Iterator[str]:
         attempts = job.attempts

@@ -44,7 +44,7 @@ class Provenance:
 
     def objection(self, receipt: Receipt, student: str) -> str:
         """Why the work cannot be graded as the student's variant, if it cannot."""
-        if self._decisions.variant_for(receipt.source):
+        if self._decisions.variant_for(receipt.source, student):
             return ""
         if receipt.astray:
             return "It came in the download of another assignment."

@@ -44,8 +44,9 @@ class Receiver:
         uploads += (upload for upload, _ in intake.unmatched)
         self._downloaded = {upload.source for upload in intake.everything}
         self._receipts = {id(upload): self._take(upload) for upload in uploads}
-        self.is_another_assignment = self._provenance.is_another_assignment(
-            list(self._receipts.values())
+        self.is_another_assignment = (
+            not decisions.ignores_stamps
+            and self._provenance.is_another_assignment(list(self._receipts.values()))
         )
 
     def receive(self) -> None:
@@ -158,7 +159,8 @@ class Receiver:
             yield Concern(
                 "This is another assignment's download",
                 "Most of its work was not made from this release, so none of that counts, and no "
-                "grade has changed. Check the download and --release.",
+                "grade has changed. Check the download and --release. If both are right, add a row "
+                f"to {ASSIGN} with `*` under `file` and `own` under `variant`.",
             )
         if self._superseded:
             yield Concern(

@@ -38,7 +38,7 @@ class FeedbackReturn:
         for student, name in self._folders.items():
             self._members.setdefault(name, []).append(student)
         self._zipped: list[str] = []
-        self._filled: set[str] = set()
+        self._scores: dict[str, float | None] = {}  # on the page in each folder
         self._mailed: list[list[Cell]] = []
 
     def add(self, record: StudentRecord) -> None:
@@ -48,12 +48,15 @@ class FeedbackReturn:
         # A group's folder reaches every member, so it takes one page, with nothing personal on it.
         is_shared = len(self._members.get(name, ())) > 1
         is_personal = record.status == "excused" or any(
-            a.kind == "override" for a in record.adjustments
+            each.kind == "override" for each in record.adjustments
         )
-        if name and not (is_shared and is_personal):
-            if name not in self._filled:
+        fits = (
+            not (is_shared and is_personal) and self._scores.get(name, record.score) == record.score
+        )
+        if name and fits:
+            if name not in self._scores:
                 self._zipped.append(record.id)
-            self._filled.add(name)
+            self._scores[name] = record.score
         elif (
             self._platform
             and self._platform.returns_own_files

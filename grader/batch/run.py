@@ -35,7 +35,7 @@ def grade_class(
     release = Release.load(release_folder)
     folder.check_out(out, submissions, release_folder)
     with open_store(out) as store:
-        write_blanks(out)
+        write_blanks(out, release)
         last_run.begin(store)
         grader = ClassGrader(release, store, out, private=(submissions, release_folder, out))
         state, decisions = grader.state, grader.decisions

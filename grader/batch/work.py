@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec import Struct, msgpack
 
 from grader.platforms import downloads as limits
+from grader.platforms.canvas.platform import REUSED
 from grader.platforms.downloads import (
     ARCHIVE,
     DownloadedFile,
@@ -101,7 +102,13 @@ def _as_written(name: str, data: bytes, upload: Upload) -> tuple[str, bytes]:
         page = data.decode(errors="replace")
         body = LINE_BREAK.sub("\n", page.rpartition("</head>")[2])
         return f"{name}.txt", html.unescape(TAG.sub("", body)).replace("\xa0", " ").encode()
-    return true_name(name), data
+    return own_name(name), data
+
+
+def own_name(name: str) -> str:
+    """Without an ending that a browser added, also where Canvas has made it hw.ipynb-1.json."""
+    first = REUSED.sub("", name)
+    return true_name(first) if true_name(first) != first else name
 
 
 def _unused(name: str, taken: Container[str]) -> str:

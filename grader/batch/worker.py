@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.batch.confined import ConfinedJudge, failed
 from grader.batch.decisions import ASSIGN
-from grader.batch.work import Work
+from grader.batch.work import Work, own_name
 from grader.catalog import Catalog
 from grader.gradebook import feedback_page
 from grader.gradebook.annotating import Annotator
@@ -17,7 +17,6 @@ from grader.gradebook.overrides import Override
 from grader.gradebook.records import StudentRecord
 from grader.gradebook.settling import Graded, Lateness, Verdict, settle
 from grader.model.problems import ProblemSet
-from grader.submission import true_name
 from grader.support.assets import NO_ASSETS, Assets
 
 _REMEDY = f"Set the files that should not count to `ignore` in {ASSIGN}."
@@ -138,8 +137,8 @@ class JobRunner:
         return {
             address: data
             for name, address in attempt.returns.items()
-            if any(path == true_name(name) or path.startswith(f"{name}/") for path in graded)
-            if (data := annotator.returned(name, attempt.work.files, page))
+            if any(path == own_name(name) or path.startswith(f"{name}/") for path in graded)
+            if (data := annotator.returned(own_name(name), attempt.work.files, page))
         }
 
 

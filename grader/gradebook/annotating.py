@@ -12,7 +12,7 @@ from grader.gradebook.pages import VERDICTS
 from grader.gradebook.records import StudentRecord
 from grader.model.problems import ProblemSet
 from grader.model.result import PartResult, format_points
-from grader.submission import SUFFIXES, true_name
+from grader.submission import SUFFIXES
 from grader.support.archive import zipped
 from grader.support.errors import UserError
 from grader.support.files import decode
@@ -46,10 +46,10 @@ class Annotator:
         if name.lower().endswith(".zip"):
             inside = {p[len(name) + 1 :]: d for p, d in files.items() if p.startswith(f"{name}/")}
             return zipped(inside | {"feedback.html": page.encode()})
-        if not (path := true_name(name)).lower().endswith(SUFFIXES) or path not in files:
+        if not name.lower().endswith(SUFFIXES) or name not in files:
             return None
         try:
-            text = decode(files[path], name)
+            text = decode(files[name], name)
         except UserError:
             return None
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):

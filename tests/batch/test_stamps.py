@@ -74,3 +74,11 @@ def test_a_download_in_which_nobody_names_an_answer_gives_no_zero(course):
     assert set(found.values()) == {"review"}
     assert "another assignment's download" in course.last.stderr
     assert course.grade({"ada.txt": LINE}) == {"ada": 4, "bo": "missing", "cy": "missing"}
+
+
+def test_a_release_that_was_issued_anew_can_take_the_old_ones_work(course, tmp_path):
+    lost = Course(tmp_path / "lost", spec=SPEC.replace("Homework", "First try"))
+    files = {f"{student}.py": lost.stamp(student) + LINE for student in ("ada", "bo")}
+    assert course.grade(files)["ada"] == "review"
+    course.decide(assign="*,,,own")
+    assert course.grade() == {"ada": 4, "bo": 4, "cy": "missing"}

@@ -19,7 +19,7 @@ def course(tmp_path):
     return Course(tmp_path, ROSTER)
 
 
-@pytest.mark.parametrize("name", ["hw.py", "hw.txt", "my_link.py", "hw.py.txt"])
+@pytest.mark.parametrize("name", ["hw.py", "hw.txt", "my_link.py", "hw.py.txt", "hw.py-1.txt"])
 @pytest.mark.parametrize("options", [(), ("--solutions",)])
 def test_a_script_gets_comments_beside_each_answer_and_means_the_same(course, name, options):
     course.decide(overrides='41,mean_x,5,TA,"one line\nmean_x = [9]"')
