@@ -1,10 +1,12 @@
 """Workers in WebAssembly: each is a Deno process that has no permission at all."""
 
 import signal
+import subprocess
 import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from grader.support.errors import UserError
 from grader.wasm import image, runtime
@@ -17,6 +19,15 @@ from .protocol import Limits, Program, SandboxError
 
 _ENGINE_BYTES = 768 << 20  # of memory, beside Python's own and its files
 _CRASHED = 134  # see deno.js
+# A worker in one endless operation never notices that the judge is gone, so this process does.
+_JANITOR = """\
+import os, sys
+worker = 0
+for line in sys.stdin:
+    worker = int(line)
+if worker:
+    os.kill(worker, 9)
+"""
 
 
 def launcher(conditions: Conditions) -> "DenoLauncher":
@@ -47,6 +58,14 @@ class DenoLauncher:
             self._image = worker_image()
         except UserError as error:
             raise SandboxError(str(error)) from error
+        self._janitor = subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", _JANITOR],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,
+        )
         self._ready = [self._spawn()]
 
     def worker(self, program: Program) -> "DenoWorker":
@@ -55,21 +74,32 @@ class DenoLauncher:
     def close(self) -> None:
         while self._ready:
             self._ready.pop().end()
+        self._janitor.communicate()
 
     def _spawn(self) -> "DenoWorker":
         # The image is named from its own folder, as a comma in a path would split the flag.
         command, environment = image.deno_run(self._script, f"--allow-read={self._image.name}")
         command += [self._image.name, host_settings(self._limits)]
-        return DenoWorker(command, environment, self._image.parent, self._limits)
+        assert self._janitor.stdin
+        return DenoWorker(
+            command, environment, self._image.parent, self._limits, self._janitor.stdin
+        )
 
 
 class DenoWorker(PipedWorker):
     """Watched from outside, since code can reach JavaScript, where WebAssembly's cap ends."""
 
     def __init__(
-        self, command: list[str], environment: dict[str, str], folder: Path, limits: Limits
+        self,
+        command: list[str],
+        environment: dict[str, str],
+        folder: Path,
+        limits: Limits,
+        janitor: IO[bytes],
     ) -> None:
         super().__init__(command, environment, folder)
+        self._janitor = janitor
+        janitor.write(b"%d\n" % self._process.pid)
         self._most_bytes = limits.memory_bytes + limits.disk_bytes + _ENGINE_BYTES
         self._meter = METER(self._process.pid, self._most_bytes)
         self._cpu = 0.0
@@ -83,6 +113,7 @@ class DenoWorker(PipedWorker):
 
     def end(self, trace: bool = False) -> Ending:
         status, _ = super().end()
+        self._janitor.write(b"0\n")
         return Ending(-signal.SIGABRT if status == _CRASHED else status, b"")
 
 

@@ -38,7 +38,7 @@ def program_request(
 def task_request(task: Calls) -> bytes:
     if id(task) not in _encoded:
         calls = [[_argument(each) for each in arguments] for arguments in task.arguments]
-        request = task.function, calls, task.cpu_seconds, tuple(task.forbid)
+        request = task.function, calls, task.cpu_seconds, tuple(task.forbid), task.as_left
         _encoded[id(task)] = wire.pack(request)
         finalize(task, _encoded.pop, id(task))
     return _encoded[id(task)]

@@ -19,12 +19,12 @@ _ENVIRONMENT = fixed_environment(f"/home/{PREFIX}0") | {
 _SETTLE = "import _sandbox.hosted, gc\ngc.collect()\ngc.freeze()"
 _PAGE_PACKAGES = (
     *("grader", "grader.generators", "grader.templates"),
-    *("jinja2", "markupsafe", "markdown_it", "mdurl", "yaml", "click", "charset_normalizer"),
+    *("jinja2", "markupsafe", "markdown_it", "mdurl", "charset_normalizer"),
 )
 # A page must stay small. Code that imports one of these is marked at hand-in.
 _NOT_IN_A_PAGE = (
-    *("asyncio", "email", "ftplib", "http", "imaplib", "mailbox", "multiprocessing", "poplib"),
-    *("smtplib", "socketserver", "sqlite3", "ssl", "tarfile", "xml"),
+    *("asyncio", "ftplib", "http", "imaplib", "mailbox", "multiprocessing", "poplib"),
+    *("doctest", "pdb", "pydoc", "smtplib", "socketserver", "sqlite3", "ssl", "tarfile", "xml"),
 )
 _INSTRUCTORS = tuple(
     f"grader/{name}/" for name in ("batch", "cli", "export", "gradebook", "platforms", "wasm")

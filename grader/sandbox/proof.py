@@ -59,7 +59,7 @@ def find_leak(run: Runner, private: Iterable[str | os.PathLike[str]]) -> str | N
         barred = {
             "read a private file": _Probe(*_READ, secret),
             "write outside its scratch folder": _Probe(
-                "open(path, 'w').close()", "Deno.createSync(path).close()", f"{secret}.new"
+                "open(path, 'w').close()", "Deno.writeTextFileSync(path, '')", f"{secret}.new"
             ),
             "change the permissions of a file": _Probe(
                 "os.chmod(path, 0o600)", "Deno.chmodSync(path, 0o600)", secret

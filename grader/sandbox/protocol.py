@@ -34,6 +34,9 @@ class Calls:
     arguments: Sequence[tuple[Any, ...]]
     cpu_seconds: float = 2.0
     forbid: tuple[str, ...] = ()  # dotted names of functions or modules
+    # Call the function that the name held when Python would have stopped at an exception, if that
+    # is another than the final one. Otherwise the task is stopped before any call.
+    as_left: bool = False
 
 
 @dataclass(frozen=True)

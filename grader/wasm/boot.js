@@ -118,11 +118,16 @@ function becomeWorker(python, host) {
   entryPoint(python, "_sandbox.hosted", "start")();
   python.HEAPU8[python._Py_EMSCRIPTEN_SIGNAL_HANDLING] = 1;
   const answer = entryPoint(python, "_sandbox.hosted", "answer");
+  const reportCrash = entryPoint(python, "_sandbox.hosted", "report_crash");
   return () => {
     try {
       answer();
     } catch (error) {
-      host.exit(error?.name === "ExitStatus" ? error.status & 255 : -6);
+      try {
+        reportCrash();
+      } finally {
+        host.exit(error?.name === "ExitStatus" ? error.status & 255 : -6);
+      }
     }
   };
 }

@@ -149,7 +149,9 @@ def _stem(path: str) -> str:
 
 def _unzipped(name: str) -> dict[str, bytes]:
     with ZipFile(BytesIO(runtime.fetch()[name])) as archive:
-        return {each: archive.read(each) for each in archive.namelist() if _is_used(each)}
+        files = {each: archive.read(each) for each in archive.namelist() if _is_used(each)}
+    # `from numpy import *` imports it, though nobody can compile Fortran here.
+    return files | ({"numpy/f2py/__init__.py": b""} if name == runtime.NUMPY else {})
 
 
 def _placed(folder: str, files: Files) -> dict[str, bytes]:

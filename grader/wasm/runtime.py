@@ -45,22 +45,21 @@ def deno() -> str:
 
 
 def is_fetched() -> bool:
-    return all((cache() / name).is_file() for name in SHA256)
+    return all(any(_candidates(name)) for name in SHA256)
 
 
 def fetch() -> dict[str, bytes]:
     """The runtime's files by name. What the cache lacks, or holds damaged, is fetched."""
-    files = _sound_files(cache())
-    if files.keys() == SHA256.keys():
-        return files
-    cache().mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache()) as temporary:
-        folder = Path(temporary)
-        complaints = [_run(client, folder) for client in _clients(SHA256.keys() - files.keys())]
-        for name, content in _sound_files(folder).items():
-            files[name] = content
-            next(folder.rglob(name)).replace(cache() / name)
-    if missing := [name for name in SHA256 if name not in files]:
+    paths = {name: path for name in SHA256 for path in _candidates(name) if _is_sound(path)}
+    complaints = []
+    if wanted := SHA256.keys() - paths.keys():
+        cache().mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache()) as folder:
+            complaints = [_run(client, Path(folder)) for client in _clients(wanted)]
+            for name in wanted:
+                if arrived := next(filter(_is_sound, Path(folder).rglob(name)), None):
+                    paths[name] = arrived.replace(cache() / name)
+    if missing := [name for name in SHA256 if name not in paths]:
         reason = next(filter(None, complaints), "what arrived does not have the pinned hash")
         raise UserError(
             f"The WebAssembly runtime could not be fetched: {reason.rstrip('.')}.\n"
@@ -68,7 +67,7 @@ def fetch() -> dict[str, bytes]:
             f"    npm pack {PYODIDE}\n    pip {_DOWNLOAD}\n"
             f"Unpack the .tgz file, and put these in {cache()}:\n    " + "\n    ".join(missing)
         )
-    return files
+    return {name: path.read_bytes() for name, path in paths.items()}
 
 
 def _clients(wanted: set[str]) -> list[list[str]]:
@@ -101,6 +100,10 @@ def _run(client: list[str], folder: Path) -> str | None:
     return done.stderr.strip().rpartition("\n")[2].strip() if done.returncode else None
 
 
-def _sound_files(folder: Path) -> dict[str, bytes]:
-    found = ((name, path.read_bytes()) for name in SHA256 for path in folder.rglob(name))
-    return {name: data for name, data in found if hashlib.sha256(data).hexdigest() == SHA256[name]}
+def _candidates(name: str) -> list[Path]:
+    """npm's archive unpacks to a folder called `package`."""
+    return [path for path in (cache() / name, cache() / "package" / name) if path.is_file()]
+
+
+def _is_sound(path: Path) -> bool:
+    return hashlib.sha256(path.read_bytes()).hexdigest() == SHA256[path.name]

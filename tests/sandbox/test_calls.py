@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from grader.sandbox import Calls, Fault, Opaque, Sandbox, SandboxError
+from grader.sandbox import Calls, Fault, Limits, Opaque, Sandbox, SandboxError
 from grader.sandbox.forked import ForkedWorker
 from tests.sandbox.helpers import QUICK, VECTORS, program, task
 
@@ -21,7 +21,7 @@ def spin(seconds):
 """
 
 
-@pytest.fixture(scope="module", params=["kernel", "unconfined"])
+@pytest.fixture(scope="module", params=["kernel", "unconfined", "wasm"])
 def either(request):
     with Sandbox(QUICK, name=request.param) as sandbox:
         yield sandbox
@@ -32,9 +32,9 @@ def either(request):
     [
         ("while True: pass", "timeout", "The loop at line 4 did not finish within 0.15 seconds"),
         ("time.sleep(99)", "timeout", "Line 4 was still waiting or sleeping"),
-        ("ctypes.string_at(0)", "error", "Line 4 crashed Python"),
+        ("ctypes.string_at(-8, 99)", "error", "Line 4 crashed Python"),
         ("os.abort()", "error", "Line 4 crashed Python"),
-        ("bytearray(12 << 30)", "error", "Line 4 ran out of memory"),
+        ("bytearray((2 << 30) - 99)", "error", "Line 4 ran out of memory"),
     ],
 )
 def test_a_stopped_task_keeps_earlier_values_and_spares_the_others(either, body, kind, cause):
@@ -231,7 +231,7 @@ def test_a_value_that_hangs_when_read_costs_only_itself(strict):
     assert isinstance(names["x"], Fault) and names["y"] == 2
 
 
-@pytest.mark.parametrize("name", ["kernel", "unconfined"])
+@pytest.mark.parametrize("name", ["kernel", "unconfined", "wasm"])
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory")
 def test_memory_that_stays_full_spoils_nothing_else(name):
     source = """
@@ -244,7 +244,7 @@ def test_memory_that_stays_full_spoils_nothing_else(name):
         def g(v):
             return len(bytes(100 << 20)) >> 20
     """
-    with Sandbox(name=name) as sandbox:
+    with Sandbox(Limits(memory_bytes=500 << 20), name=name) as sandbox:
         outcome = sandbox.run(program(source), [], [task(), task("g")])
     assert outcome.notes == [Fault("error", "Line 2 was skipped: line 3 ran out of memory.", 3)]
     assert outcome.returns[0].stopped.message == "Line 6 ran out of memory."

@@ -4,9 +4,11 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 
 import grader
@@ -121,7 +123,8 @@ def test_limits_cannot_be_raised_even_by_root(confined):
         ("threading.Thread(target=time.sleep, args=[99]).start()", "more than 64 threads"),
     ],
 )
-def test_filling_the_machine_is_stopped(confined, body, cause):
+@pytest.mark.parametrize("name", ["kernel", "wasm"])
+def test_filling_the_machine_is_stopped(confined, name, body, cause):
     source = f"""
         import tempfile, threading, time
         threading.stack_size(1 << 16)
@@ -130,8 +133,12 @@ def test_filling_the_machine_is_stopped(confined, body, cause):
                 {body}
             time.sleep(99)
     """
-    with Sandbox(Limits(disk_bytes=4 << 20) if "MB" in cause else Limits()) as sandbox:
-        assert cause in sandbox.run(program(source), [], [task()]).returns[0].stopped.message
+    with Sandbox(Limits(disk_bytes=4 << 20) if "MB" in cause else Limits(), name=name) as sandbox:
+        [returns] = sandbox.run(program(source), [], [task()]).returns
+    if name == "wasm" and "threads" in cause:
+        assert "can't start new thread" in returns.values[0].message
+    else:
+        assert cause in returns.stopped.message
 
 
 def test_nothing_of_one_submission_is_left_for_the_next(confined):
@@ -177,6 +184,27 @@ def test_workers_die_with_the_judge(tmp_path, name):
             judge.send_signal(signal.SIGKILL)
     wait_until(lambda: not is_running(worker))
     wait_until(lambda: not list(tmp_path.iterdir()))
+
+
+@linux
+def test_deno_dies_with_the_judge():
+    script = (
+        "from grader.sandbox import *\n"
+        "sandbox = Sandbox(Limits(cpu_seconds=99), name='wasm').__enter__()\n"
+        "print(worker := sandbox._launcher._ready[0]._process.pid, flush=True)\n"
+        "sandbox.run(Program([Statement('x = sum(range(10**15))', 1)]), [], [])"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as judge:
+        try:
+            worker = psutil.Process(int(judge.stdout.readline()))
+            wait_until(lambda: worker.cpu_times().user > 1)
+        finally:
+            judge.send_signal(signal.SIGKILL)
+    try:
+        wait_until(lambda: not is_running(worker.pid))
+    finally:
+        with suppress(psutil.Error):
+            worker.kill()
 
 
 def test_the_current_folder_is_not_imported_from(tmp_path, monkeypatch):

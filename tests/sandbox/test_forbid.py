@@ -77,7 +77,7 @@ def test_what_is_allowed_may_use_the_banned_function_inside(box, ban, top, expre
     assert returns.stopped is None and not isinstance(returns.values[0], Fault)
 
 
-@pytest.mark.parametrize("name", ["kernel", "unconfined"])
+@pytest.mark.parametrize("name", ["kernel", "unconfined", "wasm"])
 def test_catching_the_exception_does_not_help(name):
     source = """
         import numpy as np

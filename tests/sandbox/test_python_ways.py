@@ -82,6 +82,18 @@ def test_a_later_cell_replaces_what_a_stopped_one_left(box):
     assert (outcome.names, outcome.left) == ({"x": 0, "y": 7}, {"x": 6})
 
 
+def test_a_later_cell_that_changes_nothing_replaces_nothing(box):
+    cells = notebook("x = [6]\n1 / 0\nx = [0]", "if False:\n    x = 1")
+    assert box.run(cells, ["x"], []).left == {"x": [6]}
+
+
+def test_the_function_that_python_leaves_can_be_called_too(box):
+    source = "f = g = len\nassert False\nf = sum"
+    tasks = [task(), task(as_left=True), task("g", as_left=True)]
+    final, left, same = box.run(program(source), [], tasks).returns
+    assert (final.values, left.values, same.stopped.kind) == ([3, 7], [2, 2], "missing")
+
+
 def test_ipython_runs_no_part_of_a_cell_with_bad_syntax(box):
     statements = [*notebook("x = 6", "x = 0").statements, Statement("(", 2, 2, broken="unclosed")]
     assert box.run(Program(statements), ["x"], []).left == {"x": 6}

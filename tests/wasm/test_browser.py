@@ -41,7 +41,7 @@ def test_code_runs_in_a_worker_that_can_be_stopped(browser, html):  # noqa: F811
     def call(*lines):
         return json.loads(page.evaluate("text => python.call(text)", json.dumps(lines)))
 
-    sound = "import numpy as np", "x = np.linalg.det([[2, 0], [0, 4]]).round()", "f = lambda n: -n"
+    sound = "from numpy import *", "x = linalg.det([[2, 0], [0, 4]]).round()", "f = lambda n: -n"
     assert call(*sound) == [8, -2, -3, None]
     assert call("import scipy", "import grader.solver", "def f(n):\n while n == 3: pass") == [
         None,

@@ -14,7 +14,7 @@ from typing import Any
 from .companions import INSTALLATION
 from .faults import Failure, Place, current_place
 
-_HERE = __file__.removesuffix("bans.py")
+_HERE = __file__.rpartition("bans.py")[0]
 _SET_PROFILE = sys.setprofile
 _CARRIED_AS = ("pyfunc", "fn", "_target")  # by np.vectorize, a thread pool and a thread
 _KERNELS = "numpy.linalg._umath_linalg"

@@ -69,4 +69,9 @@ def answer() -> None:
         _exit(1)
 
 
+def report_crash() -> None:
+    """The frames that a crash cut short are still on Python's stack."""
+    _host.beat(None, sys._getframe(1))
+
+
 _host: _Host

@@ -36,7 +36,7 @@ def rehearse() -> None:
     job = wire.Job(program, ["value"], [], {}, {}, [], None, False, math.inf)
     main = sys.modules["__main__"]
     requests = wire.pack(tuple(job))
-    requests += wire.pack(("rehearsal", [[((3, 3), bytes(72))]], math.inf, ()))
+    requests += wire.pack(("rehearsal", [[((3, 3), bytes(72))]], math.inf, (), False))
     for _ in range(_TIMES):
         with os.fdopen(os.dup(1), "wb") as null:
             journal = Journal(null.fileno(), bell=null.fileno())

@@ -71,6 +71,10 @@ def adapt_libraries(when_loaded: WhenLoaded) -> None:
     when_loaded("random", _seed_random)
     when_loaded("numpy.random", _seed_numpy)
     when_loaded("multiprocessing.context", _keep_to_threads)
+    if sys.platform == "emscripten":
+        from .pools import run_in_turn
+
+        run_in_turn(when_loaded)
 
 
 def seed() -> None:

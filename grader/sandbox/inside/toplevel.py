@@ -32,7 +32,8 @@ class TopLevel:
         self._plots = Plots(steps.imports) if job.plots else None
         self._flags = 0
         self._left: dict[str, str] = {}  # events: the values where Python would have stopped
-        self._final: dict[str, str] = {}  # and those at a script's exit
+        self.left_functions: dict[str, object] = {}  # and the tasks' functions there
+        self._final: dict[str, str] = {}  # events, at a script's exit
         self._at_exit: dict[str, object] | None = None
 
     def run(self) -> None:
@@ -64,13 +65,19 @@ class TopLevel:
                 continue
             self._steps.begin(step)
             if is_refused and not has_stopped:  # IPython runs no part of a cell with bad syntax
-                has_stopped, self._left = True, self._snapshot() | self._left
+                has_stopped = True
+                self._mark_stop()
             if self._plots:
                 self._plots.place = place(statement.cell, statement.line)
+            kept = {*self._left, *self.left_functions}
+            watched = [] if has_stopped else [name for name in statement.binds if name in kept]
+            before = [self._state(name) for name in watched]
             failure, has_exited = self._execute(statement)
             self._steps.check_time()
-            if not has_stopped and self._left:
-                self._left = {n: v for n, v in self._left.items() if n not in statement.binds}
+            for name, (value, event) in zip(watched, before, strict=True):
+                if self.namespace.get(name) is not value or self._state(name)[1] != event:
+                    self._left.pop(name, None)  # IPython would have run this cell too
+                    self.left_functions.pop(name, None)
             if failure is None:
                 continue
             self._lose(statement, failure, unbind=failure.lack is not None)
@@ -80,7 +87,18 @@ class TopLevel:
             elif self._at_exit is None:
                 self._steps.journal.tell("fault", failure)
                 if not has_stopped and failure.lack is None and failure.exception != "SyntaxError":
-                    has_stopped, self._left = True, self._snapshot() | self._left
+                    has_stopped = True
+                    self._mark_stop()
+
+    def _mark_stop(self) -> None:
+        """Keep what Python would leave, as it stops here."""
+        self._left = self._snapshot() | self._left
+        for name in self._job.functions:
+            if callable(self.namespace.get(name)):
+                self.left_functions.setdefault(name, self.namespace[name])
+
+    def _state(self, name: str) -> tuple[object, str | None]:
+        return self.namespace.get(name), self._read(name) if name in self.namespace else None
 
     def _is_broken(self, step: int) -> bool:
         return step in self._barred and self._barred[step].exception == "SyntaxError"

@@ -56,12 +56,20 @@ class Interpreter:
         self._top_level.run()
 
     def call(
-        self, name: str, calls: list[list[Any]], cpu_seconds: float, forbid: tuple[str, ...]
+        self,
+        name: str,
+        calls: list[list[Any]],
+        cpu_seconds: float,
+        forbid: tuple[str, ...],
+        as_left: bool,
     ) -> None:
         namespace, replaced = self._top_level.namespace, self._top_level.replaced
         function = namespace.get(name, ...)
         if not callable(function) and name in replaced:
             function = namespace[name] = replaced[name]
+        if as_left:
+            left = self._top_level.left_functions.get(name, function)
+            function = ... if left is function else left
         if not callable(function):
             self._journal.tell("stop", self._why_absent(name, function))
             return
