@@ -22,6 +22,9 @@ _INDEPENDENT_COLUMNS = Expression.parse("column_space(key)")
 
 def as_key(part: PartDefinition, value: Any) -> Any:
     """An expression's value as the part's kind holds it: a basis by rows, options as a set."""
+    if isinstance(value, tuple):
+        are_options = part.keys.options and all(isinstance(item, str) for item in value)
+        base.require(are_options, "this list is no vector, no matrix and no list of `options`.")
     if part.keys.options and not isinstance(value, str | None):
         return frozenset(value) if isinstance(value, tuple) or np.size(value) == 0 else value
     if isinstance(value, np.ndarray) and value.dtype == bool:
@@ -60,8 +63,6 @@ def kind_of(part: PartDefinition, key: Any, definition: Definition, values: Any)
         key = key_of(part, _other_branch(part, expression, definition, values))
     if isinstance(key, bool):
         return answers.Truth(optional=optional)
-    if isinstance(key, tuple):
-        raise ValueError("a key is a number, a vector, a matrix, a truth value or `options`.")
     if part.keys.up_to == "span":
         return answers.VectorSet(key.shape[1], optional=optional)
     if np.ndim(key) == 0:

@@ -59,7 +59,8 @@ class QuestionRubric(Rubric[QuestionGiven]):
         part = self.definition.parts[name]
         with placing(*part.place):
             if part.keys.written:
-                return Part(Written(), self._worked(Numerals(_DIGITS_IN_A_MODEL_ANSWER), [name]))
+                model = self._worked(Numerals(_DIGITS_IN_A_MODEL_ANSWER), [name])
+                return Part(Written(), model or "There is no model answer.")
             if part.keys.formula:
                 return self._formula(name).part(self._formula_mistakes(part))
             return self._valued(part)

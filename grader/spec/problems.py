@@ -57,8 +57,8 @@ class ProblemReader:
     def _let(self, written: Any, place: Place) -> Any:
         if not (isinstance(written, dict) or is_data_file(written)):
             return written
-        if isinstance(written, dict) and written.keys() == {"from"}:
-            return written["from"]
+        if isinstance(written, dict) and list(written) == ["from"]:
+            return str(written["from"])
         rows = read_data(
             written, self.document, place, self.folder, self.conventions.decimal, False
         )

@@ -126,8 +126,9 @@ def test_a_written_problem_is_answered_under_its_id_and_waits_for_a_person(grade
     generate(grade, "problems: [{id: proof, type: written, text: Why?, points: 3}]")
     Path("work.py").write_text('proof = "Because."')
     problems = ("--problems", "hw/students/s001/problems.json", "--json")
-    (part,) = json.loads(grade("work.py", *problems).stdout)["parts"]
-    assert (part["id"], part["status"], part["score"]) == ("proof", "unmarked", None)
+    for work in ("work.py", "hw/solutions/s001/submission.py"):
+        (part,) = json.loads(grade(work, *problems).stdout)["parts"]
+        assert (part["id"], part["status"], part["score"]) == ("proof", "unmarked", None)
 
 
 @pytest.mark.parametrize("path", COURSES, ids=lambda path: path.stem)
