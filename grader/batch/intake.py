@@ -13,7 +13,7 @@ from grader.gradebook.records import Concern
 from grader.platforms.directory import Directory, Match
 from grader.platforms.downloads import OUTSIDE, DownloadedFile, Unusable, open_download
 from grader.platforms.moodle.platform import Moodle
-from grader.platforms.moodle.worksheet import read_worksheet, students_by_row
+from grader.platforms.moodle.worksheet import read_worksheet, students_by_row, without_files
 from grader.platforms.registry import PLATFORMS, claimant_of
 from grader.platforms.uploads import Participant, Upload, Worksheet
 from grader.release import Release
@@ -29,7 +29,6 @@ MAX_WRAPPERS = 5
 class Intake:
     everything: list[Upload] = field(default_factory=list)  # matched or not
     uploads: dict[str, list[Upload]] = field(default_factory=dict)  # by student
-    placed: set[str] = field(default_factory=set)  # the sources of those
     accounts: dict[str, str] = field(default_factory=dict)  # students' ids on the platform
     unmatched: list[tuple[Upload, Match]] = field(default_factory=list)
     concerns: list[Concern] = field(default_factory=list)
@@ -37,6 +36,7 @@ class Intake:
     worksheet: Worksheet | None = None
     worksheet_students: dict[str, str] = field(default_factory=dict)  # by the Identifier cell
     participants: dict[str, Participant] = field(default_factory=dict)  # its rows, by student
+    absent: set[str] = field(default_factory=set)  # who handed in by its word, and has no files
 
 
 @contextmanager
@@ -152,7 +152,6 @@ def _place(intake: Intake, directory: Directory, release: Release, decisions: De
         if not match.students:
             intake.unmatched.append((upload, match))
             continue
-        intake.placed.add(upload.source)
         for student in match.students:
             intake.uploads.setdefault(student, []).append(upload)
         by_name.update(match.students if match.by_name else ())
@@ -200,3 +199,5 @@ def _link_worksheet(intake: Intake, worksheet: Worksheet, directory: Directory) 
     intake.worksheet_students = students = students_by_row(worksheet, intake.uploads, directory)
     rows = worksheet.participants.values()
     intake.participants = {students[r.identifier]: r for r in rows if r.identifier in students}
+    lacking = without_files(worksheet, intake.everything)
+    intake.absent = {students[row.identifier] for row in lacking if row.identifier in students}

@@ -28,12 +28,8 @@ class Receiver:
     def __init__(
         self, intake: Intake, release: Release, decisions: Decisions, state: State
     ) -> None:
-        self._intake, self._release, self._decisions, self._state = (
-            intake,
-            release,
-            decisions,
-            state,
-        )
+        self._intake, self._release = intake, release
+        self._decisions, self._state = decisions, state
         self._planner = Planner(release, decisions, state)
         self._provenance = Provenance(release, decisions)
         self._names = [name.casefold() for name in release.catalog.answer_names(release.problems)]
@@ -41,9 +37,10 @@ class Receiver:
         self._kept: list[str] = []  # work that counts, and is not in this download
         self._superseded: list[str] = []
         uploads = [each for theirs in intake.uploads.values() for each in theirs]
-        uploads += (upload for upload, _ in intake.unmatched)
+        unmatched = [upload for upload, _ in intake.unmatched]
         self._downloaded = {upload.source for upload in intake.everything}
-        self._receipts = {id(upload): self._take(upload) for upload in uploads}
+        self._receipts = {id(upload): self._take(upload) for upload in uploads + unmatched}
+        self._placed = {(each.source, self._receipts[id(each)].content) for each in uploads}
         self.is_another_assignment = (
             not decisions.ignores_stamps
             and self._provenance.is_another_assignment(list(self._receipts.values()))
@@ -100,11 +97,14 @@ class Receiver:
         self, student: str, earlier: History, strays: dict[str, str], is_anonymous: bool
     ) -> History:
         current = [self._receipts[id(each)] for each in self._intake.uploads.get(student, ())]
-        sources = {each.source for each in current}
         # A file that this download gives to someone else was never this student's.
-        placed = self._intake.placed
+        own = {(each.source, each.content) for each in current}
         seen = with_download(
-            [each for each in earlier.seen if each.source in sources or each.source not in placed],
+            [
+                e
+                for e in earlier.seen
+                if (key := (e.source, e.content)) in own or key not in self._placed
+            ],
             current,
             lambda receipt: self._planner.is_usable(receipt, student),
             lambda receipt: self._decisions.time_for(receipt.source) is not None,
@@ -117,7 +117,7 @@ class Receiver:
             doubt = "The download was made for another assignment." if is_set_aside else ""
             return replace(history, doubt=earlier.doubt or doubt)
         row = self._intake.participants.get(student)
-        is_absent = row is not None and row.status == "submitted" and not current
+        is_absent = student in self._intake.absent
         history = replace(
             history,
             account=self._intake.accounts.get(student, earlier.account),
@@ -166,7 +166,8 @@ class Receiver:
             yield Concern(
                 "Is this an old download?",
                 f"An earlier run had later work by {some(self._superseded)}, which still counts. "
-                f"To count a file of this download instead, give its `handed_in` in {ASSIGN}.",
+                f"To count this download's instead, set the later file to `ignore` in {ASSIGN} or, "
+                "where both have one name, give its `handed_in`.",
             )
         if self._kept:
             yield Concern(

@@ -68,9 +68,12 @@ class State:
         listed = store.table("ledgers", Listed)
         for student in self.histories:
             history, standing = self.histories[student], listed[student].standing
+            contents = {each.content for each in standing}
+            # An attempt that did not stand must not come back by its place in the platform's order.
             seen = (
                 replace(each, arrival=len(history.seen) if each in standing else place)
                 for place, each in enumerate(history.seen if standing else ())
+                if each.content in contents or (each.order is None and not each.shares_source)
             )
             self.histories[student] = replace(history, seen=tuple(seen))
 

@@ -1,10 +1,13 @@
 """A term's later runs into the same folder. The set is worth 10 points."""
 
 import os
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from msgspec import msgpack
 
 from tests.batch.course import LINE, MEAN, RIGHT, SPEC, WRONG, Course, invoke
 
@@ -215,3 +218,26 @@ def test_solutions_wait_for_the_date_on_the_sheet_and_then_come(tmp_path, monkey
     monkeypatch.setattr("time.time", lambda: datetime(2099, 3, 3, tzinfo=UTC).timestamp())
     course.grade(None, "--solutions")
     assert "Worked solution" in (course.out / "feedback/ada.html").read_text("utf-8")
+
+
+def test_a_name_that_another_download_gives_to_someone_else_loses_no_work(course):
+    def export(student, text):
+        metadata = f"submission_1:\n  :submitters:\n  - :sid: {student}\n"
+        return {"submission_metadata.yml": metadata, "submission_1/hw.txt": text}
+
+    course.grade(export("ada", LINE))
+    assert course.grade(export("bo", MEAN)) == {"ada": 4, "bo": 6, "cy": "missing"}
+
+
+def test_an_attempt_that_the_first_format_had_set_aside_stays_so(tmp_path):
+    course = Course(tmp_path, CANVAS)
+    course.grade({"libo_41_1_hw.txt": LINE})
+    course.grade({"libo_41_2_hw.txt": "other_x = [1]"})
+    with closing(sqlite3.connect(course.out / ".orthograde/state.sqlite")) as store, store:
+        (stored,) = store.execute("SELECT value FROM ledgers WHERE key = '41'").fetchone()
+        fields = ("source", "digest", "content", "origin", "late", "order")
+        seen = [{key: each[key] for key in fields} for each in msgpack.decode(stored)["history"]]
+        first = msgpack.encode({"standing": seen[:1], "history": seen})
+        store.execute("UPDATE ledgers SET value = ? WHERE key = '41'", (first,))
+        store.execute("PRAGMA user_version = 1")
+    assert course.grade({})["41"] == 4

@@ -190,3 +190,8 @@ def test_a_german_worksheet_as_the_roster_and_with_the_files(tmp_path):
     assert found == {"ann@x.test": 10, "bo@x.test": 8, "cy@x.test": "review"}
     assert "Moodle will skip bo@x.test" in course.last.stderr
     assert len(course.zipped("feedback-moodle.zip")) == 2
+
+
+def test_work_that_is_ignored_is_not_taken_for_lost(course):
+    course.decide(assign="Bo Li_2_assignsubmission_file,ignore")
+    assert bo(course, RIGHT, 1) == "missing"

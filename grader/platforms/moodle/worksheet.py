@@ -110,6 +110,18 @@ def _in_english(time: str) -> str:
     return "" if time in _NEVER else time
 
 
+def without_files(worksheet: Worksheet, uploads: Sequence[Upload]) -> list[Participant]:
+    """The rows that say "Submitted", where Moodle's download has nothing under their name."""
+    ours = [upload for upload in uploads if upload.origin == "moodle"]
+    numbers, names = {each.key for each in ours}, {header_key(e.people[0].name) for e in ours}
+    return [
+        row
+        for number, row in worksheet.participants.items()
+        if row.status == "submitted"
+        and (header_key(row.group) not in names if row.group else number not in numbers)
+    ]
+
+
 def students_by_row(
     worksheet: Worksheet, uploads: Mapping[str, Sequence[Upload]], directory: Directory
 ) -> dict[str, str]:
