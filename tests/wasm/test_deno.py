@@ -127,7 +127,7 @@ def test_what_webassembly_lacks_is_not_the_students_fault(wasm):
         import numpy as np, threading
         from scipy import linalg as library
         thread = threading.Thread().start()
-        indices = np.searchsorted([1], 1, sorter=np.array([0]))
+        indices = np.add.reduceat(np.ones(2), np.array([0]))
     """
     names = wasm.run(program(source), ["library", "thread", "indices"], []).names
     assert names["library"].cause == "the library `scipy` is not installed"
