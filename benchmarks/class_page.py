@@ -4,6 +4,7 @@ The first verdict is timed from opening the file, with the id and an answer ente
 """
 
 import argparse
+import os
 import shutil
 import statistics
 import subprocess
@@ -39,8 +40,10 @@ GRADE = str(Path(sys.executable).with_name("grade"))
 
 
 def seconds(*command: str | Path) -> float:
+    # An installed package has its bytecode compiled, so a checkout may keep its own too.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     started = time.perf_counter()
-    subprocess.run([GRADE, *command], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([GRADE, *command], check=True, stdout=subprocess.DEVNULL, env=environment)
     return time.perf_counter() - started
 
 

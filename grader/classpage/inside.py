@@ -24,7 +24,13 @@ from grader.web.forms.inputs import Answers, PartInput
 from grader.web.forms.pasting import Paste, place
 from grader.web.forms.rendering import fragment, previews
 
-_PACKAGES = ("grader.rubrics", "grader.tasks", "grader.submission", "grader.sealed")
+_PACKAGES = (
+    "grader.rubrics",
+    "grader.tasks",
+    "grader.submission",
+    "grader.sealed",
+    "grader.expressions",
+)
 
 
 class _Ask(Struct, tag_field="action"):

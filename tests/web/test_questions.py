@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from grader.release.issuing import issue_release
 from grader.spec.loader import load_spec
 from grader.web.quiz.links import INSTRUCTOR, MARKER
-from tests.web.course import OWN, ROSTER, Visitor, png
+from tests.web.course import OWN, ROSTER, Visitor, issue, png
 from tests.web.keyboard import hand_in, part
 from tests.web.tabs import audit, in_both_browsers
 
@@ -79,6 +79,19 @@ def test_a_written_part_waits_for_a_mark_which_a_changed_answer_loses(open_hall)
     hall.quiz.extend(["ada"], 60)
     ada.hand_in(proof("Second thoughts"), 3, "own")
     assert hall.grades()["ada"] == ("", "review")
+
+
+def test_a_corrected_key_regrades_a_drawn_question(open_hall):
+    question = "  - {id: q, type: question, let: {%s},"
+    question += " text: 'Take {{ a }}.', parts: {n: {ask: N, key: %s}}}"
+    hall = open_hall("", question % ("a: 'random_integer(2, 9)'", "a"))
+    ada = hall.enter("ada")
+    (shown,) = re.findall(r"Take (?:<.*?>)*(\d)", ada.text("/problem/q"))
+    ada.hand_in({"n": {"text": f"2 * {shown}"}}, problem="q")
+    assert hall.grades()["ada"] == ("0", "graded")
+    issue(hall.folder, "", question % ("a: 'random_integer(2, 9)', b: 2 * a", "b"), amend=True)
+    hall.quiz.refresh()
+    assert hall.grades()["ada"] == ("1", "graded")
 
 
 def test_a_marker_reaches_the_marking_page_alone_and_a_student_does_not(open_hall):

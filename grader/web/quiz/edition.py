@@ -51,12 +51,19 @@ class Edition:
         self.problems = lru_cache(None)(self._problems)
         self.form = lru_cache(_FORMS_KEPT)(self._form)
         self.points = {each.id: release.catalog.points(each) for each in release.problems}
-        self._outlines = {each.id: release.catalog.outline(each) for each in release.problems}
+        self.with_writing = {
+            each.id
+            for each in release.problems
+            for part in release.catalog.outline(each)
+            if part.written
+        }
         self.decisions = DecisionFiles(folder, release)
         self._marks: dict[int, ProblemMarks] = {}
         tasks = [each for each in release.problems if release.catalog.type_of(each).runs_code]
         self.has_code = bool(tasks)
-        causes = tasks, release.conventions.notation, release.catalog.plugins, grader_version()
+        info, catalog = release.conventions, release.catalog
+        supplied = catalog.plugins, catalog.assets.files
+        causes = tasks, info.notation, info.libraries, supplied, grader_version()
         version = hashlib.sha256(msgspec.json.encode(causes, order="sorted")).hexdigest()
         # Code that could not be run gets the second, which no later start will accept.
         self.versions = version, secrets.token_hex(16)
@@ -85,9 +92,6 @@ class Edition:
     def attempts_left(self, attempts: Sequence[StoredAttempt]) -> int:
         """A draft handed in at the end uses none, in case the sitting is reopened."""
         return max(self.rules.attempts - sum(not each.automatic for each in attempts), 0)
-
-    def has_writing(self, problem: str) -> bool:
-        return any(part.written for part in self._outlines[problem])
 
     def all_parts(self, problem: Problem, mark: Mark) -> ProblemMarks:
         points = self.points[problem.id]

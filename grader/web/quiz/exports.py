@@ -1,15 +1,15 @@
 """The files that an instructor takes away. The gradebook's are made as `grade batch` makes them."""
 
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.gradebook import GradebookOptions, csv_bytes, feedback_page, write_gradebook
-from grader.gradebook.records import Concern, StudentRecord, result_json
+from grader.gradebook.records import Concern, result_json
 from grader.platforms.roster import cells_of, folder_name
-from grader.release import Release
-from grader.web.quiz.grades import candidates
+from grader.web.quiz.grades import Candidate
 from grader.web.quiz.rules import Quiz
 
 
@@ -34,29 +34,30 @@ def concerns(quiz: Quiz) -> list[Concern]:
     return found
 
 
-def records(quiz: Quiz) -> list[StudentRecord]:
-    return [who.record for who in candidates(quiz)]
-
-
-def feedback(record: StudentRecord, release: Release, solutions: bool = False) -> str:
-    return feedback_page(record, release.students[record.id], release.catalog, solutions)
+def feedback(who: Candidate, solutions: bool = False) -> str:
+    edition = who.edition
+    return feedback_page(
+        who.record, edition.problem_set(who.id), edition.release.catalog, solutions
+    )
 
 
 def gradebook(
-    quiz: Quiz, records: list[StudentRecord], options: GradebookOptions
+    quiz: Quiz, everyone: Sequence[Candidate], options: GradebookOptions
 ) -> dict[str, bytes]:
+    records, options = [who.record for who in everyone], replace(options, from_form=True)
     with tempfile.TemporaryDirectory(prefix="orthograde-") as folder:
-        release, options = quiz.edition.release, replace(options, from_form=True)
-        written = write_gradebook(Path(folder), records, release, concerns(quiz), options)
+        written = write_gradebook(
+            Path(folder), records, quiz.edition.release, concerns(quiz), options
+        )
         return {path.name: path.read_bytes() for path in written}
 
 
-def students_files(quiz: Quiz, records: list[StudentRecord], solutions: bool) -> dict[str, bytes]:
-    """Each student's feedback and result, by relative path."""
+def students_files(everyone: Sequence[Candidate], solutions: bool) -> dict[str, bytes]:
+    """Feedback and results, by relative path. No key goes to one who can still work."""
     files = {}
-    for record in records:
-        name = folder_name(record.id)
-        files[f"feedback/{name}.html"] = feedback(record, quiz.edition.release, solutions).encode()
-        if record.result:
-            files[f"results/{name}.json"] = result_json(record)
+    for who in everyone:
+        name, is_over = folder_name(who.id), who.phase in ("ended", "missed")
+        files[f"feedback/{name}.html"] = feedback(who, solutions and is_over).encode()
+        if who.record.result:
+            files[f"results/{name}.json"] = result_json(who.record)
     return files

@@ -98,8 +98,8 @@ class Candidate:
         """By part, the latest written answer. It has no score yet by which to be the best."""
         return {
             part.id: part
-            for id in self.counted
-            for attempt in (self.attempts[id] if self.edition.has_writing(id) else ())
+            for id in self.edition.with_writing & self.counted.keys()
+            for attempt in self.attempts[id]
             for part in self._marks(id, attempt).parts
             if part.status == "unmarked"
         }

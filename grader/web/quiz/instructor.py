@@ -136,15 +136,15 @@ class InstructorPages:
         if request.args.get("out_of") and not 0 < out_of <= _MOST_POINTS:
             raise UserError("Give the maximum as a number of points, such as 20.")
         options = GradebookOptions(column=column, out_of=out_of if out_of > 0 else None)
-        records = exports.records(self._quiz)
-        files = exports.gradebook(self._quiz, records, options)
-        files |= exports.students_files(self._quiz, records, "solutions" in request.args)
+        everyone = candidates(self._quiz)
+        files = exports.gradebook(self._quiz, everyone, options)
+        files |= exports.students_files(everyone, "solutions" in request.args)
         return download("gradebook.zip", zipped(files))
 
     def file(self, name: str) -> Response:
         if name not in FILES:
             abort(404)
-        files = exports.gradebook(self._quiz, exports.records(self._quiz), GradebookOptions())
+        files = exports.gradebook(self._quiz, candidates(self._quiz), GradebookOptions())
         if name not in files:
             abort(404)
         return _document(files[name]) if name.endswith(".html") else download(name, files[name])
@@ -154,7 +154,7 @@ class InstructorPages:
         student = next((id for id in release.students if folder_name(id) == name), None)
         if student is None:
             abort(404)
-        return _document(exports.feedback(candidate(self._quiz, student).record, release))
+        return _document(exports.feedback(candidate(self._quiz, student)))
 
     def close(self) -> Response:
         self._quiz.close()

@@ -64,7 +64,7 @@ export class ServedForm extends AnswerForm {
 
   recover() {
     const copy = JSON.parse(sessionStorage.getItem(this.copyName));
-    if (copy?.attempt !== this.body.attempt) return;
+    if (!copy) return;
     Object.assign(this, { answers: copy.answers, revision: copy.revision, tab: copy.tab, edit: copy.edit });
     this.changed();
   }
