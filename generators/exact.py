@@ -308,6 +308,10 @@ def orthogonalise(vectors: Iterable[Array]) -> list[Array]:
 def elimination(matrix: Array, extra: int = 0) -> list[Array]:
     """Row reduction as done by hand: the matrix, then its state after each pivot's column is
     cleared. The last `extra` columns get no pivots. Long runs keep only their two ends."""
+    if matrix.size > _LONG**2:
+        reduced, pivots = rref(matrix)
+        if len(pivots) > 3 and pivots[-1] < matrix.shape[1] - extra:
+            return [matrix, reduced]
     stages, row = [matrix], 0
     for column in range(matrix.shape[1] - extra):
         stage = stages[-1].copy()

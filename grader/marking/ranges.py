@@ -12,9 +12,10 @@ from grader.marking.tolerance import EDGES, NOISE_AT_ZERO, RELATIVE_NOISE, UNITS
 from grader.model.problems import Tolerance
 
 _FIRST_WITHOUT_DECIMALS = 1000  # at four significant digits
-_SINGLE_PRECISION, _FLOAT_NOISE, _COMPUTED_ZERO = 1e-6, 1e-13, 1e-10
+_SINGLE_PRECISION, _FLOAT_NOISE = 1e-6, 1e-13
+_COMPUTED_ZEROS = 1e-10, 1e-5  # beside the largest entry, in double and in single precision
 _MOST_TURN = 0.1  # of a direction's largest entry: what three decimals can do to 0.01
-_MOST_BOXES, _MARGIN = 200, 0.001
+_MOST_BOXES, _MOST_WORK, _MARGIN = 200, 20_000, 0.001
 
 
 @dataclass(frozen=True)
@@ -97,14 +98,18 @@ class Ranges:
     def search(self, find: Callable[[Floats, Floats], Floats | None]) -> Floats | None:
         """A point in these ranges, from `find`, which looks for one in a box. Branch and bound."""
         sizes, (least, most) = np.abs(self.typed), self.hull
-        zero = sizes < _COMPUTED_ZERO * sizes.max(initial=0)
-        low, high = (np.where(zero, ends[2], ends[0]) for ends in (self.lows, self.highs))
+        low, high = self.low, self.high
         if (point := find(low, high)) is not None or ((least == low) & (most == high)).all():
             return point
+        for noise in _COMPUTED_ZEROS:
+            zero = (sizes < noise * sizes.max()) & (self.lows[2] != low)
+            low, high = np.where(zero, self.lows[2], low), np.where(zero, self.highs[2], high)
+            if zero.any() and (point := find(low, high)) is not None:
+                return point
         # With 0 on its edge, a box may touch a flat in one point, which floats would miss.
         margin = np.where((least == 0) | (most == 0), _MARGIN * (most - least), 0.0)
         boxes = [(least - margin, most + margin)]
-        for _ in range(_MOST_BOXES):
+        for _ in range(min(_MOST_BOXES, _MOST_WORK // len(sizes) + 1)):
             if not boxes:
                 break
             low, high = boxes.pop()

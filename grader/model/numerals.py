@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from decimal import Decimal, localcontext
+from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,12 @@ def places_for(value: Any, digits: int = _DIGITS_IN_A_PREVIEW) -> int:
 
 def decimals_needed(value: Fraction) -> int | None:
     """How many decimals write the number exactly, if a sensible number of them does."""
-    return next((k for k in range(31) if 10**k % value.denominator == 0), None)
+    return _places_of(value.denominator)
+
+
+@lru_cache(maxsize=1024)
+def _places_of(denominator: int) -> int | None:
+    return next((k for k in range(31) if 10**k % denominator == 0), None)
 
 
 def decimal(value: Any, places: int | None = None) -> str:
@@ -57,8 +63,10 @@ def decimal(value: Any, places: int | None = None) -> str:
     number = exact.number(float(value) if isinstance(value, exact.Surd) else value)
     if places is None and (places := decimals_needed(number)) is None:
         return np.format_float_positional(float(number))
-    with localcontext(prec=100):
-        return f"{Decimal(round(number * 10**places)).scaleb(-places):f}"
+    top, bottom = number.as_integer_ratio()
+    scaled, rest = divmod(top * 10**places, bottom)
+    digits = round(number * 10**places) if rest else scaled
+    return format(Decimal(f"{digits}e{-places}"), "f")
 
 
 def _are_short_decimals(entries: Any) -> bool:

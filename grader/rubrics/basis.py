@@ -109,9 +109,11 @@ class Basis(Rubric[generator.Given]):
 
     @cached_property
     def gram_schmidt(self) -> list[GramSchmidtStep]:
+        """Every step or, where they are too large to show, the first."""
         frame, steps = self.subspace.orthogonal, []
-        for index, (vector, whole) in enumerate(zip(self.subspace.basis, frame, strict=True)):
-            *shares, own = (vector @ u / (u @ u) for u in frame[: index + 1])
+        for index, whole in enumerate(frame if self.has_small_steps else frame[:1]):
+            vector = self.subspace.basis[index]
+            *shares, own = (exact.dot(vector, u) / exact.dot(u, u) for u in frame[: index + 1])
             weights = [Fraction(1), *(-share for share in shares)]
             steps.append(GramSchmidtStep(weights, whole * own, whole, exact.sqrt(whole.dot(whole))))
         return steps
