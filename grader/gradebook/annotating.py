@@ -82,7 +82,7 @@ class Annotator:
         for number, line in enumerate(lines):
             written += [*remarks(number), line]
         for solution in self._solutions:
-            written += ["", *_comments(to_text(solution, _WIDTH).splitlines())]
+            written += ["", *_comments([to_text(solution, _WIDTH)], width=10 * _WIDTH)]
         return "\n".join(written).rstrip("\n") + "\n"
 
     def _notebook(self, notebook: dict[str, Any]) -> str:
@@ -125,9 +125,9 @@ def _solutions(problem_set: ProblemSet, catalog: Catalog) -> Iterator[str]:
             yield f"**Solution to {number}. {title}**\n\n{wording.solution}"
 
 
-def _comments(texts: list[str]) -> list[str]:
+def _comments(texts: list[str], width: int = _WIDTH) -> list[str]:
     lines = (line for text in texts for line in printable(text).splitlines() or [""])
-    wrapped = (textwrap.wrap(line, _WIDTH, drop_whitespace=True) or [""] for line in lines)
+    wrapped = (textwrap.wrap(line, width) or [""] for line in lines)
     return [(_COMMENT + piece).rstrip() for pieces in wrapped for piece in pieces]
 
 

@@ -231,3 +231,19 @@ def test_a_gradebook_edited_by_hand_is_kept(course):
     assert "grades.edited-1.csv" in course.last.stderr
     course.grade()
     assert [path.read_text() for path in course.out.glob("*edited*")] == ["an evening's work"]
+
+
+def test_one_class_uses_one_sandbox_and_the_report_names_it(coding_course, monkeypatch):
+    def report():
+        return (course.out / "report.html").read_text(encoding="utf-8")
+
+    course = coding_course
+    course.grade({"bo.txt": RIGHT}, "--trust")
+    assert "code ran in" not in report()
+    course.grade({"ada.py": COMPUTED}, "--trust")
+    assert "code ran in" in report()
+    assert "no sandbox" not in report()
+    monkeypatch.setenv("ORTHOGRADE_SANDBOX", "unconfined")
+    assert course.grade({"cy.py": COMPUTED}, "--trust") == dict.fromkeys(("ada", "bo", "cy"), 10)
+    assert "graded in this run: 2" in course.last.stdout
+    assert "code ran in no sandbox" in report()
