@@ -15,6 +15,7 @@ from grader.judge.sheet import MOST_TYPED, SheetProblem
 from grader.model.problems import Problem, ProblemSet
 from grader.model.result import Mark, PartResult, Result
 from grader.sandbox import Calls, Fault, Sandbox
+from grader.sandbox.protocol import Returns
 from grader.submission import Submission
 from grader.tasks import TaskOptions, Trial
 from grader.tasks.rubric import TaskRubric
@@ -190,13 +191,20 @@ class _Grading:
     def _tried(self, task: _Task, run: CodeRun) -> Mark:
         if task.trial is None:
             return Mark("ungraded", feedback="The function is there, and is marked at hand-in.")
-        if (returns := run.returns(task.part.answer)) is None:
-            return run.failure or NOT_RUN
+        marks = [self._called(task.trial, returns) for returns in run.returns(task.part.answer)]
+        # Short of full marks, a function that the machine kept from running leaves a doubt.
+        return max(
+            marks,
+            key=lambda mark: (mark.status == "correct", mark.status == "ungraded", mark.share),
+            default=run.failure or NOT_RUN,
+        )
+
+    def _called(self, trial: Trial, returns: Returns) -> Mark:
         for each in (*returns.values, returns.stopped):
             if isinstance(each, Fault) and each.cause:
                 return fault_mark(each, self.judge.discreet)
         try:
-            return task.trial.mark(returns, self.judge.discreet)
+            return trial.mark(returns, self.judge.discreet)
         except Exception as error:
             return failure(error)
 

@@ -23,7 +23,7 @@ class CodeRun:
     def __init__(self, submission: Submission) -> None:
         self._submission = submission
         self._names: dict[str, str] = {}
-        self.calls: dict[str, Calls] = {}
+        self.calls: list[tuple[str, Calls]] = []
         self.outcome: Outcome | None = None
         self.failure: Mark | None = None  # of the sandbox itself
         self.left: dict[str, Any] = {}  # the values at the error where Python would have stopped
@@ -41,7 +41,11 @@ class CodeRun:
                 self._names[name] = written
         for name, each in calls.items():
             if written := self.computed(name):
-                self.calls[name] = each if written == name else replace(each, function=written)
+                self.calls.append(
+                    (name, each if written == name else replace(each, function=written))
+                )
+                if written in self._submission.reassigned:
+                    self.calls.append((name, replace(each, function=written, as_left=True)))
         return bool(self._names or self.calls or self._submission.draws)
 
     def run(
@@ -55,15 +59,23 @@ class CodeRun:
             plots=program.plots or self._submission.draws,
         )
         try:
-            self.outcome = sandbox.run(program, [*self._names.values()], [*self.calls.values()])
+            self.outcome = sandbox.run(
+                program, [*self._names.values()], [each for _, each in self.calls]
+            )
         except SandboxError as error:
             self.failure = failure(error)
             return
         left = self.outcome.left
         self.left = {name: left[each] for name, each in self._names.items() if each in left}
 
-    def returns(self, function: str) -> Returns | None:
-        return self.outcome.returns[list(self.calls).index(function)] if self.outcome else None
+    def returns(self, function: str) -> list[Returns]:
+        """Of the last function of that name, and of another if Python would have left that."""
+        found = zip(self.calls, self.outcome.returns, strict=True) if self.outcome else ()
+        return [
+            returned
+            for (name, calls), returned in found
+            if name == function and (returned.values or not calls.as_left)
+        ]
 
     @property
     def notes(self) -> list[str]:

@@ -107,6 +107,13 @@ def test_only_named_companions_reach_the_code(graded):
     assert statuses(graded(text, "--with", "mine.py", problems=None)) == ["correct"]
 
 
+def test_the_function_that_python_leaves_counts(graded):
+    scratch = "def least_squares(A, b):\n    return b\n"
+    for text in (f"{SOLVER}\nassert False\n{scratch}", f"{scratch}assert False\n{SOLVER}"):
+        assert statuses(graded(text, problems=None)) == ["correct"]
+    assert statuses(graded(f"{SOLVER}\n{scratch}", problems=None)) == ["wrong"]
+
+
 def test_large_data_is_supplied_to_the_code(graded):
     rows = [[1, index] for index in range(20)]
     line = {"id": "big", "type": "least_squares", "ask": ["x"]}
