@@ -7,6 +7,7 @@ from functools import lru_cache
 from grader.support.errors import UserError, nearest
 from grader.typeset import symbols
 from grader.typeset.atoms import atom_of, settle_kinds
+from grader.typeset.commands import DECORATIONS, ENVIRONMENTS, FONTS, FRACTIONS, IGNORED, TEXTS
 from grader.typeset.formula import (
     Atom,
     Decorated,
@@ -27,30 +28,6 @@ _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|[0-9]+(?:\.[0-9]+)?|\S|$)", re.DOTALL)
 _ROW_GAP = re.compile(r"\[-?[0-9.]+ ?(?:pt|em|ex|mm|cm)\]")
 _NUMBERS = re.compile(r"((?:[-0-9.& ]|\\\\|\\frac\{[0-9]+\}\{[0-9]+\})+)\\end\{bmatrix\}")
 _ENDS = {"", "}", "&", "\\\\", "\\end", "\\right"}
-_FRACTIONS = {"frac": "frac", "tfrac": "tfrac", "dfrac": "dfrac", "cfrac": "dfrac"}
-_DECORATIONS = {*symbols.ACCENTS, "overline", "underline", "overbrace", "underbrace"}
-_DECORATIONS |= {"boxed", "phantom"}
-_FONTS = {f"math{face}": f"math{face}" for face in ("rm", "it", "bf", "bb", "cal", "sf", "tt")}
-_FONTS |= {"mathfrak": "mathfrak", "mathscr": "mathcal"}
-_FONTS |= {"boldsymbol": "boldsymbol", "bm": "boldsymbol"}
-_TEXTS = {"text": "", "textrm": "", "mbox": "", "textnormal": "", "textsf": ""}
-_TEXTS |= {"textbf": "textbf", "textit": "textit", "emph": "textit", "texttt": "texttt"}
-_IGNORED = {"displaystyle", "textstyle", "limits", "nolimits", "nonumber", "notag", "allowbreak"}
-_IGNORED |= {"middle", "mathstrut"}
-_IGNORED |= {size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")}
-_ENVIRONMENTS = {  # the kind of table, and its delimiters
-    "matrix": ("matrix", "", ""),
-    "smallmatrix": ("matrix", "", ""),
-    "array": ("matrix", "", ""),
-    "bmatrix": ("matrix", "[", "]"),
-    "pmatrix": ("matrix", "(", ")"),
-    "Bmatrix": ("matrix", "{", "}"),
-    "vmatrix": ("matrix", "|", "|"),
-    "Vmatrix": ("matrix", "‖", "‖"),
-    "cases": ("cases", "{", ""),
-    **dict.fromkeys(("aligned", "align", "split"), ("aligned", "", "")),
-    **dict.fromkeys(("gathered", "gather", "equation"), ("gathered", "", "")),
-}
 
 
 @lru_cache(maxsize=2048)
@@ -116,7 +93,7 @@ class _Parser:
                 self.take()
             elif self.token in ("^", "_", "'"):
                 nodes.append(self.scripts(nodes.pop() if nodes else Group([])))
-            elif self.token[1:] in _IGNORED and self.token[0] == "\\":
+            elif self.token[1:] in IGNORED and self.token[0] == "\\":
                 self.take()
             else:
                 nodes.append(self.node())
@@ -181,14 +158,14 @@ class _Parser:
         return node
 
     def command(self, name: str) -> Node:
-        if name in _FRACTIONS:
-            return Fraction(self.argument(), self.argument(), _FRACTIONS[name])
-        if name in _DECORATIONS:
+        if name in FRACTIONS:
+            return Fraction(self.argument(), self.argument(), FRACTIONS[name])
+        if name in DECORATIONS:
             return Decorated(name, self.argument())
-        if name in _TEXTS:
-            return self.text(_TEXTS[name])
-        if name in _FONTS:
-            outer, self.font = self.font, _FONTS[name]
+        if name in TEXTS:
+            return self.text(TEXTS[name])
+        if name in FONTS:
+            outer, self.font = self.font, FONTS[name]
             body = self.argument()
             self.font = outer
             return body[0] if len(body) == 1 else Group(body)
@@ -224,7 +201,7 @@ class _Parser:
                 if not isinstance(negated, Atom) or negated.kind != "rel":
                     raise self.error("`\\not` goes before a relation, as in \\not\\in.")
                 return Atom("rel", unicodedata.normalize("NFC", negated.text + "\u0338"))
-        known = [*_FRACTIONS, *_DECORATIONS, *_TEXTS, *_FONTS, "sqrt", "left", "operatorname"]
+        known = [*FRACTIONS, *DECORATIONS, *TEXTS, *FONTS, "sqrt", "left", "operatorname"]
         close = nearest(name, [*known, *(command[1:] for command in symbols.COMMANDS)], 0.75)
         advice = f"Did you mean `\\{close}`?" if close else "docs/sheets.md lists those that are."
         raise self.error(f"`\\{name}` is not a supported command. {advice}")
@@ -255,9 +232,9 @@ class _Parser:
         return "" if token == "." else symbol
 
     def environment(self, name: str) -> Node:
-        if name.rstrip("*") not in _ENVIRONMENTS:
-            raise self.error(f"`{name}` is not among {', '.join(_ENVIRONMENTS)}.")
-        kind, left, right = _ENVIRONMENTS[name.rstrip("*")]
+        if name.rstrip("*") not in ENVIRONMENTS:
+            raise self.error(f"`{name}` is not among {', '.join(ENVIRONMENTS)}.")
+        kind, left, right = ENVIRONMENTS[name.rstrip("*")]
         start = self.end - len(self.token)
         if name == "bmatrix" and not self.font and (body := _NUMBERS.match(self.source, start)):
             self.end = body.end()

@@ -121,9 +121,8 @@ def _question(item: _Item, assets: Assets) -> _Written:
         text = render(
             "canvas_question.html", assets, item=item, files=_FILES, blank=_BLANK, sum=total
         )
-        text += (
-            "" if total in text else str(total)
-        )  # an instructor's own template need not know of it
+        if total not in text:  # an instructor's own template need not know of it
+            text += str(total)
     text, figures = with_figures(text, _FILES)
     if len(text) > _LONGEST_TEXT:
         raise UserError(
