@@ -8,8 +8,9 @@ set is then refused.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
-from itertools import combinations_with_replacement, islice, product
+from functools import cache, cached_property, lru_cache, reduce
+from itertools import combinations_with_replacement, product
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,11 @@ def _grid(size: int) -> list[tuple[int, ...]]:
     reach = min(max(int((_POINTS_IN_A_GRID ** (1 / max(size, 1)) - 1) / 2), 1), 13)
     points = product(range(reach, -reach - 1, -1), repeat=size)
     return sorted(points, key=lambda point: (sum(map(abs, point)), sum(x < 0 for x in point)))
+
+
+@cache
+def _coordinates(size: int) -> exact.Array:
+    return np.transpose(_grid(size))
 
 
 class DescribedSet:
@@ -172,7 +178,13 @@ class DescribedSet:
 
     @cached_property
     def _small_members(self) -> list[Point]:
-        return list(islice(filter(self.__contains__, _grid(self.space)), _SMALL_MEMBERS))
+        """The conditions are tried on the whole grid at once, a coordinate being an array."""
+        is_small = all(abs(factor) < 2**40 for c in self.conditions for _, factor in c.terms)
+        grid: Any = _coordinates(self.space).astype(np.int64 if is_small else object)
+        inside = np.zeros(grid.shape[1], dtype=bool)
+        for piece in self.pieces:
+            inside |= reduce(np.logical_and, (c.holds(grid) for c in piece), np.True_)
+        return [_grid(self.space)[index] for index in np.flatnonzero(inside)[:_SMALL_MEMBERS]]
 
     def _members(self) -> Iterator[Point]:
         """Members on coarse and fine grids, laid along each piece's linear equations."""

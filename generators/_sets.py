@@ -67,7 +67,7 @@ class Condition:
     def value(self, point: Point) -> Fraction | int:
         total: Fraction | int = 0
         for term, factor in self.terms:
-            total += math.prod((point[i] for i in term), start=factor)
+            total = total + math.prod((point[i] for i in term), start=factor)
         return total
 
     def holds(self, point: Point) -> bool:

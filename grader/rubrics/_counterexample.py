@@ -1,6 +1,5 @@
 """Whether a typed matrix breaks a claim about every B."""
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -12,23 +11,23 @@ from grader.marking.ranges import Ranges
 from grader.marking.rubric import Flaw
 from grader.marking.tolerance import Floats, allowance
 from grader.model.problems import Tolerance
+from grader.rubrics._rounding import as_meant
 from grader.rubrics._witness import value_at
 
-_LARGEST_DENOMINATOR_RECOVERED = 10**6
 _ORDINARY_SIZE, _FLOAT_NOISE = 10.0, 1e-12
 
 
 def flaw_of(given: generator.Given, typed: Floats, tolerance: Tolerance | None) -> Flaw | None:
     condition = given.rule.condition
     assert condition is not None
-    B, slack = _as_meant(typed), _rounding(typed, tolerance)
+    B, slack = as_meant(typed), _rounding(typed, tolerance)
     # Some claims have no counterexample on the edge, of which this could be a rounding.
     if given.refutation is None or (
         condition is generator.POSITIVE_DETERMINANT and typed.trace() > 0
     ):
         slack = slack * 0
     if condition.symmetric:
-        if not np.allclose(typed, typed.T, rtol=1e-12, atol=0):
+        if not Ranges.of_direction(typed, tolerance).hold((typed / 2 + typed.T / 2).ravel()).all():
             return Flaw("The claim is about symmetric matrices; yours is not.", "not_symmetric")
         B = (B + B.T) / 2
     allowed = condition.test(given.A, B) or (
@@ -43,16 +42,6 @@ def flaw_of(given: generator.Given, typed: Floats, tolerance: Tolerance | None) 
         feedback = "With your B, M is positive definite, which agrees with the claim."
         return Flaw(feedback, "example_for_counterexample")
     return None
-
-
-def _as_meant(typed: Floats) -> exact.Array:
-    """Exact entries, with 1/3 back in the place of its float."""
-
-    def recovered(entry: float) -> Fraction:
-        simple = Fraction(entry).limit_denominator(_LARGEST_DENOMINATOR_RECOVERED)
-        return simple if math.isclose(simple, entry, rel_tol=1e-15) else exact.number(entry)
-
-    return exact.array([recovered(float(entry)) for entry in typed.flat]).reshape(typed.shape)
 
 
 def _rounding(typed: Floats, tolerance: Tolerance | None) -> exact.Array:

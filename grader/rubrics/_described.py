@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterable
-from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -14,6 +13,7 @@ from grader.marking.ranges import Ranges, is_small_and_whole, shown_rounding
 from grader.marking.tolerance import Floats, allowance
 from grader.model import numerals
 from grader.model.problems import Tolerance
+from grader.rubrics._rounding import as_meant
 
 _RELATIONS = {
     ast.Eq: "=",
@@ -24,7 +24,7 @@ _RELATIONS = {
     ast.GtE: r"\ge",
 }
 _SUM, _PRODUCT, _ATOM = range(3)
-_FLOAT_NOISE, _LARGEST_TYPED_DENOMINATOR, _ORDINARY_SIZE = 1e-12, 10**4, 10.0
+_FLOAT_NOISE, _ORDINARY_SIZE = 1e-12, 10.0
 _HUGE, _MOST_STEPS = 1000, 8
 
 
@@ -82,17 +82,6 @@ def _is_negated(node: ast.expr) -> bool:
     while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
         node = node.left
     return isinstance(node, ast.UnaryOp)
-
-
-def as_meant(vector: Floats) -> exact.Array:
-    """The exact numbers behind floats: 1/3 for 0.3333333333333333, and 0 for 4e-17 beside 1."""
-    noise = _FLOAT_NOISE * min(np.abs(vector).max(), 1.0)
-
-    def meant(entry: float) -> Fraction:
-        simple = Fraction(entry).limit_denominator(_LARGEST_TYPED_DENOMINATOR)
-        return simple if abs(simple - Fraction(entry)) <= noise else exact.number(entry)
-
-    return exact.array([meant(entry) for entry in vector.tolist()])
 
 
 def visible_rounding(vector: Floats, tolerance: Tolerance | None) -> Floats:

@@ -1,6 +1,6 @@
 """What the types that classify a quadratic form have in common."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -19,6 +19,7 @@ from grader.model.classes import ALIASES, CLASSES
 from grader.model.notation import Notation
 from grader.model.pictures import Picture, SurfacePlot
 from grader.model.problems import Tolerance
+from grader.rubrics._classes import class_of_signs, shortcuts
 from grader.rubrics._rounding import rounded_too_far
 from grader.rubrics._witness import rounds_a_witness, value_at
 
@@ -67,7 +68,7 @@ class Form:
 
     @cached_property
     def kind(self) -> str:
-        return _class_of_signs(self.weights)
+        return class_of_signs(self.weights)
 
     @property
     def is_definite(self) -> bool:
@@ -183,58 +184,9 @@ class Form:
 
     def class_mistakes(self) -> Iterator[Mistake]:
         """With five answers a match may be chance, so each says what suggests that answer."""
-        for name, kind, feedback in self._shortcuts():
+        for name, kind, feedback in shortcuts(self.Q, self.minors, self.kind, self.name, self.n.x):
             if kind != self.kind:
                 yield Mistake(name, kind, feedback, may_pass=True)
-
-    def _shortcuts(self) -> Iterator[tuple[str, str, str]]:
-        Q, minors, x = self.Q, self.minors, self.n.x
-        yield (
-            "semidefinite_as_definite",
-            self.kind.replace("semi", ""),
-            f"Definite is strict: {self.text} may be 0 only at {x} = 0. Check whether "
-            f"{self.name} is singular.",
-        )
-        yield (
-            "definite_as_semidefinite",
-            self.kind.replace("_definite", "_semidefinite"),
-            "Here the semidefinite classes are for singular matrices only. Check the determinant.",
-        )
-        if not all(minors[:-1]):
-            for sign, kind in ((1, "positive_semidefinite"), (-1, "negative_semidefinite")):
-                if all(minor * sign**k >= 0 for k, minor in enumerate(minors, 1)):
-                    yield (
-                        "semidefinite_from_leading_minors",
-                        kind,
-                        "The leading minors suggest this, but once one of them is 0 they cannot "
-                        "decide. Complete the square.",
-                    )
-        if self.kind.startswith("negative"):
-            yield (
-                "minors_as_eigenvalues",
-                _class_of_signs(minors),
-                "The signs of the leading minors suggest this, but they are not eigenvalues: "
-                f"negating {self.name} flips only the 1st, 3rd, … of them.",
-            )
-        if np.triu(Q, 1).any():
-            yield (
-                "judged_by_entries",
-                _class_of_signs(entry for entry in Q.flat if entry),
-                "The signs of the entries suggest this, but they do not decide it: a cross term "
-                f"of {self.text} takes both signs, whatever the sign of its entry.",
-            )
-        yield (
-            "judged_by_diagonal",
-            _class_of_signs(Q.diagonal()),
-            f"The diagonal suggests this, but it tests {self.text} only along the axes. The "
-            "other entries can change its sign in other directions.",
-        )
-        yield (
-            "judged_by_determinant",
-            _class_of_signs(minors[-1:]),
-            "The determinant alone suggests this, but it is the product of the eigenvalues, and "
-            "hides their separate signs.",
-        )
 
     def witness_part(self, *follows: Agrees) -> Part:
         return Part(
@@ -309,17 +261,3 @@ class Form:
         )
         plot = SurfacePlot(exact.floats(np.diag(signs)).tolist(), "s")
         return [Picture(plot, description, reveals_answer=True)]
-
-
-def class_of_minors(minors: Floats) -> str | None:
-    """The class that leading minors show, unless a determinant of 0 leaves it open."""
-    if (minors > 0).all():
-        return "positive_definite"
-    if (minors[::2] < 0).all() and (minors[1::2] > 0).all():
-        return "negative_definite"
-    return "indefinite" if minors[-1] else None
-
-
-def _class_of_signs(values: Iterable[Fraction]) -> str:
-    signs = sorted({(value > 0) - (value < 0) for value in values})
-    return exact.definiteness(exact.array(np.diag(signs)))

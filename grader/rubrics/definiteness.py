@@ -8,7 +8,8 @@ from grader.answers import Choice
 from grader.generators import definiteness as generator
 from grader.marking.rubric import VERDICT_WEIGHT, Agrees, Mistake, Part, Rubric, part
 from grader.model.pictures import Picture
-from grader.rubrics._forms import SHAPES, Form, class_of_minors
+from grader.rubrics._classes import class_of_minors
+from grader.rubrics._forms import SHAPES, Form
 
 _OTHER_SHAPE_NAMES = {"dome": "cap", "valley": "trough"}
 

@@ -17,12 +17,12 @@ from grader.marking.spans import independent_rows
 from grader.marking.tolerance import Floats, close
 from grader.model.pictures import Picture, SpanPlot
 from grader.rubrics._described import (
-    as_meant,
     conditions_tex,
     doubt,
     member_near,
     surely_leaves,
 )
+from grader.rubrics._rounding import as_meant
 from grader.rubrics._spans import Subspace
 
 _MOST_VECTORS, _LONGEST_LINE = 20, 110

@@ -32,11 +32,11 @@ class Projection(Rubric[generator.Given]):
     @classmethod
     def default_parts(cls, options: Any, given: generator.Given | None) -> tuple[str, ...]:
         large = (
-            is_large(given.b if given.A is None else given.A)
+            any(map(is_large, given.arrays().values()))
             if given
             else options.difficulty == "computer"
         )
-        if given.A is None if given else options.form == "equations":
+        if (given.A is None) if given else (options.form == "equations"):
             return cls.default_ask[2 if large else 1 :]
         return ("coefficients", "distance") if large else cls.default_ask
 
@@ -189,13 +189,10 @@ class Projection(Rubric[generator.Given]):
                 yield Mistake("roles_swapped", s.rhs / (s.b @ s.b), feedback)
 
         def explain(x: Floats) -> str:
-            return f"With your weights, {n.b} minus the projection is not {self._orthogonal(x)}."
+            column = self._column(s.unorthogonal_column(self._rest_of(self._combine(x))))
+            return f"With your weights, {n.b} minus the projection is not orthogonal to {column}."
 
         return replace(s.minimiser(explain=explain), mistakes=mistakes)
-
-    def _orthogonal(self, x: Floats) -> str:
-        column = self.system.unorthogonal_column(self._rest_of(self._combine(x)))
-        return f"orthogonal to {self._column(column)}"
 
     def _column(self, column: int | None) -> str:
         is_named = column and not (self.is_line or self.across)
@@ -292,8 +289,8 @@ class Projection(Rubric[generator.Given]):
         s, n = self.system, self.n
         if not (s.cols < s.rows <= 3 and s.independent and s.fit.any() and self.rest.any()):
             return []
-        labels = [n.a] if self.is_line else [n.a + subscript(i + 1) for i in range(s.cols)]
-        labels = [] if self.across else labels
+        labels = [n.a + subscript(i + 1) for i in range(0 if self.across else s.cols)]
+        labels = [n.a] if self.is_line else labels
         posed = SpanPlot(exact.floats(s.A.T).tolist(), labels, exact.floats(s.b).tolist(), n.b)
         solved = replace(posed, projection=exact.floats(s.fit).tolist(), projection_label="p")
         flat = "line" if s.cols == 1 else "plane"
