@@ -13,6 +13,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -22,7 +23,7 @@ from benchmarks.classes import Cost
 from grader.release import Release
 from grader.tasks import TaskOptions, Trial, load
 
-OURS, FLOOR = "orthograde", "fork floor"
+OURS, WASM, FLOOR = "orthograde", "ours, wasm", "fork floor"
 # Each peer, how many submissions it grades in a round, and how many times faster we aim to be.
 PEERS = {
     "pytest": (peer_tools.Pytest, 10, 15),
@@ -31,6 +32,8 @@ PEERS = {
     "otter API": (peer_tools.OtterApi, 4, 300),
 }
 MOST_OVER_FLOOR = 2
+WASM_TARGETS = {"otter run": 4, "nbgrader": 1}  # times faster
+WASM_STUDENTS = 10
 FORKS = """\
 import os, pickle, sys, time
 import numpy as np
@@ -75,17 +78,21 @@ def contenders(folder: Path, arguments: argparse.Namespace) -> dict[str, Callabl
     sources = (classes.in_own_words(model, number) for number in itertools.count())
     print(f"{save_cases(release, folder / 'cases.pickle')} calls a submission", flush=True)
     (folder / "floor.py").write_text(model, encoding="utf-8")
-    (folder / "class").mkdir()
-    for student in solutions:
-        (folder / "class" / f"{student}.py").write_text(next(sources), encoding="utf-8")
+    sizes = {"kernel": len(solutions), "wasm": min(len(solutions), WASM_STUDENTS)}
+    for sandbox, size in sizes.items():
+        (folder / sandbox).mkdir()
+        for student in list(solutions)[:size]:
+            (folder / sandbox / f"{student}.py").write_text(next(sources), encoding="utf-8")
 
-    def ours() -> Cost:
+    def ours(sandbox: str) -> Cost:
         shutil.rmtree(folder / "out", ignore_errors=True)
         options = ["--release", release, "--out", "out", "--jobs", 1]
-        cost = classes.measure([classes.GRADE, "batch", "class", *options], folder)
-        if set(classes.shares(folder / "out").values()) != {1}:
+        environment = classes.ENVIRONMENT | {"ORTHOGRADE_SANDBOX": sandbox}
+        command = [classes.GRADE, "batch", sandbox, *options]
+        cost = classes.measure(command, folder, environment=environment)
+        if list(classes.shares(folder / "out").values()).count(1) != sizes[sandbox]:
             sys.exit("Orthograde did not give every correct submission full marks.")
-        return _each([cost], len(solutions))
+        return _each([cost], sizes[sandbox])
 
     def floor() -> Cost:
         classes.measure([sys.executable, "-c", FORKS, len(solutions)], folder)
@@ -97,8 +104,10 @@ def contenders(folder: Path, arguments: argparse.Namespace) -> dict[str, Callabl
         tool.grade([next(sources)])  # so that its modules are compiled and in memory
         return lambda: _each(tool.grade([next(sources) for _ in range(count)]), count)
 
-    ours()
-    return {FLOOR: floor, OURS: ours} | {name: peer(name) for name in arguments.peers}
+    graders = {OURS: partial(ours, "kernel"), WASM: partial(ours, "wasm")}
+    for grade in graders.values():
+        grade()  # so that modules are compiled, and the runtime is fetched
+    return {FLOOR: floor, **graders} | {name: peer(name) for name in arguments.peers}
 
 
 def _each(costs: list[Cost], count: int) -> Cost:
@@ -131,6 +140,13 @@ def main() -> None:
         ratio, target = wall[name] / wall[OURS], ""
         if name in PEERS:
             target = f"{PEERS[name][2]}×: {'met' if ratio >= PEERS[name][2] else 'MISSED'}"
+        elif name == WASM:
+            target = "; ".join(
+                f"{peer} is {wall[peer] / wall[WASM]:.1f}× this, by CPU {cpu[peer] / cpu[WASM]:.1f}"
+                f" ({aim}×: {'met' if wall[peer] >= aim * wall[WASM] else 'MISSED'})"
+                for peer, aim in WASM_TARGETS.items()
+                if peer in wall
+            )
         elif name == FLOOR:
             verdict = "met" if ratio * MOST_OVER_FLOOR >= 1 else "MISSED"
             target = f"ours is {1 / ratio:.1f}× this; {MOST_OVER_FLOOR}×: {verdict}"

@@ -4,11 +4,9 @@ import re
 from collections.abc import Generator, Sequence
 from typing import Any, TypeVar, cast
 
-from .causes import machine_cause
 from .decode import Decoder, clean
 from .encode import program_request, task_request
 from .failures import skipped, to_fault
-from .halts import KILLED, explain
 from .inside import wire
 from .inside.faults import Failure, Place, place
 from .launch import Launcher
@@ -16,7 +14,7 @@ from .protocol import Calls, Fault, Limits, Outcome, Plot, Program, Returns, San
 from .watch import Halt, Watch, checked, garbled, seconds
 
 MAX_HALTS = 5  # at top level; after that only definitions run, and after twice that nothing
-_DEFINITION = re.compile(r"(def|class|import|from)\s|@|\w+\s*=[^(\[]*$")
+_DEFINITION = r"(def|class|import|from)\s|@|\w+\s*=[^(\[]*$"
 _OUT_OF_TIME = Fault("timeout", "The submission was stopped: it hung or crashed too often.")
 
 _T = TypeVar("_T")
@@ -160,7 +158,7 @@ class Run:
         """Give up on the statements from `first` on, but perhaps for the quick ones."""
         for step, statement in enumerate(self._statements[first:], first):
             if step not in self._barred and not (
-                definitions and _DEFINITION.match(statement.source)
+                definitions and re.match(_DEFINITION, statement.source)
             ):
                 self._cut.add(step)
                 where = place(statement.cell, statement.line)
@@ -206,6 +204,8 @@ class Run:
 
     def _diagnose(self, halt: Halt, where: Place) -> Failure | None:
         """End the worker and say what went wrong, or None if the step deserves another try."""
+        from .halts import KILLED, explain  # most runs need neither this nor `causes`
+
         status, trace = self._retire(trace=halt.predicate is not None)
         if halt.predicate is None and status == KILLED and not self._forgiven:
             self._forgiven = True  # the system may have killed it for another's use of memory
@@ -223,6 +223,8 @@ class Run:
         return to_fault(failure, self._statements, self._cause(failure))
 
     def _cause(self, failure: Failure) -> str | None:
+        from .causes import machine_cause
+
         key = failure.lack, failure.missing_module
         if key not in self._causes:
             self._causes[key] = machine_cause(failure, self._program, self._launcher, self._limits)

@@ -91,7 +91,9 @@ class Watch:
         self._worker.send(request)
         while True:
             while self._lines:
-                match self._parse(self._lines.popleft()):
+                match event := self._parse(self._lines.popleft()):
+                    case ["value", _]:  # first, as nearly all are
+                        yield event
                     case None:
                         pass
                     case ["done"]:
@@ -107,7 +109,7 @@ class Watch:
                     case ["imported", float(cost)] if cost >= 0:
                         self._importing = False
                         self._imports = min(self._imports + cost, self._limits.import_seconds)
-                    case event:
+                    case _:
                         yield event
             self._wait()
             if not self._lines:
@@ -119,11 +121,11 @@ class Watch:
         return Ending(ending.status, unread[-_MAX_TRACE:])
 
     def _parse(self, line: bytes) -> list[Any] | None:
-        if line.startswith(wire.STACK):
-            self.trace = line[:_MAX_TRACE] + b"\n"
-            return None
         if not line.startswith(b'["'):
-            self.trace = self.trace[-_MAX_TRACE // 8 :] + line[:500] + b"\n"
+            if line.startswith(wire.STACK):
+                self.trace = line[:_MAX_TRACE] + b"\n"
+            else:
+                self.trace = self.trace[-_MAX_TRACE // 8 :] + line[:500] + b"\n"
             return None
         try:
             try:

@@ -21,7 +21,7 @@ _SCRATCH = rf"""[^\s'"(]*[/\\]{PREFIX}\w+[/\\]?"""
 _MAX_DETAIL = 300
 _MAX_STACK = 4000
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
-_SHORT_WRITE = re.compile(r"\d+ requested and \d+ written")  # from NumPy, with no errno
+_SHORT_WRITE = r"\d+ requested and \d+ written"  # from NumPy, with no errno
 
 
 class NotWhileGrading(EOFError):
@@ -130,7 +130,7 @@ def describe(error: BaseException, where: Place, lost: Mapping[str, Failure]) ->
             )
         case FileNotFoundError():
             return failure._replace(missing_file=_missing_file(error))
-        case OSError() if error.errno in _NO_ROOM or _SHORT_WRITE.search(detail):
+        case OSError() if error.errno in _NO_ROOM or re.search(_SHORT_WRITE, detail):
             return failure._replace(lack="room")
         case OSError() if _is_in(error, "subprocess"):
             return Failure("error", where, NO_PROCESSES)
