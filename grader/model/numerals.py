@@ -32,9 +32,9 @@ def is_large(value: Any) -> bool:
 def has_many_digits(entries: Any) -> bool:
     """Whether decimals hold more digits than anyone would copy, as a program writes them."""
     return any(
-        entry.denominator > 1 and abs(entry.numerator) > _LARGEST_COPIED and decimals_needed(entry)
-        for entry in np.ravel(entries)
-        if isinstance(entry, Fraction)
+        abs(entry.numerator) > _LARGEST_COPIED and decimals_needed(entry)
+        for entry in (entries if isinstance(entries, list) else np.ravel(entries).tolist())
+        if type(entry) in (Fraction, Decimals)
     )
 
 
@@ -72,7 +72,7 @@ def decimal(value: Any, places: int | None = None) -> str:
 def _are_short_decimals(entries: Any) -> bool:
     return all(
         (type(entry) is Decimals and abs(entry.numerator) <= _LARGEST_COPIED)
-        or (isinstance(entry, Fraction | int) and 10**6 % entry.denominator == 0)
+        or (type(entry) in (Fraction, Decimals, int) and 10**6 % entry.denominator == 0)
         for entry in entries
     )
 
@@ -170,6 +170,8 @@ class Numerals:
         return _are_short_decimals(entries) and (self.measured or is_measured(entries))
 
     def _scalars(self, entries: list[Any]) -> list[str]:
+        if all(type(entry) is Fraction and entry.denominator == 1 for entry in entries):
+            return [str(entry.numerator) for entry in entries]
         if self._as_decimals(entries):
             return [decimal(entry) for entry in entries]
         return [self._scalar(entry) for entry in entries]
