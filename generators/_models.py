@@ -79,7 +79,7 @@ def sample(
     if by_hand:
         normals = exact.null_space(A.T)
         residual = exact.product(draws.integers(rng, 1, len(normals)), normals)
-        y = exact.product(A, draws.nonzero(rng, 3, len(terms))) + residual
+        y = exact.product(A, draws.nonzero(rng, max(12 // len(terms), 3), len(terms))) + residual
         is_fit = (
             np.count_nonzero(residual) > 2
             and draws.small(residual, bound=6)

@@ -97,6 +97,10 @@ class Numerals:
         self.digits, self.measured = digits, measured
         self.has_rounded = False
 
+    def like(self, written: object) -> "Numerals":
+        """For numbers read from an author's text: in decimals, if that is how it has them."""
+        return Numerals(self.digits, measured=True) if "." in str(written) else self
+
     def tex(self, value: Any) -> str:
         """A number, a column vector or a matrix."""
         if not isinstance(value, np.ndarray | list | tuple):
@@ -187,7 +191,7 @@ class Numerals:
         if self.digits and max(bottom, radicand) > _LARGEST_EXACT_TERM:
             self.has_rounded = True
             return decimal(value, places_for(value, self.digits))
-        if type(value) is Decimals:
+        if type(value) is Decimals or (self.measured and _are_short_decimals([value])):
             return decimal(value)
         if isinstance(value, exact.Surd) and value.rational:
             term = self._scalar(exact.Surd(abs(factor), radicand))

@@ -70,7 +70,7 @@ class Regression(Rubric[generator.Given]):
         texts = []
         for term in self.given.terms:
             sizes, factors = zip(*term, strict=True)
-            text = numerals.Numerals().linear(sizes, map(monomial, factors))
+            text = numerals.Numerals().like(self.given.model).linear(sizes, map(monomial, factors))
             texts.append("" if text == "1" else text if sizes == (1,) else f"({text})")
         return texts
 

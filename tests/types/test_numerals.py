@@ -20,6 +20,19 @@ def test_decimals_stay_decimals_and_fractions_stay_fractions(entry, shown):
     assert rf"{{bmatrix}} {shown} \\" in words.statement
 
 
+@pytest.mark.parametrize(
+    ("type", "given"),
+    [
+        ("quadratic_form", {"polynomial": "2.2x1^2 - 0.5x1 x2 + x2^2"}),
+        ("pd_parameter", {"Q": [["t", 2.2], [2.2, "30.5 - 0.1t"]]}),
+        ("regression", {"t": [1, 2, 3], "y": [1, 2, 4], "model": [1, "2.2t"]}),
+    ],
+)
+def test_decimals_in_a_polynomial_stay_decimals(type, given):
+    statement = wording(type, given=given).statement
+    assert ("2.2" in statement, "frac" in statement) == (True, False)
+
+
 def test_a_long_matrix_of_long_decimals_is_previewed():
     given = {"A": [[k / 7] for k in range(1, 30)], "b": [1] * 29}
     assert r"0.1429 \\ 0.2857 \\" in wording("least_squares", given=given).statement
