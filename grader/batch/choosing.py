@@ -82,8 +82,9 @@ def _others(work: Work) -> list[str]:
 
 
 def _pictures(work: Work) -> dict[str, bytes]:
-    small = (path for path in _others(work) if len(work.files[path]) <= MAX_PICTURE_BYTES)
-    return {path: work.files[path] for path in small if media_type(work.files[path])}
+    """The sheet's own PDF too, as a student may have written in the room that it leaves."""
+    small = {path: data for path, data in work.files.items() if len(data) <= MAX_PICTURE_BYTES}
+    return {path: data for path, data in small.items() if media_type(data)}
 
 
 def _with_pictures(

@@ -108,7 +108,7 @@ def _dated(receipts: Sequence[Receipt], is_vouched_for: Test) -> list[Receipt]:
     """One receipt for each content, whose time is kept only if it is truly that content's.
 
     The times come from a worksheet that may be older or newer than the files. So a time belongs to
-    the first files that were seen with it, unless those already have an earlier one.
+    the first files that were seen with it, unless those already have another.
     """
     arrivals = {each.content: each.arrival for each in sorted(receipts, key=lambda r: r.arrival)}
     by_content = {each.content: replace(each, arrival=arrivals[each.content]) for each in receipts}
@@ -118,7 +118,7 @@ def _dated(receipts: Sequence[Receipt], is_vouched_for: Test) -> list[Receipt]:
     dated: dict[str, Receipt] = {}
     taken = set()
     timed = [(each, order) for each in receipts if each.time and (order := order_of(each.time))]
-    for each, order in sorted(timed, key=lambda pair: (pair[0].draft, pair[1])):
+    for each, order in sorted(timed, key=lambda pair: pair[0].draft):
         if each.content not in dated and order not in taken:
             dated[each.content] = replace(each, order=order, arrival=arrivals[each.content])
             taken.add(order)

@@ -36,6 +36,7 @@ class Receiver:
         self.concerns = list(intake.concerns)
         self._kept: list[str] = []  # work that counts, and is not in this download
         self._superseded: list[str] = []
+        self._retimed: list[str] = []
         uploads = [each for theirs in intake.uploads.values() for each in theirs]
         unmatched = [upload for upload, _ in intake.unmatched]
         self._downloaded = {upload.source for upload in intake.everything}
@@ -147,9 +148,12 @@ class Receiver:
         running = self._planner.running(history, student)
         contents = {each.content for each in current if self._planner.is_usable(each, student)}
         last = max(running, key=lambda each: (each.order or 0, each.arrival), default=None)
-        if last is None or last.content in contents:
+        if last is None:
             return
-        if not current:
+        if last.content in contents:
+            if last.shares_source and last.time and all(e.time != last.time for e in current):
+                self._retimed.append(student)
+        elif not current:
             self._kept.append(f"{last.source} ({student})")
         elif contents and not all(each.unrelated for each in current):
             self._superseded.append(student)
@@ -168,6 +172,13 @@ class Receiver:
                 f"An earlier run had later work by {some(self._superseded)}, which still counts. "
                 f"To count this download's instead, set the later file to `ignore` in {ASSIGN} or, "
                 "where both have one name, give its `handed_in`.",
+            )
+        if self._retimed:
+            yield Concern(
+                "Are the files and the worksheet of one day?",
+                f"The files of {some(self._retimed)} are as before, but their time is not. "
+                "The time that they first had stands. Download both again, or give `handed_in` "
+                f"in {ASSIGN}.",
             )
         if self._kept:
             yield Concern(

@@ -203,7 +203,8 @@ def test_a_killed_marker_loses_no_mark_that_was_saved(course):
         ),
         ({"ada.py": PROOF, "ada.png": PHOTO}, ["correct", "unmarked"], {PHOTO}),
         ({"ada.pdf": PDF}, ["ungraded", "unmarked"], {PDF}),
-        ({"ada/hw.py": LINE, "ada/sheet.pdf": PDF}, ["correct", "missing"], set()),
+        ({"ada/hw.py": LINE, "ada/sheet.pdf": PDF}, ["correct", "unmarked"], {PDF}),
+        ({"ada/hw.py": LINE, "ada/sheet.md": "Prove it."}, ["correct", "missing"], set()),
         ({"ada/hw.py": LINE, "ada/proof.docx": b"PK"}, ["correct", "ungraded"], set()),
     ],
 )

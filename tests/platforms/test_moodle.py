@@ -74,6 +74,8 @@ def bo(course, text, day, status=SUBMITTED):
         [(LINE, 1, 4), (RIGHT, 1, "review"), (LINE, 1, "review"), (RIGHT, 3, 8), (RIGHT, 1, 8)],
         # Old files with a newer worksheet, and then the files that go with it.
         [(LINE, 1, 4), (LINE, 3, 4), (RIGHT, 3, 8), (LINE, 3, 8), (LINE, 4, 8), (MEAN, 4, 4)],
+        # The same files again, with a worksheet from before them.
+        [(RIGHT, 3, 8), (RIGHT, 1, 8), (LINE, 1, 8)],
         # The newer download first.
         [(RIGHT, 3, 8), (LINE, 1, 8), (LINE, 3, 8)],
     ],
@@ -81,6 +83,11 @@ def bo(course, text, day, status=SUBMITTED):
 def test_files_and_a_worksheet_of_different_days_never_give_a_wrong_time(course, runs):
     course.decide(policy=PENALTY)
     assert [bo(course, text, day) for text, day, _ in runs] == [grade for *_, grade in runs]
+
+
+def test_old_files_with_a_newer_worksheet_are_reported(course):
+    assert [bo(course, LINE, 1), bo(course, LINE, 3)] == [4, 4]
+    assert "The files of bo are as before, but their time is not" in course.last.stderr
 
 
 def test_a_doubtful_time_matters_only_with_a_penalty_and_can_be_settled(course):
