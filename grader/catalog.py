@@ -19,12 +19,12 @@ from grader.model import givens
 from grader.model.plugins import Plugins, defined_in, modules
 from grader.model.problems import CODE, Conventions, Problem
 from grader.support.assets import NO_ASSETS, Assets
-from grader.support.errors import UserError, suggest
+from grader.support.errors import Place, UserError, suggest
 from grader.support.files import MEGABYTE, read_text
 from grader.tasks.rubric import authors_tasks, task_names
 
 if TYPE_CHECKING:
-    from grader.model.document import Document, Place
+    from grader.model.document import Document
 
 # The values of `type` whose parts the problem itself decides, each with its `Family` module.
 FAMILIES = {
@@ -44,7 +44,7 @@ class Family(Protocol):
         problem: Problem,
         written: Mapping[str, Any],
         document: "Document",
-        place: "Place",
+        place: Place,
         plugins: Plugins,
     ) -> tuple[Problem, base.BaseOptions | None]:
         """The problem with its own keys worked in, and the options of its draw, if it has one."""

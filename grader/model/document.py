@@ -14,8 +14,7 @@ import yaml
 from msgspec import inspect
 
 from grader.model import givens
-from grader.support.errors import Misplaced, UserError, suggest
-from grader.support.errors import Place as Place
+from grader.support.errors import Misplaced, Place, UserError, suggest
 
 MOST_VALUES, MOST_NESTING = 500_000, 30
 

@@ -12,11 +12,11 @@ from grader.marking.rubric import Part, PartInfo, Rubric
 from grader.model import givens
 from grader.model.plugins import Plugins, defined_in, modules
 from grader.model.problems import Problem
-from grader.support.errors import UserError, suggest
+from grader.support.errors import Place, UserError, suggest
 from grader.tasks import CodeTask, TaskOptions, Trial
 
 if TYPE_CHECKING:
-    from grader.model.document import Document, Place
+    from grader.model.document import Document
 
 Keys = TaskOptions
 
@@ -82,7 +82,7 @@ def read(
     problem: Problem,
     written: Mapping[str, Any],
     document: "Document",
-    place: "Place",
+    place: Place,
     plugins: Plugins,
 ) -> tuple[Problem, None]:
     options = document.convert(written, TaskOptions, place)
