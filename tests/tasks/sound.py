@@ -114,6 +114,7 @@ SOUND = {
         "in reverse": lambda A: -by.gram_schmidt(A[:, ::-1]),
         "QR of the pivot columns": lambda A: q_of(A[:, by.echelon(A)[1]]),
         "a list of vectors": lambda A: list(by.gram_schmidt(A).T),
+        "a list of rows": lambda A: [q[None] for q in by.gram_schmidt(A).T],
         "a list of columns": lambda A: [q[:, None] for q in by.gram_schmidt(A).T],
     },
     "is_positive_definite": {

@@ -27,8 +27,8 @@ class BasisCheck(Check):
         array = numbers(value)
         if array is None:
             return None
-        if array.ndim == 3 and array.shape[2] == 1:  # a list of column vectors
-            array = array[:, :, 0].T
+        if array.ndim == 3 and 1 in array.shape[1:]:  # a list of column or row vectors
+            array = array.reshape(len(array), array.shape[1] * array.shape[2]).T
         array = np.atleast_2d(array)
         if array.ndim > 2 or len(self.key) not in array.shape:
             return None
