@@ -74,6 +74,7 @@ class DenoLauncher:
     def close(self) -> None:
         while self._ready:
             self._ready.pop().end()
+        self._janitor.kill()  # a fork of the judge may hold its pipe open
         self._janitor.communicate()
 
     def _spawn(self) -> "DenoWorker":

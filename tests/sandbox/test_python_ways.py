@@ -77,7 +77,7 @@ def test_the_values_where_python_stops_come_out_too(box):
 
 
 def test_a_later_cell_replaces_what_a_stopped_one_left(box):
-    cells = notebook("x = y = 6\n1 / 0\nx = y = 0", "y = 7")
+    cells = notebook("x = y = 6\n1 / 0\nx = y = 0", "globals()['y'] = 7")
     outcome = box.run(cells, ["x", "y"], [])
     assert (outcome.names, outcome.left) == ({"x": 0, "y": 7}, {"x": 6})
 

@@ -12,7 +12,7 @@ import pytest
 
 from grader.sandbox import Limits, Sandbox, deno
 from grader.wasm import image
-from tests.sandbox.helpers import QUICK, program, value_of
+from tests.sandbox.helpers import QUICK, program, task, value_of
 
 JAVASCRIPT = """
 import ctypes
@@ -114,7 +114,7 @@ def test_ordinary_code_works_as_it_does_natively(wasm):
             pooled += executor.map(round, [2.9])
         time.sleep(0.01)
         data = loadtxt("/content/A.csv", delimiter=",")
-        x = [(years**3).tolist(), np.arange(3)[years - 2020].tolist(), pooled, data.sum()]
+        x = [(years**3).tolist(), np.arange(stop=3)[years - 2020].tolist(), pooled, data.sum()]
         x += [random.default_rng().integers(1), fft.fft([1, 1])[0].real]
     """
     outcome = wasm.run(program(source, {"A.csv": b"1,2"}), ["x"], [])
@@ -132,6 +132,14 @@ def test_what_webassembly_lacks_is_not_the_students_fault(wasm):
     names = wasm.run(program(source), ["library", "thread", "indices"], []).names
     assert names["library"].cause == "the library `scipy` is not installed"
     assert "WebAssembly" in names["thread"].cause == names["indices"].cause
+
+
+def test_a_library_may_call_a_forbidden_function_that_is_widened(wasm):
+    source = "import numpy as np\nown = lambda v: np.stack([v])"
+    source += "\ninner = lambda v: np.polynomial.polynomial.polyder(v)"
+    tasks = [task("own", forbid=("numpy.stack",)), task("inner", forbid=("numpy.array",))]
+    own, inner = wasm.run(program(source), [], tasks).returns
+    assert (own.stopped.kind, inner.stopped) == ("forbidden", None)
 
 
 def test_memory_is_capped_inside_too():

@@ -114,7 +114,7 @@ def _is_students_call(target: int, frame: FrameType | None) -> bool:
         handed = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] + code.co_freevars
         if not any(_is_target(variables.get(name), target) for name in handed):
             return False
-        if code.co_filename.startswith(_HERE):
+        if code.co_filename == f"{_HERE}steps.py":
             return True  # the task's function is the banned one itself
         frame = frame.f_back
     return True

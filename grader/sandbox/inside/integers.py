@@ -28,6 +28,7 @@ def _widening(function: Callable[..., Any]) -> Callable[..., Any]:
         if getattr(made, "dtype", None) != np.int32 or kwargs.get("dtype", int) not in (int, None):
             return made
         is_own_line = locate(sys._getframe(1).f_code.co_filename, 1)
-        return made.astype(np.int64) if is_own_line and made is not args[0] else made
+        is_new = not any(made is argument for argument in args)
+        return made.astype(np.int64) if is_own_line and is_new else made
 
     return make

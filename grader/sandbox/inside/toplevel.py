@@ -69,14 +69,14 @@ class TopLevel:
                 self._mark_stop()
             if self._plots:
                 self._plots.place = place(statement.cell, statement.line)
-            kept = {*self._left, *self.left_functions}
-            watched = [] if has_stopped else [name for name in statement.binds if name in kept]
-            before = [self._state(name) for name in watched]
+            kept = () if has_stopped else {*self._left, *self.left_functions}
+            before = {name: self._state(name, statement) for name in kept}
             failure, has_exited = self._execute(statement)
             self._steps.check_time()
-            for name, (value, event) in zip(watched, before, strict=True):
-                if self.namespace.get(name) is not value or self._state(name)[1] != event:
-                    self._left.pop(name, None)  # IPython would have run this cell too
+            for name, (value, event) in before.items():
+                now, event_now = self._state(name, statement)
+                if now is not value or event_now != event:  # IPython would have run this cell too
+                    self._left.pop(name, None)
                     self.left_functions.pop(name, None)
             if failure is None:
                 continue
@@ -97,8 +97,10 @@ class TopLevel:
             if callable(self.namespace.get(name)):
                 self.left_functions.setdefault(name, self.namespace[name])
 
-    def _state(self, name: str) -> tuple[object, str | None]:
-        return self.namespace.get(name), self._read(name) if name in self.namespace else None
+    def _state(self, name: str, statement: Source) -> tuple[object, str | None]:
+        """A name's object, and its contents if the statement may change it in place."""
+        may_change = name in statement.binds and name in self.namespace
+        return self.namespace.get(name), self._read(name) if may_change else None
 
     def _is_broken(self, step: int) -> bool:
         return step in self._barred and self._barred[step].exception == "SyntaxError"
