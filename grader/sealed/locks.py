@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from grader.marking.tolerance import Floats
 
-_TAG_BYTES, _PIECE_BYTES = 6, 12
+_TAG_BYTES, _KEY_BYTES, _PIECE_BYTES = 5, 6, 8
 _FEWEST_ENTRIES_FOR_A_SPARE = 3
 
 
@@ -56,6 +56,16 @@ def unlock(salt: str, answer: Floats | str, locked: Lock, grid: Grid) -> bytes |
         if not any(_crypt(password, locked.box[:_TAG_BYTES])):
             return _crypt(password, locked.box)[_TAG_BYTES:]
     return None
+
+
+def hide(salt: str, text: bytes) -> tuple[bytes, bytes]:
+    """A short key, and the text under it. Equal texts hide alike, so a class's copies compress."""
+    key = hashlib.shake_128(salt.encode() + text).digest(_KEY_BYTES)
+    return key, reveal(key, text)
+
+
+def reveal(key: bytes, hidden: bytes) -> bytes:
+    return _crypt(key.hex(), hidden)
 
 
 def _passwords(salt: str, answer: Floats | str, locked: Lock, grid: Grid) -> Iterator[str]:

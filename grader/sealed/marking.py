@@ -13,8 +13,8 @@ from grader.marking.rubric import Rubric, check_form
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import matches
 from grader.model.result import Mark, flawed
-from grader.sealed.locks import Lock, unlock
-from grader.sealed.seal import Opened, Seal, SealedPart, exact_from
+from grader.sealed.locks import Lock, reveal, unlock
+from grader.sealed.seal import Lesson, Opened, Seal, SealedPart, exact_from
 from grader.sealed.shapes import grid_for, is_steady, password
 
 _CORRECT = Mark("correct", 1.0)
@@ -49,7 +49,9 @@ class Marker:
         if wrong:
             source = self.rubric.refer_to(wrong[0])
             later = f"Whether it follows from your {source} is marked at hand-in."
-            return replace(mark, scoring=later)
+            if not mark.share:  # the earlier error may explain it better than a mistake does
+                mark = flawed(0.0, "This is not right.")
+            return replace(mark, scoring=later, cause="more may be earned at hand-in")
         if inexact and self._is_near(value):
             source = self.rubric.refer_to(inexact[0])
             return _at_hand_in(f"It is not exact, but may follow from your rounded {source}")
@@ -83,7 +85,11 @@ class Marker:
         for place, locked in enumerate(part.mistakes):
             found = self._open(value, locked, f"/{place}")
             if found and self._is(value, found.answer):
-                return found.mark
+                text = reveal(found.lesson, part.lessons[place])
+                lesson = msgspec.msgpack.decode(text, type=Lesson)
+                if lesson.share == 1:
+                    return _CORRECT
+                return flawed(lesson.share, lesson.feedback, lesson.mistake)
         is_decided = (
             part.up_to
             and self.kind.fits(value)

@@ -9,25 +9,22 @@ from msgspec import Struct
 from grader import answers
 from grader.answers import Kind
 from grader.generators import exact
-from grader.model.result import Mark, flawed
 from grader.sealed.locks import Grid, Lock
 
 _FORMULA = "Formula"
 
 
 class Opened(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """What a lock holds: the answer itself, to settle the last digit, and what it earns."""
+    """What a lock holds: the answer itself, to settle the last digit, and the key to its lesson."""
 
     answer: Any
-    share: float = 1.0
-    feedback: str = ""
-    mistake: str | None = None
+    lesson: bytes = b""
 
-    @property
-    def mark(self) -> Mark:
-        if self.share == 1:
-            return Mark("correct", 1.0)
-        return flawed(self.share, self.feedback, self.mistake)
+
+class Lesson(Struct, frozen=True, array_like=True):
+    share: float
+    feedback: str
+    mistake: str | None
 
 
 def exact_as_text(number: Any) -> str:
@@ -55,6 +52,7 @@ class SealedPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
     up_to: str = ""
     key: Lock | None = None  # without one, only the form can be checked
     mistakes: tuple[Lock, ...] = ()
+    lessons: tuple[bytes, ...] = ()  # hidden, one for each mistake
     near: tuple[Grid, Lock] | None = None  # around all that rounding in `uses` could lead to
 
 

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from grader.answers import is_numeric
 from grader.marking.marks import mark_answers
+from grader.marking.ranges import is_whole
 from grader.marking.rubric import Follow, Part, Rubric
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import allowance, matches
 from grader.model.result import Mark, flawed
-from grader.sealed.locks import Grid, Lock, lock
-from grader.sealed.seal import Opened, SealedPart, exact_as_text
+from grader.sealed.locks import Grid, Lock, hide, lock
+from grader.sealed.seal import Lesson, Opened, SealedPart, exact_as_text
 from grader.sealed.shapes import grid_for, password
 
 _PROBES, _SAFETY = 2, 20
@@ -34,28 +35,32 @@ def seal_part(rubric: Rubric[Any], form: SealedPart, salt: str) -> SealedPart:
     uses = [*(used for follow in part.follows for used in follow.uses), *info.together]
     # Other right answers are tested against the key, so it must then be exact.
     kept = np.vectorize(exact_as_text, otypes=[str])(part.key) if up_to else part.answer
+    mistakes: list[Lock] = []
+    lessons = []
+    for value, mark in _flawed_answers(rubric, name):
+        if not isinstance(opener := password(part.kind, value), str) or opener:
+            text = msgspec.msgpack.encode(Lesson(mark.share, mark.feedback, mark.mistake))
+            lesson, hidden = hide(salt, text)
+            place = f"{salt}/{name}/{len(mistakes)}"
+            mistakes.append(lock(place, opener, _message(value, lesson), plain))
+            lessons.append(hidden)
     return replace(
         form,
         uses=tuple(used for used in dict.fromkeys(uses) if used in rubric.ask),
         has_many=part.verify is not None and not part.unique and np.size(part.key) > 0,
         up_to=up_to,
-        key=lock(f"{salt}/{name}", key, _message(kept, Mark("correct", 1.0)), grid, not up_to),
-        mistakes=tuple(
-            lock(f"{salt}/{name}/{place}", opener, _message(value, mark), plain)
-            for place, (value, mark) in enumerate(_flawed_answers(rubric, name))
-            if not isinstance(opener := password(part.kind, value), str) or opener
-        ),
+        key=lock(f"{salt}/{name}", key, _message(kept), grid, not up_to),
+        mistakes=tuple(mistakes),
+        lessons=tuple(lessons),
         near=_near(rubric, part, f"{salt}/{name}/near"),
     )
 
 
-def _message(answer: Any, mark: Mark) -> bytes:
-    numbers = (
-        np.asarray(answer).tolist()
-        if is_numeric(answer) or isinstance(answer, np.ndarray)
-        else None
-    )
-    return msgspec.msgpack.encode(Opened(numbers, mark.share, mark.feedback, mark.mistake))
+def _message(answer: Any, lesson: bytes = b"") -> bytes:
+    numbers = np.asarray(answer) if is_numeric(answer) else None
+    if numbers is not None and numbers.dtype == float and is_whole(numbers):
+        numbers = numbers.astype(int)  # a ninth of the room
+    return msgspec.msgpack.encode(Opened(None if numbers is None else numbers.tolist(), lesson))
 
 
 def _marked_alone(rubric: Rubric[Any], name: str, answer: Any) -> Mark:

@@ -13,7 +13,7 @@ from grader.marking.tolerance import Floats
 from grader.model.result import Mark
 from grader.sandbox.protocol import Returns
 from grader.sealed.locks import Grid, Lock, lock, unlock
-from grader.sealed.seal import Opened, Seal, SealedCase, SealedTask, kind_from
+from grader.sealed.seal import Lesson, Seal, SealedCase, SealedTask, kind_from
 from grader.tasks import CodeTask, TaskOptions, Trial
 from grader.tasks.checks import NEARLY, Case, Check, Close, Count, StringCheck, TruthCheck
 from grader.tasks.diagnosis import Diagnosis
@@ -65,7 +65,7 @@ def seal_task(trial: Trial, salt: str) -> SealedTask:
     grid, mistakes = Grid(1e-6, _SHARE), []
     for place, (name, feedback, function) in enumerate(trial.task.mistakes):
         behaviour = _behaviour(trial.cases, [_attempt(function, case) for case in trial.cases])
-        message = msgspec.msgpack.encode(Opened(None, 0.0, feedback, name))
+        message = msgspec.msgpack.encode(Lesson(0.0, feedback, name))
         mistakes.append((grid, lock(f"{salt}/mistake {place}", behaviour, message, grid)))
     return SealedTask(cases=tuple(cases), mistakes=tuple(mistakes))
 
@@ -122,7 +122,7 @@ class _LockedTrial(Trial):
         behaviour = _behaviour(self.cases, returns.values)
         for place, (grid, locked) in enumerate(self.mistakes):
             if message := unlock(f"{self.salt}/mistake {place}", behaviour, locked, grid):
-                known = msgspec.msgpack.decode(message, type=Opened)
+                known = msgspec.msgpack.decode(message, type=Lesson)
                 return replace(
                     mark,
                     feedback=self._lesson(Diagnosis(known.feedback), discreet),

@@ -73,7 +73,7 @@ def seal(problem: Problem, problem_set: ProblemSet, catalog: Catalog) -> Seal:
             else _sealed_task(rubric.task, rubric.given, problem_set.notation, problem.id)
         )
         return Seal(salt=problem.id, parts=tuple(forms), task=task)
-    salt = hashlib.sha256(f"{problem_set.student}\0{problem.id}".encode()).hexdigest()[:16]
+    salt = hashlib.sha256(f"{problem_set.title}\0{problem.id}".encode()).hexdigest()[:16]
     if form_only:
         return Seal(salt=salt, parts=tuple(forms))
     hints = first_hints(problem, problem_set, catalog)

@@ -73,7 +73,8 @@ def render(result: Result, width: int = 80) -> str:
 
 def _summary(result: Result) -> str:
     pending = sum(part.max_score for part in result.parts if part.score is None)
-    summary = f"Score: {format_points(result.score)} / {format_points(result.max_score)}"
+    at_least = "at least " if any(p.cause and p.score is not None for p in result.parts) else ""
+    summary = f"Score: {at_least}{format_points(result.score)} / {format_points(result.max_score)}"
     if pending:
         return f"{summary}, with {format_points(pending)} not marked here"
     if result.max_score:

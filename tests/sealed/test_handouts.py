@@ -69,6 +69,7 @@ def test_an_authors_type_is_checked_without_its_file(issue):
 
     followed = f"r_matrix = {(2 * M).tolist()}\nr_x = {np.linalg.solve(2 * M, A.T @ b).tolist()}"
     assert "marked at hand-in" in check(folder, followed)["r_x"]["feedback"]
+    assert "Score: at least" in run(folder / "work.py")
     assert check(folder, followed, "--plugin", "ridge.py")["r_x"]["mistake"] == "follow_through"
 
 
