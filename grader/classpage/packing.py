@@ -10,6 +10,7 @@ import msgspec
 # Figures and data stand in a text as base 64. It is cut into chunks, so that an archive which
 # starts with the class's files shares that start.
 _ENCODED = re.compile(r"(?<![\w+/])([\w+/]{1024,}+)", re.ASCII)
+_AFTER_A_PIECE = re.compile(r"(?<=\n)|(?<=\},)(?=\{)")  # a line, or an object in a JSON list
 _CHUNK = 2**14
 
 
@@ -48,5 +49,5 @@ def _pieces_of(text: str) -> list[str]:
         if place % 2:
             pieces += [run[start : start + _CHUNK] for start in range(0, len(run), _CHUNK)]
         else:
-            pieces += run.splitlines(keepends=True)
+            pieces += _AFTER_A_PIECE.split(run)
     return pieces

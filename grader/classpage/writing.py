@@ -96,6 +96,9 @@ def _texts(catalog: Catalog, student: tuple[ProblemSet, Stamp]) -> dict[str, str
         .render(forms=forms, files=starters_first)
     )
     own = {name: data.decode() for name, data in issued.items() if name not in catalog.assets.files}
+    # The notebook carries the problems too. lookup.js puts them back.
+    carried = b64encode(issued["problems.json"]).decode()
+    own["submission.ipynb"] = own["submission.ipynb"].replace(carried, "\0")
     return own | {"/html": html, "/stamp": stamp.line}
 
 

@@ -45,8 +45,11 @@ export async function variantOf(identifier) {
   if (!place) return null;
   const [group, slot] = place;
   const { pieces, students } = await unpacked(group).json();
-  const texts = Object.entries(students[slot]).map(([name, numbers]) => [name, numbers.map((number) => pieces[number]).join("")]);
-  return { slot, texts: new Map(texts) };
+  const whole = ([name, numbers]) => [name, numbers.map((number) => pieces[number]).join("")];
+  const texts = new Map(Object.entries(students[slot]).map(whole));
+  const bytes = Array.from(new TextEncoder().encode(texts.get("problems.json")), (byte) => String.fromCharCode(byte));
+  texts.set("submission.ipynb", texts.get("submission.ipynb").replace("\0", btoa(bytes.join(""))));
+  return { slot, texts };
 }
 
 // The files that every student gets.

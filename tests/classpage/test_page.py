@@ -3,7 +3,7 @@
 import gzip
 import json
 import re
-from base64 import b64decode
+from base64 import b64decode, b64encode
 
 import pytest
 from playwright.sync_api import expect
@@ -77,6 +77,8 @@ def test_a_student_answers_checks_saves_and_goes_on_elsewhere(browser, html, gra
         assert name.lower() == f"{LONG}.ipynb"
         for file in ("problems.json", "weights.csv"):
             (tmp_path / file).write_bytes(laptop.download(file, "link")[1])
+        notebook = laptop.download("submission.ipynb", "link")[1]
+        assert b64encode((tmp_path / "problems.json").read_bytes()) in notebook
         audit(page)
 
     (tmp_path / "saved.ipynb").write_bytes(saved)
