@@ -142,6 +142,13 @@ class _Grading:
                 if _rank(posed, later) >= _rank(posed, marks):
                     reading, marks = other, later
         for part in posed.outline:
+            mark = marks[part.name]
+            lacks_plot = part.written and self.submission.draws and not mark.pictures
+            if lacks_plot and (trouble := run.machine_trouble):
+                feedback = f"Your code's plot could not be drawn. {trouble.feedback}"
+                marks[part.name] = replace(
+                    trouble, feedback=feedback, answer=mark.answer, typed=mark.typed
+                )
             if self.may_know_cases and (run.computed(part.answer) or part.name in left):
                 marks[part.name] = _without_quotes(marks[part.name])
             elif source := self._source(run.computed(part.answer)):
@@ -165,8 +172,6 @@ class _Grading:
         if part.written:
             if writing := submission.writing(part.answer, run.outcome):
                 return writing
-            if submission.draws and (trouble := run.machine_trouble):
-                return trouble
         elif written in submission.typed:
             return submission.typed[written]
         if run.computed(part.answer) and run.outcome is None:

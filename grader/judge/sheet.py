@@ -16,6 +16,7 @@ from grader.marking.rubric import Part, Rubric, check_form
 from grader.model import datafiles
 from grader.model.problems import Conventions, Problem
 from grader.model.result import Mark, PartResult
+from grader.support.phrases import counted
 
 _MOST_ENTRIES, MOST_TYPED = 400, 4000
 
@@ -55,7 +56,9 @@ class SheetProblem:
 
 
 def _for_a_person(writing: Any, *_: object) -> Mark:
-    return Mark("unmarked", feedback="Found. A person marks it.", pictures=writing.pictures)
+    pictures = writing.pictures
+    found = f"Found, with {counted(len(pictures), 'picture')}" if pictures else "Found"
+    return Mark("unmarked", feedback=f"{found}. A person marks it.", pictures=pictures)
 
 
 def _with_answer(mark: Mark, part: Part, raw: object) -> Mark:

@@ -114,6 +114,17 @@ def test_the_function_that_python_leaves_counts(graded):
     assert statuses(graded(f"{SOLVER}\n{scratch}", problems=None)) == ["wrong"]
 
 
+def test_a_plot_that_the_machine_cannot_draw_is_not_passed_over(grade):
+    Path("spec.yaml").write_text("problems: [{id: fit, type: written, text: Plot it.}]")
+    grade("generate", "spec.yaml", "--count=1", "--format=none", "--out=set")
+    code = "import absent_library\nimport matplotlib.pyplot as plt\nplt.plot(absent_library.x)\n"
+    Path("hw.py").write_text(f'{code}fit = "See the plot."')
+    output = grade("hw.py", "--problems=set/students/s001", "--json").stdout
+    (part,) = json.loads(output)["parts"]
+    assert (part["status"], part["answer"]) == ("ungraded", "See the plot.")
+    assert "absent_library" in part["cause"]
+
+
 def test_large_data_is_supplied_to_the_code(graded):
     rows = [[1, index] for index in range(20)]
     line = {"id": "big", "type": "least_squares", "ask": ["x"]}
