@@ -23,6 +23,7 @@ from grader.submission.lines import (
 )
 from grader.submission.magics import without_line_magics
 
+_CALL_STATEMENT = lazy_pattern(rf"(?!(?:np|math)\.)(?:print|{NAME}\.[\w.]++)\(.*\)\s*+(?:#.*+)?$")
 _NEXT_ASSIGNMENT = lazy_pattern(rf"; *+(?!{NUMBERED_ENTRY.pattern})(?={NAME} *+=(?!=))")
 
 
@@ -87,7 +88,9 @@ def _recover(
             notes += skipped
     if isinstance(nodes, SyntaxError):
         restarts = (i for i in range(start + 1, end) if not lines[i - 1].startswith("@"))
-        end = next((i for i in restarts if RESTART.match(lines[i])), end)
+        is_open = sum(map(source.count, "([{")) > sum(map(source.count, ")]}"))
+        signs = (RESTART, _CALL_STATEMENT) if is_open else (RESTART,)
+        end = next((i for i in restarts if any(sign.match(lines[i]) for sign in signs)), end)
     last = end
     if ASSIGNMENT.match(source):
         last = _end_of_rows(lines, end, source, is_python=isinstance(nodes, list))

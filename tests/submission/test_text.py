@@ -193,3 +193,8 @@ def test_a_picture_pasted_as_data_is_taken_out_of_its_text(markup):
     address = "data:image/png;base64," + base64.b64encode(png("pasted")).decode()
     submission = read("a.ipynb", [cell("markdown", f"p_plot: Here. {markup.format(address)}")])
     assert submission.writing("p_plot", None) == Writing("Here.", (png("pasted"),))
+
+
+def test_a_bracket_that_never_closes_takes_no_statement_with_it():
+    submission = read("a.py", "p_x = [1]\np_g = 2A^T(Ax - b\np_x.append(2)\nprint(p_x)")
+    assert (submission.typed["p_g"].text, run(submission)["p_x"]) == ("2A^T(Ax - b", [1, 2])
