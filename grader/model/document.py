@@ -28,6 +28,7 @@ _ESCAPE = re.compile(r"\\\\|(\\(?!n[^eui]\b)[abtnvfreNLP][a-z]+)")
 _FORMULA = re.compile(r"\\\\\$|\$(?!\d[^$]*+(?:\$\d|(?<=\s)\$[^\s.,;:)]))\$?([^$]++)\$\$?")
 _TEX_ADVICE = "Put TeX in 'single quotes' or after `|`, where a backslash is ordinary."
 _COMMA_ADVICE = "Between `{` and `}`, put quotes around a value that holds a comma."
+_COLON = re.compile(r"\s*:")
 _NUMBER_SIGN = re.compile(r" #\d+")
 _PROSE_KEYS = ("title", "course", "instructions", "text", "question", "ask", "say", "solution")
 _PLAIN_WORDS = {
@@ -46,6 +47,7 @@ class Document:
         self.name, self._text = name, text
         self._lines: dict[Place, int] = {}
         self._anchors: dict[str, tuple[Any, int]] = {}
+        self._bare: set[Place] = set()  # keys without a colon, which a comma cut off a value
         self._values = 0
         try:
             self.data = self._only_document(text)
@@ -99,7 +101,7 @@ class Document:
     def require_known(self, mapping: dict[str, Any], keys: list[str], place: Place) -> None:
         for key in mapping:
             if key not in keys:
-                advice = _COMMA_ADVICE if key.endswith((")", "]")) else suggest(key, keys)
+                advice = _COMMA_ADVICE if (*place, key) in self._bare else suggest(key, keys)
                 raise self.error((*place, key), f"unknown key `{key}`. {advice}")
 
     def _tidy(self, value: Any, expected: inspect.Type, place: Place) -> Any:
@@ -215,6 +217,8 @@ class Document:
                 first = self._lines[(*place, key)]
                 raise self._at(_line(event), f"`{key}` is repeated; it is also on line {first}.")
             self._lines[(*place, key)] = _line(event)
+            if event.end_mark and not _COLON.match(self._text, event.end_mark.index):
+                self._bare.add((*place, key))
             mapping[key] = self._value(next(events), events, (*place, key))
         merged = mapping.pop("<<", [])
         for source in merged if isinstance(merged, list) else [merged]:

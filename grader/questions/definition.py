@@ -116,6 +116,10 @@ class Definition:
         if keys.key is None:
             return PartDefinition(name, keys, None, None, mistakes)
         source = self._quoted(keys.key, keys)
+        with placing(*place, "key"):
+            below = {other for other, _ in self.source.parts} - {*self.parts, *lets.needs}
+            for other in sorted(Expression.parse(source).names & below):
+                raise ValueError(f"a key can use only the parts above it, and `{other}` is not.")
         if name not in lets.needs:
             key = lets.add(name, source, (*place, "key"))
         else:

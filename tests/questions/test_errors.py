@@ -50,6 +50,8 @@ GOOD = part("key: A.T @ rhs")
         (part("key: A", "mistakes:", "  m: {value: [A, rhs], say: No.}"), 11, "no vector"),
         (GOOD.replace("random_vector(3)", "{from: {a: 1}}"), 6, "{"),
         (part("key: cup", "options: [bowl, cap]"), 9, "`cup` is not defined"),
+        (part("key: norm(w)") + "      w: {key: rhs}\n", 9, "only the parts above it"),
+        (GOOD + "      w: {ask: Reflect it, please., key: rhs}\n", 10, "holds a comma"),
         (GOOD + "      X: {key: A}\n", 10, "only in letter case"),
         (GOOD + "      rhs: {key: 2 * rhs}\n", 10, "also under `let`"),
         (GOOD + "    give: [a]\n", 10, "Did you mean `A`?"),
