@@ -33,7 +33,7 @@ PEERS = {
 }
 MOST_OVER_FLOOR = 2
 WASM_TARGETS = {"otter run": 4, "nbgrader": 1}  # times faster
-WASM_STUDENTS = 10
+WASM_STUDENTS = 20
 FORKS = """\
 import os, pickle, sys, time
 import numpy as np

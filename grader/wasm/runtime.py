@@ -53,6 +53,7 @@ def fetch() -> dict[str, bytes]:
     paths = {name: path for name in SHA256 for path in _candidates(name) if _is_sound(path)}
     complaints = []
     if wanted := SHA256.keys() - paths.keys():
+        print("Fetching the WebAssembly runtime (12 MB). This is done once.", file=sys.stderr)
         cache().mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache()) as folder:
             complaints = [_run(client, Path(folder)) for client in _clients(wanted)]
