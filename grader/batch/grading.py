@@ -76,7 +76,8 @@ class ClassGrader:
             raise UserError(f"{out} holds the grades of another release. Each needs its own --out.")
         self.decisions = read_decisions(out, release)
         self.planner = Planner(release, self.decisions, self.state)
-        self.marks = MarksFile(out, release, partial(bound, state=self.state))
+        self.out_of = self.state.out_of.get("") or {}
+        self.marks = MarksFile(out, release, partial(bound, state=self.state), self.out_of)
         self.marks.marks()  # before any work is taken in, and so that a bad row stops the run
         self._private = tuple(str(path.resolve()) for path in private)
 
@@ -105,6 +106,7 @@ class ClassGrader:
     def grade(self, options: BatchOptions, progress: Progress, retry: bool = True) -> Findings:
         """Without `retry`, what the last batch left ungraded is not tried again."""
         folder.prepare(self.out)
+        self.state.out_of[""] = self.out_of
         return _Pass(self, options, retry).run(progress)
 
 

@@ -32,7 +32,8 @@ class BatchMarking:
         self._turn = threading.Lock()
         self._bindings: dict[str, tuple[str, str]] = {}
         self._digests: dict[str, str] = {}  # of the work that counts, by student
-        self.marks = MarksFile(out, self.release, self._bound)
+        self._out_of: dict[str, float] = {}
+        self.marks = MarksFile(out, self.release, self._bound, self._out_of)
         self.publish()
 
     def _bound(self, mark: HandMark) -> HandMark:
@@ -99,6 +100,7 @@ class BatchMarking:
     def publish(self) -> None:
         with self._grader() as grader:
             last = grader.destination
+            self._out_of |= grader.out_of
             options = BatchOptions(jobs=1, solutions=last.solutions, trust=last.trust)
             found = grader.grade(options, lambda *_: nullcontext(lambda: None), retry=False)
             publish(grader, found)

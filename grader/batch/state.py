@@ -54,6 +54,7 @@ class State:
         self.verdicts = store.table("verdicts", Cached)  # by `verdict_name`
         self.changes = store.table("changes", list[Change])  # by the run's number
         self.destination = store.table("destination", Destination)  # under the key ""
+        self.out_of = store.table("out_of", dict[str, float])  # `MarksFile`'s, likewise
         self.facts = store.table("facts", list[str])
         if store.format == 1:
             self._number_arrivals(store)

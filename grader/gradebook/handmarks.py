@@ -4,7 +4,8 @@ import hashlib
 
 from msgspec import Struct, msgpack
 
-from grader.model.result import PartResult
+from grader.model.result import PartResult, format_points
+from grader.support.phrases import counted
 
 
 class HandMark(Struct, frozen=True):
@@ -16,8 +17,17 @@ class HandMark(Struct, frozen=True):
     items: tuple[str, ...] = ()  # of the rubric; the score follows what they are worth
     answer: str = ""  # its `answer_digest`; empty if the row does not say
     when: str = ""
+    rubric: tuple[tuple[str, float], ...] = ()  # every item and its worth, if it went by them
     work: str = ""  # the files that held the answer, where a batch has noted them
     row: str = ""  # tells its row of marks.csv from the others, wherever that is moved
+
+    @property
+    def account(self) -> tuple[str, ...]:
+        """For the student: the items that were met, and those that were not."""
+        worth = dict.fromkeys(self.items, "") | {
+            item: f" ({counted(format_points(points), 'point')})" for item, points in self.rubric
+        }
+        return tuple(f"{'✓' if item in self.items else '✗'} {item}{worth[item]}" for item in worth)
 
     def applies_to(self, part: PartResult | None, work: str = "") -> bool:
         """Unchanged files keep their mark, even if their code draws its plot a little otherwise."""

@@ -41,12 +41,20 @@ class MarkConflict(Exception):
 
 
 class MarksFile:
-    """Safe for several threads. `bind` may say which answer a mark belongs to."""
+    """Safe for several threads. `bind` may say which answer a mark belongs to.
+
+    `out_of` keeps what its part was worth when a row that does not say was first read.
+    """
 
     def __init__(
-        self, folder: Path, release: Release, bind: Callable[[HandMark], HandMark] = lambda m: m
+        self,
+        folder: Path,
+        release: Release,
+        bind: Callable[[HandMark], HandMark] = lambda mark: mark,
+        out_of: dict[str, float] | None = None,
     ) -> None:
         self._folder, self._release, self._bind = folder, release, bind
+        self._out_of = {} if out_of is None else out_of
         outline = release.catalog.outline
         self._parts = {part.id: part for problem in release.problems for part in outline(problem)}
         self._ids, self._points_of = (
@@ -93,7 +101,7 @@ class MarksFile:
     def set_worth(self, part: str, item: str, points: float, who: str) -> None:
         """Change or add an item. Everyone who has it gets the new worth."""
         with self._lock:
-            before = dict(self.marks())
+            before = {key: mark.score for key, mark in self.marks().items()}
             row = {"part": part, "item": " ".join(item.split()), "points": number_text(points)}
             row |= {"who": who, "out_of": number_text(self._parts[part].points), "when": _now()}
             RUBRIC.check(row)
@@ -101,7 +109,7 @@ class MarksFile:
             self._read_at = None
             RUBRIC.append(self._folder, [row])
             # The scores follow without these rows, which are for whoever reads the file.
-            moved = [mark for key, mark in self.marks().items() if mark != before.get(key)]
+            moved = [mark for key, mark in self.marks().items() if mark.score != before.get(key)]
             MARKS.append(self._folder, [self._row_for(mark) for mark in moved if mark.answer])
 
     def forget(self) -> None:
@@ -147,10 +155,14 @@ class MarksFile:
 
     def _scaled(self, row: Mapping[str, str], column: str, part: str) -> tuple[float, float]:
         """The row's points, and the factor by which the part's have changed since."""
-        most = self._parts[part].points
-        then = parse_score(row["out_of"], 1e6, part) if row["out_of"] else most
-        factor = most / then if then else 1.0
-        return parse_score(row[column], then, part) * factor, factor
+        most, key = self._parts[part].points, f"{part} {_digest(row)}"
+        then = (
+            parse_score(row["out_of"], 1e6, part) if row["out_of"] else self._out_of.get(key, most)
+        )
+        points, factor = parse_score(row[column], then, part), most / then if then else 1.0
+        if not row["out_of"]:
+            self._out_of[key] = then
+        return points * factor, factor
 
     def _set_worth_by(self, row: Mapping[str, str]) -> None:
         if not self._was_dropped(row):
@@ -173,7 +185,7 @@ class MarksFile:
         now = sum(worth.get(item, points * factor) for item, points in items.items())
         # A score that is not the sum of its items was adjusted, and keeps that adjustment.
         score = now if abs(score - min(then, most)) < 1e-4 else score + now - then
-        written = "\0".join(row[name] for name in (*MARKS.columns, "when"))
+        is_by_rubric = items or (row["out_of"] and not score)
         return HandMark(
             student,
             part,
@@ -183,7 +195,8 @@ class MarksFile:
             tuple(items),
             row["answer"],
             row["when"],
-            row=hashlib.sha256(written.encode()).hexdigest()[:16],
+            rubric=tuple(worth.items()) if is_by_rubric else (),
+            row=_digest(row),
         )
 
     def _row_for(self, mark: HandMark) -> dict[str, str]:
@@ -200,6 +213,11 @@ class MarksFile:
             "answer": mark.answer,
             "when": mark.when,
         }
+
+
+def _digest(row: Mapping[str, str]) -> str:
+    cells = (row.get(name, "") for name in (*MARKS.columns, "when", "item", "points"))
+    return hashlib.sha256("\0".join(cells).rstrip("\0").encode()).hexdigest()[:16]
 
 
 def _as_given(mark: HandMark | None) -> object:

@@ -135,7 +135,7 @@ def _with_hand_marks(result: Result, marks: Sequence[HandMark], work: str) -> Re
         if given:
             mark = given[-1]
             part = _rescored(part, mark.score, f"{mark.comment} (Marked by {mark.who}.)".strip())
-            part = replace(part, mistake=None, lesson=mark.comment, details=mark.items)
+            part = replace(part, mistake=None, lesson=mark.comment, details=mark.account)
         parts.append(part)
     return with_parts(result, parts) if parts and tuple(parts) != result.parts else result
 

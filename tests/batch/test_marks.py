@@ -250,3 +250,19 @@ def test_the_page_settles_a_held_record(course):
     marking.publish()
     assert course.standings() == {"ada": 3.5, "bo": "excused", "cy": "missing"}
     assert not list(marking.held())
+
+
+def test_a_row_typed_by_hand_keeps_its_share_through_an_amendment(course):
+    course.decide(marks="ada,why,3,TA")
+    course.grade({"ada.py": PROOF})
+    course.generate(ROSTER, SPEC.replace("it., points: 4", "it., points: 2"), "--amend")
+    assert course.grade()["ada"] == 5.5
+    assert opened(course).marks.marks()["ada", "why"].score == 1.5
+
+
+def test_feedback_has_the_items_met_and_missed_and_a_typeset_comment(course):
+    course.grade({"ada.py": OTHER})
+    give(opened(course), "ada", "Starts", comment="Why is $z > 0$?")
+    course.grade()
+    page = (course.out / "feedback/ada.html").read_text("utf-8")
+    assert all(each in page for each in ("✓ Starts (1 point)", "✗ Ends (3 points)", "Why is <math"))
