@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,8 +10,7 @@ from grader.answers import Function, Kind
 from grader.catalog import Catalog, PartOutline
 from grader.judge.absent import unanswered, unwritten
 from grader.judge.running import NOT_RUN, CodeRun, fault_mark
-from grader.judge.scores import failure, part_result, picture_key, total
-from grader.judge.sheet import MOST_TYPED, SheetProblem
+from grader.judge.scores import MOST_TYPED, failure, part_result, picture_key, total
 from grader.model.problems import Problem, ProblemSet
 from grader.model.result import Mark, PartResult, Result
 from grader.sandbox import Calls, Fault, Sandbox
@@ -19,6 +18,9 @@ from grader.sandbox.protocol import Returns
 from grader.submission import Submission
 from grader.tasks import TaskOptions, Trial
 from grader.tasks.rubric import TaskRubric
+
+if TYPE_CHECKING:
+    from grader.judge.sheet import SheetProblem
 
 PUBLIC_CASES = "self-check"
 
@@ -85,6 +87,8 @@ class _Grading:
             self.tasks.append(_Task(problem, part, trial))
             self.kinds[part.answer] = Function("")
         else:
+            from grader.judge.sheet import SheetProblem  # a file of code tasks starts without it
+
             posed = SheetProblem(problem, self.problem_set, catalog)
             self.kinds |= {part.answer: rubric.part(part.name).kind for part in posed.outline}
             self.sheet.append(posed)
@@ -127,7 +131,7 @@ class _Grading:
         self.judge.not_found = run.not_found
         return run
 
-    def _sheet_marks(self, posed: SheetProblem, run: CodeRun) -> dict[str, Mark]:
+    def _sheet_marks(self, posed: "SheetProblem", run: CodeRun) -> dict[str, Mark]:
         found = {part.name: self._answer(part, run) for part in posed.outline}
         # Python stops at a script's first error. Going on past it may only ever add credit.
         left = {
@@ -155,7 +159,7 @@ class _Grading:
                 marks[part.name] = replace(marks[part.name], typed=source)
         return marks
 
-    def _marked(self, posed: SheetProblem, found: dict[str, object]) -> dict[str, Mark]:
+    def _marked(self, posed: "SheetProblem", found: dict[str, object]) -> dict[str, Mark]:
         settled = {name: each for name, each in found.items() if isinstance(each, Mark)}
         answers = {name: each for name, each in found.items() if name not in settled}
         marks = posed.marks(answers, self.form_only) | settled
@@ -214,7 +218,7 @@ class _Grading:
             return failure(error)
 
 
-def _rank(posed: SheetProblem, marks: Mapping[str, Mark]) -> float:
+def _rank(posed: "SheetProblem", marks: Mapping[str, Mark]) -> float:
     return math.fsum(part.points * marks[part.name].share for part in posed.outline)
 
 

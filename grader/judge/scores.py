@@ -7,6 +7,7 @@ from grader.model.problems import Problem, ProblemSet
 from grader.model.result import UNSCORED, Mark, PartResult, Result
 from grader.support.errors import UserError
 
+MOST_TYPED = 4000  # characters of an answer that a result repeats
 _PART_DECIMALS, _TOTAL_DECIMALS = 9, 6  # so that thirds of a point add up to a whole one
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.answers import Typed, is_numeric
 from grader.catalog import Catalog
-from grader.judge.scores import failure, part_result
+from grader.judge.scores import MOST_TYPED, failure, part_result
 from grader.marking.marks import mark_answers
 from grader.marking.rubric import Part, Rubric, check_form
 from grader.model import datafiles
@@ -18,7 +18,7 @@ from grader.model.problems import Conventions, Problem
 from grader.model.result import Mark, PartResult
 from grader.support.phrases import counted
 
-_MOST_ENTRIES, MOST_TYPED = 400, 4000
+_MOST_ENTRIES = 400
 
 
 class SheetProblem:

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from grader.answers import Kind, is_numeric
 from grader.generators import base, exact
 from grader.model import datafiles
 from grader.model.notation import Notation
-from grader.model.pictures import Picture
 from grader.model.problems import Conventions, Problem, Tolerance
 from grader.model.result import Mark
+
+if TYPE_CHECKING:
+    from grader.model.pictures import Picture
 
 VERDICT_WEIGHT = 0.5
 
@@ -252,5 +254,5 @@ class Rubric(Generic[GivenT]):
     def hints_block(self, part: str) -> str:
         return f"hints_{part}"
 
-    def pictures(self) -> list[Picture]:
+    def pictures(self) -> "list[Picture]":
         return []

@@ -1,6 +1,5 @@
 """The files that an author supplies beside a spec. A release keeps a copy of them."""
 
-import hashlib
 import os
 import re
 from functools import cached_property
@@ -26,6 +25,8 @@ class Assets(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, dict
 
     @cached_property
     def digest(self) -> str:
+        import hashlib  # OpenSSL takes 3 ms to load, and a student's own run never needs it
+
         return hashlib.sha256(msgspec.msgpack.encode(self, order="sorted")).hexdigest()
 
     def __hash__(self) -> int:
