@@ -17,7 +17,8 @@ _FORMULA = re.compile(
     | \\\[(?P<brackets>(?:[^\\]|\\[^][])++)\\\]
     | (?P<environment>\\begin\{(?P<name>(?:align|equation|gather)\*?)\}
       (?:[^\\]|\\(?!(?:begin|end)\{(?:align|equation|gather)\*?\}).)*+\\end\{(?P=name)\})
-    | \$(?P<dollar>(?:[^$\\\n]|\\.|\n(?!\n))++)\$(?![0-9])
+    | \$(?![0-9](?:[^$\\]|\\.)*+(?<=[\s(])\$[^\s.,;:)])  # not a price, as in "$5 for $x$"
+      (?P<dollar>(?:[^$\\\n]|\\.|\n(?!\n))++)\$(?![0-9])
     | \\\((?P<parentheses>(?:[^\\]|\\[^()])++)\\\)
     | \\.""",
     re.VERBOSE | re.DOTALL,

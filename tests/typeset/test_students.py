@@ -37,11 +37,12 @@ def test_formulas_are_typeset(typed):
         "A*x + B*y, and x_1 y_1\n  1. then <b>this</b>",
         r"$\fraq{1}{2}$ or $\frac{1}{$ or $$x",
         r"$\phantom{wrong}$",
+        r"Costs $5. $\fraq{1}{2}$",
         "$" + "{" * 999 + "x" + "}" * 999 + "$",
         "$$" + "&" * 900 + "\\\\" * 900 + "$$",
         "\\(" * 50_000 + "\\[" * 50_000 + "\\begin{align}" * 10_000,
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_all_else_shows_as_typed(typed):
     text, tags, _ = read(typed)
