@@ -62,11 +62,12 @@ def command(
         from grader.support.files import read_bytes
 
         extras = checking.read_companions(companions, file.parent)
-        submission = read_submission(file.name, read_bytes(file, MAX_BYTES), extras)
+        saved = read_bytes(file, MAX_BYTES)
+        submission = read_submission(file.name, saved, extras)
         if may_run and (reason := sandbox.unconfined()):
             click.echo(f"Note: code runs unconfined, with time limits only. {reason}", err=True)
         catalog = load_catalog(plugins)
-        result = checking.self_check(submission, problems, file.parent, catalog, sandbox)
+        result = checking.self_check(submission, problems, file.parent, catalog, sandbox, saved)
     finally:
         sandbox.close()
     if as_json:

@@ -21,7 +21,7 @@ from grader.support.files import MEGABYTE, read_bytes, read_text
 from grader.tasks.rubric import task_names
 
 PROBLEMS_FILE = "problems.json"
-_MOST_PROBLEMS_BYTES, _MOST_DATA_BYTES = 50 * MEGABYTE, 200 * MEGABYTE
+_MOST_BYTES = 50 * MEGABYTE  # of the problems, and of each data file
 _MAKES_A_FUNCTION = re.compile(r"\b(def|lambda|import|partial)\b|= *[\w.]+\s*(#.*)?$")
 
 
@@ -29,7 +29,7 @@ def read_problems(source: Path | bytes) -> ProblemSet:
     """From a file, its folder or its contents."""
     path = Path(PROBLEMS_FILE) if isinstance(source, bytes) else source
     path = path / PROBLEMS_FILE if path.is_dir() else path
-    text = source if isinstance(source, bytes) else read_text(path, _MOST_PROBLEMS_BYTES)
+    text = source if isinstance(source, bytes) else read_text(path, _MOST_BYTES)
     try:
         return msgspec.json.decode(text, type=ProblemSet)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -57,22 +57,30 @@ def self_check(
     folder: Path,
     catalog: Catalog,
     sandbox: Sandbox,
+    saved: bytes = b"",
 ) -> Result:
-    """Problems come from `problems`, else from `folder`, else from the functions defined."""
+    """Problems come from `problems`, `folder`, the `saved` file itself or the functions defined."""
+    files: dict[str, bytes] = {}
     if problems is None and (folder / PROBLEMS_FILE).exists():
         problems = folder / PROBLEMS_FILE
+    elif problems is None and submission.stamps:
+        from grader.selfcheck.carried import carried_by
+
+        problems, files = carried_by(saved)
+        if problems is None:
+            raise UserError(
+                f"{submission.name} answers a problem set, but no {PROBLEMS_FILE} lies beside it. "
+                "Put yours there, or name it with --problems."
+            )
     problem_set = read_problems(problems) if problems else _tasks_defined(submission, catalog)
-    beside = folder
+    folders = [folder]
     if isinstance(problems, Path):
-        beside = problems if problems.is_dir() else problems.parent
-    if problem_set.files:
-        places = ((name, each / name) for name in problem_set.files for each in (folder, beside))
-        issued = {
-            name: read_bytes(path, _MOST_DATA_BYTES)
-            for name, path in places
-            if path.is_file() and ".." not in name
-        }
-        catalog = Catalog(catalog.plugins, Assets(files=issued))
+        folders.append(problems if problems.is_dir() else problems.parent)
+    for name in problem_set.files:
+        for path in (each / name for each in folders):
+            if path.is_file() and ".." not in name and not Path(name).anchor:
+                files[name] = read_bytes(path, _MOST_BYTES)
+    catalog = Catalog(catalog.plugins, Assets(files=files))
     return check_set(submission, problem_set, catalog, sandbox, folder)
 
 

@@ -54,6 +54,7 @@ def check(
             path.parent,
             load_catalog(map(Path, plugins)),
             sandbox,
+            data,
         )
     return Checked(result)
 

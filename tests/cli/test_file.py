@@ -125,6 +125,22 @@ def test_a_plot_that_the_machine_cannot_draw_is_not_passed_over(grade):
     assert "absent_library" in part["cause"]
 
 
+def test_a_starter_away_from_its_folder(grade):
+    Path("d.csv").write_text("7\n")
+    problems = "[{id: ls, type: least_squares, ask: [x]}, {id: f, type: code, function: rank}]"
+    Path("spec.yaml").write_text(f"files: [d.csv]\nproblems: {problems}")
+    grade("generate", "spec.yaml", "--count=1", "--format=ipynb", "--out=set")
+    Path("away").mkdir()
+    Path("set/solutions/s001/submission.py").rename("away/hw.py")
+    assert "no problems.json lies beside" in grade("away/hw.py", status=2).stderr
+    notebook = json.loads(Path("set/students/s001/submission.ipynb").read_bytes())
+    reading = "import numpy as np\nls_x = [float(np.loadtxt('d.csv')), 0]"
+    notebook["cells"].append({"cell_type": "code", "source": reading})
+    Path("away/hw.ipynb").write_text(json.dumps(notebook))
+    x, task = json.loads(grade("away/hw.ipynb", "--json").stdout)["parts"]
+    assert (x["value"], task["status"]) == ([7, 0], "missing")
+
+
 def test_large_data_is_supplied_to_the_code(graded):
     rows = [[1, index] for index in range(20)]
     line = {"id": "big", "type": "least_squares", "ask": ["x"]}
