@@ -23,10 +23,7 @@ _DRAFT = (
     "The work is a draft, which was not submitted. To count it, give a time under `handed_in` in "
     f"{ASSIGN}; otherwise set it to `ignore`."
 )
-_FOREIGN = (
-    "The work was not made from the student's own variant. To grade it, put the id of the student "
-    f"whose variant it answers under `variant` in {ASSIGN}."
-)
+_FOREIGN = "The work was not made from the student's own variant."
 
 
 class Planner:

@@ -56,22 +56,25 @@ class Annotator:
             return self._notebook(json.loads(text)).encode(errors="replace")
         return self._script(text).encode(errors="replace")
 
-    def _places(self, texts: list[str]) -> dict[int | None, list[str]]:
-        """The answers' names, by the last of `texts` that gives each."""
+    def _places(self, *layers: list[str]) -> dict[int | None, list[str]]:
+        """The answers' names, by the last text that gives each in the first layer that does."""
         places: dict[int | None, list[str]] = {}
         for name in self._remarks:
             gives = rf"(?:def +{re.escape(name)}\b|\**{re.escape(name)}\** *[=:])"
-            patterns = (re.compile(f"(?im)^{indent}{gives}") for indent in ("", r"[ \t]+"))
-            found = ([n for n, text in enumerate(texts) if each.search(text)] for each in patterns)
-            places.setdefault(next((numbers[-1] for numbers in found if numbers), None), []).append(
-                name
+            found = (
+                number
+                for texts in layers
+                for indent in ("", r"[ \t]+")
+                for number in reversed(range(len(texts)))
+                if re.search(f"(?im)^{indent}{gives}", texts[number])
             )
+            places.setdefault(next(found, None), []).append(name)
         return places
 
     def _script(self, text: str) -> str:
         """A comment above a line is safe, however many lines its statement takes."""
         lines = [line for line in text.split("\n") if not line.startswith(_COMMENT.strip())]
-        places = self._places(lines)
+        places = self._places(_without_prose("\n".join(lines)).split("\n"))
 
         def remarks(place: int | None) -> list[str]:
             return _comments(
@@ -87,7 +90,10 @@ class Annotator:
 
     def _notebook(self, notebook: dict[str, Any]) -> str:
         cells = [c for c in notebook["cells"] if _TAG not in c.get("metadata", {}).get("tags", ())]
-        places = self._places(["".join(cell.get("source", "")) for cell in cells])
+        texts = ["".join(cell.get("source", "")) for cell in cells]
+        code = (t if c["cell_type"] == "code" else "" for c, t in zip(cells, texts, strict=True))
+        places = self._places(list(map(_without_prose, code)), texts)
+        has_ids = notebook.get("nbformat_minor", 0) >= 5
 
         def remarks(place: int | None) -> list[str]:
             return [_quoted(self._remarks[name]) for name in places.get(place, ())]
@@ -99,12 +105,15 @@ class Annotator:
         for number, cell in enumerate(added + self._solutions):
             if isinstance(cell, str):
                 cell = {"cell_type": "markdown", "metadata": {"tags": [_TAG]}, "source": cell}
-                if (
-                    notebook.get("nbformat_minor", 0) >= 5
-                ):  # the first version in which cells have ids
+                if has_ids:
                     cell["id"] = f"{_TAG}-{number}"
             notebook["cells"].append(cell)
         return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
+def _without_prose(code: str) -> str:
+    """With as many lines, and nothing of what stands in triple quotes."""
+    return re.sub(r"(?s)(\"{3}|'{3}).*?\1", lambda text: "\n" * text[0].count("\n"), code)
 
 
 def _remark(part: PartResult) -> list[str]:

@@ -72,3 +72,17 @@ def test_whoever_uploaded_no_file_is_in_the_mail_merge(course):
 
 def test_an_anonymous_download_leaves_nobody_missing(course):
     assert set(course.grade({"anon_aB3xZ_911_hw.txt": RIGHT}).values()) == {"review"}
+
+
+def test_prose_that_looks_like_an_answer_draws_no_feedback_to_it(course):
+    prose = "So we have\nline_x = 3"
+    cells = [
+        {"cell_type": kind, "metadata": {}, "source": source}
+        for kind, source in [("code", RIGHT), ("markdown", prose)]
+    ]
+    script = f'{RIGHT}note = """{prose}"""\n'
+    notebook = json.dumps({"cells": cells, "nbformat": 4})
+    course.grade({"libo_41_7_hw.ipynb": notebook, "roeann_42_8_hw.py": script})
+    first, second = course.zipped("feedback-canvas.zip").values()
+    assert json.loads(first)["cells"][-1] == cells[1]
+    assert ast.dump(ast.parse(second)) == ast.dump(ast.parse(script))
