@@ -88,7 +88,7 @@ class Alterations:
             if isinstance(number, Fraction) and abs(number) in (2, Fraction(1, 2)):
                 signed = rest if number > 0 else apply("negate", rest)
                 if abs(number) == 2:
-                    lesson = "A factor of 2 is missing, such as a square or a cross term brings."
+                    lesson = "A factor of 2 is missing."
                     yield Slip("factor_two_missing", signed, lesson, NEARLY_RIGHT)
                 else:
                     yield Slip("factor_two_kept", signed, extra, NEARLY_RIGHT)

@@ -86,6 +86,8 @@ class _Reader:
             reason = "This bracket or quote has no partner."
         elif self.text[at : at + 1] == "=" or "assignment" in error.msg:
             reason = "Write `==` to compare. An expression holds no `=`."
+        elif re.search(r"\^ ?(T|\\top)|\w'", self.text):
+            reason += " Write a transpose and a product as in `r.T @ r`."
         elif at == len(self.text):
             reason = "The expression ends too soon."
         elif re.search(r"[\w)\]] *$", before) or "literal" in error.msg or "comma" in error.msg:

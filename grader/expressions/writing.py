@@ -84,6 +84,8 @@ class Writer:
                 return Tex("-" + self.write(args[0]).at_least(Binding.PRODUCT), Binding.NEGATIVE)
             case "*" | "@" | "inner" | "outer":
                 return self._product(node)
+            case "sum" if self.axes(args[0]) == 1:
+                return Tex(rf"\sum_i {self._subscripted(self.write(args[0]), 'i')}", Binding.SUM)
             case "cross":
                 factors = (self.write(each).at_least(Binding.FRACTION) for each in args)
                 return Tex(r" \times ".join(factors), Binding.SUM)
@@ -163,6 +165,9 @@ class Writer:
             return times(self.write(left), self.turned(right))
         if axes == (1, 1):
             return times(self.turned(left), self.write(right))
+        is_square = left.op == right.op == "name" and left.value == right.value
+        if axes == (2, 2) and is_square and not self._standing_in(left):
+            return self._raised(self.write(left), "2")
         if axes == (1, 2):
             turned = self.write(right.args[0]) if right.op == "T" else self.turned(right)
             return times(turned, self.write(left))
@@ -219,8 +224,12 @@ class Writer:
             return Tex(f"{written.text.lower()}_{{{labels[1]}}}")
         if len(labels) == 1 and self.axes(whole) == 2:
             labels.append(":")
+        return Tex(self._subscripted(written, ",".join(labels)))
+
+    @staticmethod
+    def _subscripted(written: Tex, subscript: str) -> str:
         base = bracketed(written.text) if "_" in written.text else written.at_least(Binding.ATOM)
-        return Tex(f"{base}_{{{','.join(labels)}}}")
+        return f"{base}_{{{subscript}}}"
 
     def _label(self, index: Node, whole: Node, axis: int) -> str:
         sizes, value = values.shape(self.value(whole)), self.value(index)

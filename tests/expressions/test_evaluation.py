@@ -124,6 +124,7 @@ def test_badly_scaled_floats_keep_their_rank():
         ("inv(A)", "inv(A)", "square matrix"),
         ("(A @ b", "(", "no partner"),
         ("x = 2", "=", "`==`"),
+        ("b^T b", "b", "`r.T @ r`"),
         ("2 A", "A", "missing"),
         ("1 if b else 2", "b", "where a condition is due"),
         ("[[1, 2], [3]]", "[[1, 2], [3]]", "lengths 2, 1"),

@@ -24,6 +24,7 @@ SCOPE = scope_of(LINE, lam="2", x_hat="[-3, 5]", a1="[1, 2, 2]", S="[[2, 1], [1,
         ("(a1 @ b) * a1 - outer(a1, b) @ b", "(a₁ᵀb)a₁ − a₁bᵀb"),
         ("b - (b - a1)", "b − (b − a₁)"),
         ("norm(A[:, 1])**2 + b[-1] * 2", "‖a₂‖² + b₃ · 2"),
+        ("S @ S * sum(b)", "(∑ᵢ bᵢ)S²"),
         ("(-lam)**2", "(−λ)²"),
     ],
 )
@@ -58,6 +59,8 @@ def worked(definitions=(), **keys):
         ("solve([[2, 1], [0, 3]], x_hat)", ["3z₂ = 5", "2z₁ + z₂ = −3"]),
         ("definiteness(-S)", ["−3 and −1", "All are negative", "negative definite"]),
         ("inv(S) if det(S) != 0 else None", ["2 · 2 − 1 · 1 = 3", "swap its diagonal entries"]),
+        ("x_hat @ S @ x_hat", ["Each entry of Sx̂", "(−3) · (−1) + 5 · 7 = 38"]),
+        ("cross(a1, b)", ["2 · 6 − 1 · 0"]),
         ("mean(b > 0)", ["In 1 of the 3 entries"]),
     ],
 )

@@ -23,7 +23,6 @@ _LEADS = {
     "argmax": "Find the place of the largest, counting from 0:",
     "sort": "Put the entries in order:",
     "std": "Average the squared distances from the mean, and take the root:",
-    "cross": "The cross product is",
     "matrix_power": "Multiply the matrix by itself:",
     "degrees": "In degrees,",
     "hstack": "Put the pieces side by side:",
@@ -78,6 +77,12 @@ def _outer(board: Board, node: Node, label: str) -> Iterator[str]:
     column, row = map(board.value, node.args)
     numbers = board.f.tex(column) + board.f.tex(row[None, :]) if board.is_small(node) else ""
     yield board.shown("A column times a row is a matrix:", node, label, numbers)
+
+
+def _cross(board: Board, node: Node, label: str) -> Iterator[str]:
+    u, v = ([board.f.paren(entry) for entry in board.value(side)] for side in node.args)
+    entries = [rf"{u[i]} \cdot {v[j]} - {u[j]} \cdot {v[i]}" for i, j in ((1, 2), (2, 0), (0, 1))]
+    yield board.shown("The cross product is", node, label, board.f.tex(entries))
 
 
 def _norm(board: Board, node: Node, label: str) -> Iterator[str]:
@@ -265,6 +270,7 @@ def _orthogonalising(board: Board, matrix: exact.Array, a: str) -> Iterator[str]
 METHODS: dict[str, Method] = {
     "@": _product,
     "outer": _outer,
+    "cross": _cross,
     "norm": _norm,
     "count_different": _count_different,
     "lstsq": _least_squares,

@@ -40,9 +40,17 @@ class Solution:
             tree = self._letters.pop(tree.value).tree
         return "\n\n".join(self._paragraphs(name, tree))
 
+    def _from_the_right(self, node: Node) -> Node:
+        """xᵀQy is worked through Qy."""
+        if node.op == "@" and (first := node.args[0]).op == "@":
+            (row, matrix), column = first.args, node.args[1]
+            if tuple(map(self._board.axes, (row, matrix, column))) == (1, 2, 1):
+                return node.with_args(row, first.with_args(matrix, column))
+        return node
+
     def _paragraphs(self, name: str, tree: Node) -> Iterator[str]:
         board = self._board
-        tree = inlined(tree, self._words)
+        tree = inlined(tree, self._words).rewritten(self._from_the_right)
         for node in tree.walk():
             is_new = node.op == "name" and node.value in self._letters
             if is_new and board.value(node) is not None:
