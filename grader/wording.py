@@ -171,7 +171,7 @@ class Wording:
                 name: key for name, key in keys.items() if not hasattr(self.rubric.given, name)
             }
             text = self.authors(own, "`solution`", **unnamed | {"steps": text, "f": f})
-        return f"{text}\n\nLong fractions are shown as rounded decimals." if f.has_rounded else text
+        return f"{text}\n\nSome numbers are rounded." if f.has_rounded else text
 
     @cached_property
     def pictures(self) -> list[Picture]:
