@@ -20,6 +20,7 @@ from grader.marking.rubric import Mistake, Part, PartInfo, Rubric
 from grader.model.numerals import Numerals, is_large
 from grader.questions import kinds, texts, up_to
 from grader.questions.definition import Definition, PartDefinition, QuestionGiven
+from grader.questions.frozen import freeze
 from grader.questions.lets import Values
 from grader.questions.linking import Links
 from grader.questions.normal_forms import one_answer
@@ -31,6 +32,7 @@ _DIGITS_IN_A_MODEL_ANSWER = 6
 
 class QuestionRubric(Rubric[QuestionGiven]):
     definition: ClassVar[Definition]
+    _recent_formulas: ClassVar[dict[str, tuple[object, Part]]]
     summary = "Your own question."
     title = "Question"
     Options = base.BaseOptions
@@ -62,7 +64,7 @@ class QuestionRubric(Rubric[QuestionGiven]):
                 model = self._worked(Numerals(_DIGITS_IN_A_MODEL_ANSWER), [name])
                 return Part(Written(), model or "There is no model answer.")
             if part.keys.formula:
-                return self._formula(name).part(self._formula_mistakes(part))
+                return self._formula_part(part)
             return self._valued(part)
 
     def _formula(self, name: str) -> FormulaKey:
@@ -75,11 +77,20 @@ class QuestionRubric(Rubric[QuestionGiven]):
     def _lets(self, but: Mapping[str, Any]) -> Values:
         return {name: value for name, value in self.values.items() if name not in but}
 
-    def _formula_mistakes(self, part: PartDefinition) -> list[tuple[str, Expression, str, float]]:
-        return [
+    def _formula_part(self, part: PartDefinition) -> Part:
+        """Most formulas use no drawn value, and are then built once for a class."""
+        mistakes = [
             (name, part.mistakes[name], self._said(part, name), keys.credit)
             for name, keys in part.keys.mistakes.items()
         ]
+        sources = (Expression.parse(part.keys.formula), *part.mistakes.values())
+        names = {name for each in sources for name in each.names} - part.keys.symbols.keys()
+        used = {name: freeze(self.values[name]) for name in names & self.values.keys()}
+        inputs, recent = (self.n, used, mistakes), self._recent_formulas.get(part.name)
+        if recent is None or recent[0] != inputs:
+            recent = inputs, self._formula(part.name).part(mistakes)
+            self._recent_formulas[part.name] = recent
+        return recent[1]
 
     def _valued(self, part: PartDefinition) -> Part:
         with placing(*part.place, "key"):
@@ -214,6 +225,7 @@ def rubric_type(name: str, source: Source, parent: type[QuestionRubric]) -> type
     members |= {
         "name": name,
         "definition": definition,
+        "_recent_formulas": {},
         "Given": definition.given_type,
         "default_ask": tuple(definition.parts),
         "wording": "".join(

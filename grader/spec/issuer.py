@@ -73,10 +73,26 @@ class Issuer:
             picked = self._stream(student, ids[0], "pool").sample(ids, pool.pick)
             yield from (entry for entry in pool.entries if entry.problem.id in picked)
 
-    def variant(self, entry: SpecEntry, student: str, issued: Issued | None = None) -> Problem:
+    def first_choice(self, entry: SpecEntry, student: str) -> dict[str, Any] | None:
+        """Givens for `variant` to take unless they repeat. Any process can draw them, on an issuer
+        that has given nothing out. A fixed problem has none, and nor has one that shares data."""
+        if entry.options is None or entry.sources or entry.borrowers:
+            return None
+        return self._best(entry, student, {}).problem.given
+
+    def variant(
+        self,
+        entry: SpecEntry,
+        student: str,
+        issued: Issued | None = None,
+        first_choice: dict[str, Any] | None = None,
+    ) -> Problem:
         """Borrowed data comes from what the student has been `issued`, or else is drawn too."""
         if entry.options is None:
             return self._varied(entry.problem, student)
+        if first_choice is not None and fingerprint(first_choice) not in self._issued:
+            self.remember(first_choice)
+            return replace(entry.problem, given=first_choice)
         if self._lent[0] != student:
             self._lent = student, {}
         lent = self._lent[1]

@@ -125,3 +125,25 @@ def test_a_value_is_the_same_when_thawed(source):
 @given(st.lists(st.lists(st.fractions(), min_size=2, max_size=2), min_size=1, max_size=3))
 def test_any_rational_matrix_is_the_same_when_thawed(rows):
     assert thaw(freeze(np.array(rows, dtype=object))).tolist() == rows
+
+
+def test_a_formula_is_built_once_unless_it_uses_a_draw():
+    parts = {
+        "same": {"formula": "2 * t", "symbols": {"t": []}},
+        "own": {"formula": "k * t", "symbols": {"t": []}},
+    }
+    problem = {"let": {"k": "random_integer(2, 99)"}, "text": "{{ k }}", "parts": parts}
+    drawn = variants(spec_of(problem), 3)
+    assert len({id(each.rubric.part("same")) for each in drawn}) == 1
+    for each in drawn:
+        assert marks(each, own=f"{each.problem.given['k']}t")["own"].status == "correct"
+
+
+def test_first_choices_drawn_elsewhere_give_the_same_variants():
+    few = {"let": {"k": "random_integer(1, 9)"}, "text": "{{ k }}", "parts": {"a": {"key": "k"}}}
+    spec = spec_of(few, {"id": "line", "type": "projection", "rows": 2, "cols": 1})
+    alone, helped, helper = (Issuer(spec.catalog, spec.conventions, "seed") for _ in range(3))
+    for student in map(str, range(30)):
+        for entry in spec.entries:
+            choice = helper.first_choice(entry, student)
+            assert helped.variant(entry, student, None, choice) == alone.variant(entry, student)
