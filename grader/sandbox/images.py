@@ -23,7 +23,7 @@ _PAGE_PACKAGES = (
 )
 # A page must stay small. Code that imports one of these is marked at hand-in.
 _NOT_IN_A_PAGE = (
-    *("asyncio", "ftplib", "http", "imaplib", "mailbox", "multiprocessing", "poplib"),
+    *("_pyrepl", "asyncio", "ftplib", "http", "imaplib", "mailbox", "multiprocessing", "poplib"),
     *("doctest", "pdb", "pydoc", "smtplib", "socketserver", "sqlite3", "ssl", "tarfile", "xml"),
 )
 _INSTRUCTORS = tuple(

@@ -31,7 +31,7 @@ _HERE = Path(__file__).parent
 _LOADED_FIRST = ("_multiarray_umath", "_umath_linalg", "_core")
 _UNUSED = (
     *("/tests/", "/f2py/", "/include/", "/_pyinstaller/", "/_examples/", "_tests.cpython"),
-    *("/pyodide/", "/_pyodide/", "/_pyrepl/", "/xmlrpc/", "/wsgiref/"),
+    *("/pyodide/", "/_pyodide/", "/xmlrpc/", "/wsgiref/"),
 )
 _UNUSED_ENDS = ("/", ".pyi", ".a", ".pxd", ".pyx", "RECORD")
 _IMAGES_KEPT = 12

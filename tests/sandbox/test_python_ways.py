@@ -160,6 +160,7 @@ def test_a_process_is_refused_in_words(confined, attempt):
         "np.loadtxt(open(r'C:\\Users\\Ann\\HW_data.csv'), delimiter=',')",
         "np.loadtxt(pathlib.Path('../data/hw_data.csv').read_text().split(), delimiter=',')",
         "__import__('pandas').read_csv('data/hw_data.csv', header=None)",
+        "os.chdir('/content/drive') or np.loadtxt('hw_data.csv', delimiter=',')",
         "os.path.isfile('/content/hw_data.csv') and np.array([[1, 2], [3, 4]])",
     ],
 )

@@ -105,7 +105,7 @@ def test_it_needs_no_proc():
 def test_ordinary_code_works_as_it_does_natively(wasm):
     source = """
         from numpy import *
-        import numpy as np, fractions, time
+        import numpy as np, doctest, fractions, time
         from concurrent.futures import ThreadPoolExecutor
         from multiprocessing.pool import ThreadPool
         years = np.array([2020, 2021])

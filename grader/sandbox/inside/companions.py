@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from importlib import invalidate_caches
 from pathlib import Path
@@ -16,6 +17,7 @@ WhenLoaded = Callable[[str, Callable[[Any], None]], None]
 
 INSTALLATION = tuple(sys.path)  # before the scratch folder joins it
 _LIBRARIES = ("numpy", "scipy", "matplotlib", "sympy", "pandas", "random", "fractions", "decimal")
+_chdir = os.chdir
 _packages: set[str] = set()
 _by_name: dict[str, str] = {}
 
@@ -40,6 +42,7 @@ def furnish(files: dict[str, bytes], when_loaded: WhenLoaded) -> list[str]:
     _join_path()
     builtins.open = io.open = _finding_by_name(io.open)
     os.stat = _finding_by_name(os.stat)
+    os.chdir = _change_folder
     when_loaded("numpy.lib._datasource", _adapt_numpy)
     return remarks
 
@@ -72,6 +75,12 @@ def _join_path() -> None:
 def _bare(path: str) -> str:
     """The name as Windows, macOS and a browser's second download, `A (1).csv`, may have it."""
     return re.sub(r" ?\(\d+\)(?=\.\w+$)", "", re.split(r"[/\\]", path)[-1]).casefold()
+
+
+def _change_folder(path: Any) -> None:
+    """A folder on the student's own machine stands for the one that holds the companions."""
+    with suppress(FileNotFoundError, PermissionError):
+        _chdir(path)
 
 
 def _adapt_numpy(datasource: Any) -> None:
