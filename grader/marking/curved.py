@@ -45,7 +45,9 @@ def passes_through(
             if miss and missed.count(miss) == _MOST_LIKE_MISSES:
                 break
             current = moved(current, step)
-        return None
+        # A near miss proves nothing of a box that spans several pieces, so have it divided.
+        middle = (low + high) / 2
+        return middle if min(missed) < 1 and not ranges.hold(middle).all() else None
 
     return ranges.search(find) is not None
 
