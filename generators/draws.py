@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from operator import mul
 from random import Random
 from typing import Any
 
@@ -28,12 +29,14 @@ def nonzero(rng: Random, bound: int, length: int) -> Array:
 
 def orthogonal_to(rng: Random, bound: int, vector: Array) -> Array:
     """Whole numbers up to `bound` in size, orthogonal to a small whole `vector`; may be zero."""
-    weights = [int(entry) for entry in vector]
-    values = list(range(-bound, bound + 1))
-    while True:
-        entries = rng.choices(values, k=len(weights))
-        if sum(map(int.__mul__, entries, weights)) == 0:
-            return exact.array(entries)
+    return exact.array(orthogonal_integers(rng, bound, [int(entry) for entry in vector]))
+
+
+def orthogonal_integers(rng: Random, bound: int, weights: list[int]) -> list[int]:
+    values, size = list(range(-bound, bound + 1)), len(weights)
+    while sum(map(mul, entries := rng.choices(values, k=size), weights)):
+        pass
+    return entries
 
 
 def with_dependent_columns(rng: Random, independent: Array, cols: int) -> Array:

@@ -61,17 +61,15 @@ def denominator(entries: Any) -> int:
 
 def _whole(entries: Array) -> tuple[Array, int]:
     """Python integers, and the one denominator that they stand over."""
-    flat, common = _over_one_denominator(entries.ravel().tolist())
-    return np.array(flat, dtype=object).reshape(entries.shape), common
-
-
-def _over_one_denominator(entries: list[Any]) -> tuple[list[int], int]:
-    try:
-        pairs = list(map(Fraction.as_integer_ratio, entries))
-    except AttributeError:  # some are plain integers
-        pairs = [number(entry).as_integer_ratio() for entry in entries]
+    if entries.dtype.kind == "i":
+        return entries.astype(object), 1
+    pairs = [
+        (entry if type(entry) in (Fraction, int) else number(entry)).as_integer_ratio()
+        for entry in entries.ravel().tolist()
+    ]
     common = math.lcm(*{bottom for _, bottom in pairs})
-    return [top * (common // bottom) for top, bottom in pairs], common
+    flat = [top * (common // bottom) for top, bottom in pairs]
+    return np.array(flat, dtype=object).reshape(entries.shape), common
 
 
 def _times(left: Array, right: Array) -> Array:
@@ -175,7 +173,7 @@ def solve(matrix: Array, target: Array) -> Array | None:
 
 def inverse(matrix: Array) -> Array:
     """Raises ZeroDivisionError if the matrix is singular."""
-    solution = solve(matrix, identity(len(matrix)))
+    solution = solve(matrix, np.eye(len(matrix), dtype=int))
     if solution is None:
         raise ZeroDivisionError("the matrix is singular")
     return solution

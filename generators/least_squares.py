@@ -83,25 +83,25 @@ def _invertible(rng: Random, size: int) -> tuple[Array, Array] | None:
 def _by_hand(
     rng: Random, rows: int, rank: int, consistent: bool, whole: bool
 ) -> tuple[Array, Array] | None:
-    residual = draws.integers(rng, 2, rows)
-    if np.count_nonzero(residual) < min(rows, 3):
+    """Most tries fail, so they are sifted in plain integers."""
+    residual = rng.choices(range(-2, 3), k=rows)
+    if rows - residual.count(0) < min(rows, 3):
         return None
     bound = {1: 4, 2: 3 if rows == 3 else 2}.get(rank, 1)
-    A = np.column_stack([draws.orthogonal_to(rng, bound, residual) for _ in range(rank)])
-    gram = exact.product(A.T, A)
-    if not all(map(any, A)) or not exact.det(gram) or (rank > 1 and draws.is_diagonal(gram)):
+    A = np.array([draws.orthogonal_integers(rng, bound, residual) for _ in range(rank)]).T
+    gram = A.T @ A
+    if not A.any(axis=1).all() or (rank > 1 and draws.is_diagonal(gram)) or not exact.det(gram):
         return None
     # Larger systems have no small inverse, so they keep the whole solution they were built from.
-    compact = rows <= 5 and rank <= 3
-    if compact and exact.denominator(exact.inverse(gram)) > draws.LARGEST_INVERSE_DENOMINATOR:
+    compact, inverse = rows <= 5 and rank <= 3, exact.inverse(gram)
+    if compact and exact.denominator(inverse) > draws.LARGEST_INVERSE_DENOMINATOR:
         return None
-    b = exact.product(A, draws.nonzero(rng, 4 if rank < 3 else 3, rank))
-    if consistent:
-        return A, b
-    b -= residual
-    if compact and not whole:
-        b += draws.integers(rng, 1, rows)
-        x = exact.least_squares(A, b)
+    b = A @ draws.nonzero(rng, 4 if rank < 3 else 3, rank).astype(int)
+    if not consistent:
+        b -= residual
+    if compact and not whole and not consistent:
+        b += rng.choices(range(-1, 2), k=rows)
+        x = exact.product(inverse, b @ A)
         if not all(x) or not 1 < exact.denominator(x) <= draws.LARGEST_SOLUTION_DENOMINATOR:
             return None
-    return A, b
+    return exact.array(A), exact.array(b)
