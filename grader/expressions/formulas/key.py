@@ -1,6 +1,7 @@
 """An author's formula as the key of a part."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -62,9 +63,10 @@ class FormulaKey:
     def _read(self, formula: Expression, expected: Shape | None) -> Reading:
         formula.check([*self._scope, *self._names, "I"])
         names = tuple(self._names.items())
-        if formula.names.isdisjoint(self._scope.keys() - self._names.keys()):
-            return _the_same_for_all(formula, names, self._symbols, expected)
-        data = {word: value for word, value in self._scope.items() if word not in self._names}
+        used = sorted(formula.names & self._scope.keys() - self._names.keys())
+        data = {word: self._scope[word] for word in used}
+        if all(type(value) is Fraction for value in data.values()):
+            return _remembered(formula, names, self._symbols, expected, tuple(data.items()))
         return _reading(formula, names, self._symbols, expected, data)
 
     def part(self, mistakes: Iterable[tuple[str, Expression, str, float]] = ()) -> Part:
@@ -152,17 +154,19 @@ def _reading(
     return reading
 
 
-@lru_cache(maxsize=512)
-def _the_same_for_all(
+@lru_cache(maxsize=2048)
+def _remembered(
     formula: Expression,
     names: tuple[tuple[str, str], ...],
     symbols: tuple[Symbol, ...],
     expected: Shape | None,
+    numbers: tuple[tuple[str, Fraction], ...],
 ) -> Reading:
-    return _reading(formula, names, symbols, expected, {})
+    """A class shares few values of a drawn coefficient, and so its readings, points and slips."""
+    return _reading(formula, names, symbols, expected, dict(numbers))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _points(key: Reading) -> tuple[int, ...]:
     defined = (index for index in range(_POINTS_TRIED) if key.value(index) is not None)
     exponents = [node.args[0] for node in key.tree.walk() if node.op == "exp"]
@@ -176,7 +180,7 @@ def _points(key: Reading) -> tuple[int, ...]:
     return tuple(islice(sorted(defined, key=wildness) if exponents else defined, _POINTS))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _slips(key: Reading, kind: Formula) -> list[tuple[Slip, Reading]]:
     """Their lessons name no piece of the key, and they earn nothing: a short one is a guess."""
     values_of = Writer(Lettering(), key.evaluation(points.point(key.symbols, kind.points[0])))

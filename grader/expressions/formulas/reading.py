@@ -36,6 +36,7 @@ class Reading:
     sizes: Shape | None  # not `shape`, which NumPy would take for an array's
     misfit: ExpressionError | None = None
     _values: dict[int, Any] = field(default_factory=dict, repr=False)
+    _fingerprints: dict[tuple[int, ...], str] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(
@@ -86,8 +87,10 @@ class Reading:
         """The same for equal formulas, even where one is worked out in floats."""
         if self.sizes is None:
             return "misfit"
-        digits = [_digits(self.value(index)) for index in indices]
-        return hashlib.sha256(" ".join([*self.sizes, *digits]).encode()).hexdigest()
+        if indices not in self._fingerprints:
+            words = [*self.sizes, *(_digits(self.value(index)) for index in indices)]
+            self._fingerprints[indices] = hashlib.sha256(" ".join(words).encode()).hexdigest()
+        return self._fingerprints[indices]
 
 
 def same_value(first: Any, second: Any) -> bool:
