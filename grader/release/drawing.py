@@ -9,13 +9,13 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.release.manifest import Enrolment, Manifest, Variants
-from grader.spec.issuer import Issuer, fingerprint
-from grader.spec.model import Spec, SpecEntry
+from grader.spec.issuer import Issuer
+from grader.spec.model import Spec
 from grader.support.parallel import parallel_map
 
 _AT_ONCE = 8  # students
 
-Proposals = dict[str, dict[str, Any]]  # givens, by problem id
+Proposals = dict[str, dict[str, Any] | None]  # givens, by problem id
 
 
 class Drawer:
@@ -24,10 +24,9 @@ class Drawer:
     def __init__(self, spec: Spec, manifest: Manifest, corrected: bool) -> None:
         self._spec, self._secret, self._corrected = spec, manifest.secret, corrected
         self._issuer = Issuer(spec.catalog, spec.conventions, manifest.secret)
-        self._issued: set[bytes] = set()
         for student in manifest.students:
             for given in filter(None, student.variants.values()):
-                self._remember(given)
+                self._issuer.remember(given)
 
     def complete(self, students: Sequence[Enrolment], processes: int) -> Iterator[Enrolment]:
         new = [student.id for student in students if not student.variants]
@@ -38,12 +37,8 @@ class Drawer:
             yield replace(student, encoded_variants=msgspec.Raw(msgspec.json.encode(variants)))
         next(proposals, None)  # ends the processes
 
-    def _remember(self, given: dict[str, Any]) -> None:
-        self._issuer.remember(given)
-        self._issued.add(fingerprint(given))
-
     def _proposals(self, students: list[str], processes: int) -> Iterator[Proposals]:
-        if processes > 1 and any(map(_is_proposed, self._spec.entries)):
+        if processes > 1 and any(entry.options is not None for entry in self._spec.entries):
             try:
                 proposer = _Proposer(self._spec, self._secret)
             except (pickle.PicklingError, AttributeError):  # a plugin's options, made in a function
@@ -56,16 +51,8 @@ class Drawer:
         for entry in self._issuer.picks(self._spec, student):
             id = entry.problem.id
             if id not in variants or (entry.options is None and self._corrected):
-                given = proposed.get(id)
-                if given is None or fingerprint(given) in self._issued:
-                    given = self._issuer.variant(entry, student, variants).given
-                if entry.options is not None:
-                    self._remember(given)
+                given = self._issuer.variant(entry, student, variants, proposed.get(id)).given
                 variants[id] = None if given == entry.problem.given else given
-
-
-def _is_proposed(entry: SpecEntry) -> bool:
-    return entry.options is not None and not (entry.sources or entry.borrowers)
 
 
 class _Proposer:
@@ -80,10 +67,13 @@ class _Proposer:
         spec: Spec = pickle.loads(self._pickled)
         return spec
 
+    @cached_property
+    def _issuer(self) -> Issuer:
+        return Issuer(self._spec.catalog, self._spec.conventions, self._secret)
+
     def propose(self, students: list[str]) -> list[Proposals]:
         return list(map(self._one, students))
 
     def _one(self, student: str) -> Proposals:
-        issuer = Issuer(self._spec.catalog, self._spec.conventions, self._secret)
-        entries = filter(_is_proposed, issuer.picks(self._spec, student))
-        return {entry.problem.id: issuer.variant(entry, student).given for entry in entries}
+        entries = self._issuer.picks(self._spec, student)
+        return {entry.problem.id: self._issuer.first_choice(entry, student) for entry in entries}
