@@ -43,12 +43,20 @@ def lock(salt: str, answer: Floats | str, message: bytes, grid: Grid, spare: boo
     if isinstance(answer, str):
         return Lock(_crypt(f"{salt}\0{answer}", bytes(_TAG_BYTES) + message))
     staggered = np.abs(grid.positions(answer) % 1 - 0.5) > 0.25
-    staggers = np.packbits(staggered).tobytes()
+    filler = np.resize(staggered[::-1], -staggered.size % 8)  # zeros would show the size
+    staggers = np.packbits(np.append(staggered, filler)).tobytes()
     pieces = _pieces(salt, answer, grid, staggers)
     box = _crypt(f"{salt}\0{sum(pieces)}", bytes(_TAG_BYTES) + message)
     if spare and len(pieces) >= _FEWEST_ENTRIES_FOR_A_SPARE:
         return Lock(box, staggers, reduce(xor, pieces).to_bytes(_PIECE_BYTES))
     return Lock(box, staggers)
+
+
+def disguised(locked: Lock) -> Lock:
+    """Filled out, so that it does not tell None from a vector, or one small size from another."""
+    noise = hashlib.shake_128(locked.box).digest(2 * _PIECE_BYTES)
+    staggers = locked.staggers + noise[len(locked.staggers) : _PIECE_BYTES]
+    return Lock(locked.box, staggers, locked.spare or noise[_PIECE_BYTES:])
 
 
 def unlock(salt: str, answer: Floats | str, locked: Lock, grid: Grid) -> bytes | None:

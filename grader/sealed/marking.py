@@ -78,7 +78,7 @@ class Marker:
         if opened and part.up_to and is_numeric(value) and self.kind.fits(value):
             from grader.questions.up_to import verify
 
-            if (flaw := verify(part.up_to, _exact(opened), tolerance)(value, {})) is None:
+            if (flaw := verify(part.up_to, self._key(opened), tolerance)(value, {})) is None:
                 return _CORRECT
         elif opened and self._is(value, self._numbers(opened)):
             return _CORRECT
@@ -111,7 +111,14 @@ class Marker:
         return not is_numeric(value) or matches(value, truth, self.rubric.tolerance)
 
     def _numbers(self, opened: Opened) -> Any:
-        return np.asarray(_exact(opened) if self.part.up_to else opened.answer, dtype=float)
+        return np.asarray(self._key(opened), dtype=float)
+
+    def _key(self, opened: Opened) -> Any:
+        if opened.answer == []:  # no vectors, of the length that the kind states
+            return np.empty((0, self.kind.layout.rows), dtype=object)
+        if opened.answer is None or not self.part.up_to:
+            return opened.answer
+        return np.vectorize(exact_from, otypes=[object])(opened.answer)[()]
 
     def _is_near(self, value: Any) -> bool:
         if self.part.near is None or not is_numeric(value):
@@ -132,10 +139,6 @@ class Marker:
             grid_for(up_to, self.rubric.tolerance),
         )
         return msgspec.msgpack.decode(message, type=Opened) if message else None
-
-
-def _exact(key: Opened) -> Any:
-    return np.vectorize(exact_from, otypes=[object])(key.answer)[()]
 
 
 def _unslipped(value: Any) -> Iterator[Any]:

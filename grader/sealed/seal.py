@@ -19,6 +19,7 @@ class Opened(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     answer: Any
     lesson: bytes = b""
+    padding: bytes = b""
 
 
 class Lesson(Struct, frozen=True, array_like=True):

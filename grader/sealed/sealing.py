@@ -15,23 +15,24 @@ from grader.marking.rubric import Follow, Part, Rubric
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import allowance, matches
 from grader.model.result import Mark, flawed
-from grader.sealed.locks import Grid, Lock, hide, lock
+from grader.sealed.locks import Grid, Lock, disguised, hide, lock
 from grader.sealed.seal import Lesson, Opened, SealedPart, exact_as_text
 from grader.sealed.shapes import grid_for, password
 
 _PROBES, _SAFETY = 2, 20
+_ROOM = 250  # bytes, to which a key of hidden size is padded
 
 
 def seal_part(rubric: Rubric[Any], form: SealedPart, salt: str) -> SealedPart:
     name = form.name
     part, info = rubric.part(name), rubric.declared[name]
-    up_to = part.up_to if is_numeric(part.key) and np.size(part.key) else ""
+    up_to = part.up_to if is_numeric(part.key) else ""
     key = password(part.kind, part.answer, up_to) if form.kind and not form.written else ""
     if isinstance(key, str) and not key:
         return form
     if part.verify and _marked_alone(rubric, name, part.answer).status != "correct":
         return form  # it is judged with other answers
-    grid, plain = grid_for(up_to, rubric.tolerance), grid_for("", rubric.tolerance)
+    grid, plain = grid_for(part.up_to, rubric.tolerance), grid_for("", rubric.tolerance)
     uses = [*(used for follow in part.follows for used in follow.uses), *info.together]
     # Other right answers are tested against the key, so it must then be exact.
     kept = np.vectorize(exact_as_text, otypes=[str])(part.key) if up_to else part.answer
@@ -44,23 +45,28 @@ def seal_part(rubric: Rubric[Any], form: SealedPart, salt: str) -> SealedPart:
             place = f"{salt}/{name}/{len(mistakes)}"
             mistakes.append(lock(place, opener, _message(value, lesson), plain))
             lessons.append(hidden)
+    is_hidden = part.kind.optional or part.kind.hides_size or part.kind.layout.control == "vectors"
+    message = _message(kept, room=_ROOM if is_hidden else 1)
+    locked = lock(f"{salt}/{name}", key, message, grid, spare=not up_to)
     return replace(
         form,
         uses=tuple(used for used in dict.fromkeys(uses) if used in rubric.ask),
-        has_many=part.verify is not None and not part.unique and np.size(part.key) > 0,
-        up_to=up_to,
-        key=lock(f"{salt}/{name}", key, _message(kept), grid, not up_to),
+        has_many=part.verify is not None and not part.unique,
+        up_to=part.up_to,
+        key=disguised(locked) if is_hidden else locked,
         mistakes=tuple(mistakes),
         lessons=tuple(lessons),
         near=_near(rubric, part, f"{salt}/{name}/near"),
     )
 
 
-def _message(answer: Any, lesson: bytes = b"") -> bytes:
+def _message(answer: Any, lesson: bytes = b"", room: int = 1) -> bytes:
     numbers = np.asarray(answer) if is_numeric(answer) else None
     if numbers is not None and numbers.dtype == float and is_whole(numbers):
         numbers = numbers.astype(int)  # a ninth of the room
-    return msgspec.msgpack.encode(Opened(None if numbers is None else numbers.tolist(), lesson))
+    opened = Opened(None if numbers is None else numbers.tolist(), lesson, b" ")
+    padding = bytes(1 + -len(msgspec.msgpack.encode(opened)) % room) if room > 1 else b""
+    return msgspec.msgpack.encode(replace(opened, padding=padding))
 
 
 def _marked_alone(rubric: Rubric[Any], name: str, answer: Any) -> Mark:

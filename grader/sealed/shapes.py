@@ -45,8 +45,10 @@ def password(kind: Kind, value: Any, up_to: str = "") -> Floats | str:
         return np.abs(array)
     if up_to == "order":
         return np.sort(array, axis=None)
-    if up_to not in _BY_DIRECTION or not array.size:
+    if up_to not in _BY_DIRECTION:
         return array
+    if up_to == "span" and not array.any():
+        return np.zeros((1, *array.shape[-1:]))
     # A span is known by the projection onto it of a vector that no problem singles out.
     frames = [np.linalg.qr(span)[0] for span in _spans(kind, value, up_to)]
     return np.array([frame @ (frame.T @ np.cos(np.arange(len(frame)) ** 2)) for frame in frames])

@@ -21,6 +21,8 @@ problems:
       x: {ask: Solve., key: "solve(S, b)"}
       ray: {ask: A null vector., key: "null_space(A)[:, 0]", up_to: scale}
       left: {ask: A basis., key: null_space(A.T), up_to: span}
+      none: {ask: A basis., key: null_space(S), up_to: span}
+      one: {ask: A basis., key: null_space(A), up_to: span}
       values: {ask: Eigenvalues., key: eigenvalues(S), up_to: order}
       frame: {ask: Orthonormalise., key: orthonormal(S), up_to: column_signs}
       z: {ask: Any., key: "null_space(A.T)[:, 0]", accept: A.T @ z == 0 and z != 0}
@@ -48,6 +50,13 @@ def test_it_holds_no_key_expression_or_private_name(handed_out, private):
     assert private.encode() not in handed_out
 
 
+def test_a_lock_does_not_show_a_dimension(handed_out):
+    parts = {part["name"]: part for part in read_problems(handed_out).problems[0].sealed["parts"]}
+    none, one = (parts[name] for name in ("none", "one"))
+    assert none.keys() - {"mistakes", "lessons"} == one.keys() - {"mistakes", "lessons"}
+    assert list(map(len, none["key"])) == list(map(len, one["key"]))
+
+
 @pytest.mark.parametrize(
     ("line", "status"),
     [
@@ -61,6 +70,10 @@ def test_it_holds_no_key_expression_or_private_name(handed_out, private):
         ("left = [[2, -1, 5], [-4, 2, 1]]", "correct"),
         ("left = [[2, -1, 5], [1, 1, 0]]", "wrong"),
         ("left = [[2, -1, 5]]", "wrong"),
+        ("none = []", "correct"),
+        ("none = {0}", "correct"),
+        ("none = [[1, 1]]", "wrong"),
+        ("one = []", "wrong"),
         ("values = [3, 1]", "correct"),
         ("values = [3, 2]", "wrong"),
         ("frame = [[-2/sqrt(5), -1/sqrt(5)], [-1/sqrt(5), 2/sqrt(5)]]", "correct"),
