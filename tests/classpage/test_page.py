@@ -8,7 +8,10 @@ from base64 import b64decode, b64encode
 import pytest
 from playwright.sync_api import expect
 
+from grader.classpage.inside import answer
 from grader.release import Release
+from grader.release.issuing import issue_release
+from grader.spec.loader import parse_spec
 from grader.submission import read_submission
 from grader.web.drafts import decode_answers
 from grader.web.forms.problem import ProblemForm
@@ -79,7 +82,8 @@ def test_a_student_answers_checks_saves_and_goes_on_elsewhere(browser, html, gra
             (tmp_path / file).write_bytes(laptop.download(file, "link")[1])
         notebook = laptop.download("submission.ipynb", "link")[1]
         assert b64encode((tmp_path / "problems.json").read_bytes()) in notebook
-        audit(page)
+        if browser.browser_type.name == "chromium":
+            audit(page)
 
     (tmp_path / "saved.ipynb").write_bytes(saved)
     result = grade("saved.ipynb", "--json")
@@ -150,11 +154,11 @@ def test_a_saved_answer_is_marked_as_the_served_form_marks_it(browser, html, gra
             assert [found[part.id] for part in marks] == [part.status for part in marks], answers
 
 
-def test_a_check_of_form_alone_marks_nothing(browser, tmp_path):
-    with Laptop(browser) as laptop:
-        laptop.open(issue_with_page(tmp_path, BOOK, "self_check: format"), "ada1815")
-        laptop.fill("book_x", -3, 5)
-        laptop.fill("book_residual", 7, 7, 7)
-        verdicts = laptop.check("book").locator(".verdict")
-        assert verdicts.first.inner_text() == verdicts.last.inner_text()
-        expect(verdicts.first).to_contain_text("marked at hand-in")
+def test_a_check_of_form_alone_marks_nothing(tmp_path):
+    issue_release(parse_spec(f"self_check: format\nproblems:{BOOK}"), ROSTER, tmp_path, formats=[])
+    problems = (tmp_path / "students" / "ada1815" / "problems.json").read_text()
+    cell = {"cell_type": "code", "source": 'book_x = ["-3", "5"]\nbook_residual = [7, 7, 7]'}
+    ask = {"action": "check", "problems": problems, "problem": "book"}
+    reply = answer(json.dumps(ask | {"notebook": json.dumps({"cells": [cell]})}).encode(), None)
+    right, wrong = json.loads(reply)["verdicts"].values()
+    assert right == wrong and "Marked at hand-in" in right

@@ -156,3 +156,10 @@ def test_a_written_part_comes_last_shows_its_model_answer_and_counts_nothing(arr
     assert all(
         words in page for words in ("Because", "Gram matrix", "Finds the Hessian", "All correct")
     )
+
+
+def test_a_problem_that_is_only_written_can_be_practised(arrive):
+    learner = arrive("  - {id: w, type: written, text: Why?, points: 1, solution: Just so.}")
+    assert "Just so" not in learner.text("/problem") and "In progress" in learner.text("/progress")
+    learner.press("/problem/1/reveal")
+    assert "Just so" in learner.text("/problem")
