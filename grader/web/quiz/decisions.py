@@ -12,7 +12,7 @@ from grader.support.errors import UserError
 
 
 @dataclass(frozen=True)
-class Decisions:
+class StaffDecisions:
     overrides: Mapping[str, tuple[Override, ...]] = field(default_factory=dict)
     hand_marks: MarksFile | None = None
     trouble: str = ""  # why they cannot be read, which holds back every grade
@@ -28,12 +28,12 @@ class DecisionFiles:
         self.hand_marks, self._path = MarksFile(folder, release), folder / OVERRIDES
         self._overrides = lru_cache(1)(lambda _: read_overrides(folder, release))
 
-    def read(self) -> Decisions:
+    def read(self) -> StaffDecisions:
         try:
             self.hand_marks.marks()
-            return Decisions(self._overrides(state_of(self._path)), self.hand_marks)
+            return StaffDecisions(self._overrides(state_of(self._path)), self.hand_marks)
         except UserError as error:
-            return Decisions(trouble=str(error))
+            return StaffDecisions(trouble=str(error))
 
 
 def state_of(path: Path) -> tuple[int, int, int] | None:

@@ -11,7 +11,7 @@ from grader.gradebook.records import StudentRecord
 from grader.gradebook.settling import Graded, Verdict, settle
 from grader.judge.scores import total
 from grader.model.result import FOLLOW_THROUGH, NOT_ANSWERED, Mark, PartResult
-from grader.web.quiz.decisions import Decisions
+from grader.web.quiz.decisions import StaffDecisions
 from grader.web.quiz.edition import Edition, ProblemMarks
 from grader.web.quiz.rules import Quiz
 from grader.web.quiz.schedule import Phase
@@ -47,7 +47,7 @@ class Candidate:
     phase: Phase
     deadline: float
     attempts: Attempts
-    decisions: Decisions
+    decisions: StaffDecisions
 
     @property
     def id(self) -> str:

@@ -9,7 +9,7 @@ INSTRUCTOR = ""  # no roster has an empty id
 MARKER = "\nmarker:"  # before a marker's name; nor has it an id with a line break
 
 
-class Links:
+class PrivateLinks:
     """The secrets are random, not derived from the release's, which `--seed` makes guessable."""
 
     def __init__(self, database: Database) -> None:

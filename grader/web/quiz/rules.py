@@ -17,7 +17,7 @@ from grader.web.forms.inputs import Answers
 from grader.web.forms.problem import ProblemForm
 from grader.web.quiz.decisions import state_of
 from grader.web.quiz.edition import Edition, purpose_of
-from grader.web.quiz.links import Links
+from grader.web.quiz.links import PrivateLinks
 from grader.web.quiz.pictures import PictureStore
 from grader.web.quiz.schedule import Phase, Schedule
 from grader.web.quiz.store import QuizStore, Sitting, StoredAttempt
@@ -37,7 +37,7 @@ class Quiz:
         release = Release.load(self.folder)
         self.database = Database(database or self.folder / DATABASE, purpose_of(release))
         self.store, self.drafts = QuizStore(self.database), Drafts(self.database)
-        self.links, self.pictures = Links(self.database), PictureStore(self.database)
+        self.links, self.pictures = PrivateLinks(self.database), PictureStore(self.database)
         self.code_arrived = threading.Event()
         self.trouble = ""  # why a changed release was not taken up
         self._adopt(release)
