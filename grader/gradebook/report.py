@@ -91,7 +91,7 @@ def _quartiles(ordered: list[float]) -> list[float]:
 
 
 def _is_failed(part: PartTally) -> bool:
-    students = part.statuses.total()
+    students = part.statuses.total() + part.unmarked
     return students >= _FEWEST_FOR_A_WARNING and part.failed > students / 2
 
 
@@ -131,8 +131,9 @@ def _warning(part: PartTally, release: Release) -> Concern:
     for (deed, option), count in wrong_options(part, release).most_common(1):
         causes[f"{deed} “{option}”"] = count
     main = [f"{n:,} {cause}" for cause, n in causes.most_common(2) if n >= max(part.failed / 5, 2)]
+    students = part.statuses.total() + part.unmarked
     sentences = [
-        f"{part.failed:,} of {part.statuses.total():,} students earned less than half.",
+        f"{part.failed:,} of {students:,} students earned less than half.",
         f"{'; '.join(main)}." if main else "",
         "Check the question and its key before you publish the grades.",
     ]

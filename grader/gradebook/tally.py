@@ -42,10 +42,12 @@ class PartTally:
     wrong_formulas: Counter[str] = field(default_factory=Counter)  # as TeX
     options: Counter[tuple[str, ...]] = field(default_factory=Counter)  # as ticked in wrong answers
     failed: int = 0
+    unmarked: int = 0
 
     def add(self, part: PartResult | None) -> None:
         if part is None or part.score is None:
             self.scores.append(math.nan)
+            self.unmarked += part is not None
             return
         self.scores.append(part.score)
         self.statuses[part.status] += 1

@@ -4,7 +4,7 @@ import pytest
 
 from grader.gradebook.records import Concern
 from grader.release import Release
-from tests.batch.course import LINE, MEAN, RIGHT, Course
+from tests.batch.course import LINE, MEAN, RIGHT, SPEC, Course
 from tests.gradebook.books import Book, Page
 from tests.gradebook.invented import answers
 
@@ -186,3 +186,11 @@ def test_reviews_are_grouped_by_cause_and_tried_again(tmp_path):
     assert "Students’ code ran in" in text
     course.grade(None, "--trust")
     assert "graded in this run: 3" in course.last.stdout
+
+
+def test_those_who_skipped_a_proof_are_not_the_class_while_the_others_wait(tmp_path):
+    spec = f"{SPEC}  - {{id: why, type: written, text: Prove it., points: 4}}\n"
+    course = Course(tmp_path, roster(11), spec)
+    course.grade({f"s{n}.txt": RIGHT + ("why = Clear." if n < 6 else "") for n in range(11)})
+    assert "6 students to review" in report(course).text
+    assert "Most of the class failed" not in report(course).text
