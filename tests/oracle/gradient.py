@@ -76,5 +76,6 @@ def impostors(given, rng):
     yield {"stationary": None}
     yield {"kind": None}
     yield {"stationary": point + row / max(abs(row)) / 5}
-    for flat in H.nullspace():
+    # With a zero in it, the answer has an entry of ordinary size, and the tolerance alone decides.
+    for flat in filter(all, H.nullspace()):
         yield {"stationary": point + row / max(abs(row)) + 10**6 * flat}

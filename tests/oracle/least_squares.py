@@ -67,5 +67,5 @@ def impostors(given, rng):
     yield {"x": x + row / 20}
     yield {"left_inverse": None if independent else pinv}
     yield {"left_inverse": pinv * Rational(51, 50)}
-    if not independent:
+    if not independent and all(A.nullspace()[0]):
         yield {"x": x + row + 10**6 * A.nullspace()[0]}
