@@ -14,7 +14,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from grader.batch.version import grader_version
-from grader.batch.worker import Done, Job, JobRunner, Setup, given_up
+from grader.batch.worker import Done, JobRunner, Setup, StudentJob, given_up
 from grader.support.errors import UserError
 from grader.support.files import MEGABYTE
 
@@ -24,7 +24,9 @@ MAX_BYTES_IN_FLIGHT = 256 * MEGABYTE
 RESUME = "What was graded is kept: run the same command to carry on."
 
 
-def run_on_cluster(setup: Setup, jobs: Iterable[Job], address: str) -> Generator[Done, None, None]:
+def run_on_cluster(
+    setup: Setup, jobs: Iterable[StudentJob], address: str
+) -> Generator[Done, None, None]:
     """Yields each job's outcome as it ends. Dask runs a lost worker's jobs again elsewhere."""
     try:
         import distributed
@@ -63,7 +65,7 @@ class _Flight:
     def __init__(self, client: Any, setup: Setup, here: JobRunner, killed: type[Exception]) -> None:
         self._client, self._here, self._killed = client, here, killed
         self._setup = msgpack.encode(setup)
-        self.pending: dict[Any, tuple[Job, int]] = {}
+        self.pending: dict[Any, tuple[StudentJob, int]] = {}
         self._ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._bytes = self._threads = 0
         self._counted = self._staffed = time.monotonic()
@@ -83,7 +85,7 @@ class _Flight:
     def is_full(self) -> bool:
         return len(self.pending) > 4 * self._threads or self._bytes > MAX_BYTES_IN_FLIGHT
 
-    def submit(self, job: Job) -> None:
+    def submit(self, job: StudentJob) -> None:
         packed = msgpack.encode(job)
         future = self._client.submit(
             _run_job, self._setup, packed, key=f"grade-{secrets.token_hex(8)}"
@@ -132,7 +134,7 @@ def _run_job(packed_setup: bytes, packed_job: bytes) -> bytes:
         runner = None
     runner = runner or JobRunner(setup)
     try:
-        return msgpack.encode(runner.run(msgpack.decode(packed_job, type=Job)))
+        return msgpack.encode(runner.run(msgpack.decode(packed_job, type=StudentJob)))
     finally:
         with _lock:
             _idle.append(runner)

@@ -14,11 +14,11 @@ from grader.batch.decisions import ASSIGN, POLICY, read_decisions
 from grader.batch.history import History
 from grader.batch.planning import Planner, bound
 from grader.batch.pool import run_locally
-from grader.batch.state import Cached, Destination, State, Written, verdict_name
+from grader.batch.state import Cached, Destination, Provenance, State, verdict_name
 from grader.batch.store import Store
 from grader.batch.summary import BatchOptions
 from grader.batch.version import grader_version
-from grader.batch.worker import Done, Job, JobAttempt, Setup
+from grader.batch.worker import Done, JobAttempt, Setup, StudentJob
 from grader.gradebook.marks import MarksFile
 from grader.gradebook.records import Concern
 from grader.gradebook.settling import Verdict
@@ -30,7 +30,7 @@ from grader.support.phrases import some
 
 
 @dataclass
-class Findings:
+class PassFindings:
     """What a pass over the class came upon."""
 
     newly_graded: int = 0
@@ -98,12 +98,12 @@ class ClassGrader:
     def history(self, student: str) -> History:
         return self.state.histories.get(student) or History()
 
-    def stored_verdict(self, job: Job, attempt: JobAttempt, setup: Setup) -> Verdict | None:
+    def stored_verdict(self, job: StudentJob, attempt: JobAttempt, setup: Setup) -> Verdict | None:
         cached = self.state.verdicts.get(verdict_name(job.student, attempt.digest))
         is_current = cached and cached.key == setup.key(job.problem_set, attempt.digest)
         return cached.verdict if cached and is_current else None
 
-    def grade(self, options: BatchOptions, progress: Progress, retry: bool = True) -> Findings:
+    def grade(self, options: BatchOptions, progress: Progress, retry: bool = True) -> PassFindings:
         """Without `retry`, what the last batch left ungraded is not tried again."""
         folder.prepare(self.out)
         self.state.out_of[""] = self.out_of
@@ -116,13 +116,13 @@ class _Pass:
         self._setup = grader.setup(options.trust)
         # A cluster's workers choose their own.
         self._sandbox = "" if options.scheduler else Sandbox(fetch=not options.trust).name
-        self._found = Findings()
-        self._under_way: dict[str, tuple[Job, str]] = {}
+        self._found = PassFindings()
+        self._under_way: dict[str, tuple[StudentJob, str]] = {}
 
-    def run(self, progress: Progress) -> Findings:
+    def run(self, progress: Progress) -> PassFindings:
         with progress("Grading", len(self._grader.release.students)) as advance:
 
-            def jobs() -> Iterator[Job]:
+            def jobs() -> Iterator[StudentJob]:
                 for student in self._grader.release.students:
                     if job := self._job(student):
                         yield job
@@ -135,14 +135,14 @@ class _Pass:
                     advance()
         return self._found
 
-    def _outcomes(self, jobs: Iterable[Job]) -> Generator[Done, None, None]:
+    def _outcomes(self, jobs: Iterable[StudentJob]) -> Generator[Done, None, None]:
         if self._options.scheduler:
             from grader.batch.cluster import run_on_cluster
 
             return run_on_cluster(self._setup, jobs, self._options.scheduler)
         return run_locally(self._setup, jobs, self._options.jobs or cores())
 
-    def _job(self, student: str) -> Job | None:
+    def _job(self, student: str) -> StudentJob | None:
         """None if the student's record and files are as the job would leave them."""
         grader, history = self._grader, self._grader.history(student)
         job = grader.planner.job(student, history, grader.marks, self._options.solutions)
@@ -162,7 +162,7 @@ class _Pass:
         is_same = not (sandbox and self._sandbox) or sandbox == self._sandbox
         return (is_same or not self._retry) and not self._options.regrade
 
-    def _loaded(self, job: Job, attempt: JobAttempt) -> JobAttempt:
+    def _loaded(self, job: StudentJob, attempt: JobAttempt) -> JobAttempt:
         verdict = self._grader.stored_verdict(job, attempt, self._setup)
         is_final = verdict and (verdict.lasting or not self._retry)
         if not (verdict and is_final and self._may_reuse(verdict.sandbox)):
@@ -170,7 +170,7 @@ class _Pass:
         work = None if verdict and not attempt.returns else self._state.works[attempt.digest]
         return replace(attempt, verdict=verdict, work=work)
 
-    def _note(self, job: Job, history: History) -> None:
+    def _note(self, job: StudentJob, history: History) -> None:
         found, planner, student = self._found, self._grader.planner, job.student
         found.work[student] = job.work
         found.remarks += [Concern(student, text) for text in planner.remarks(history, job)]
@@ -214,7 +214,7 @@ class _Pass:
         state.commit()
         folder.write_student(self._grader.out, done.record, done.page)
         if len(verdicts) == len(job.attempts) and all(each.lasting for each in verdicts):
-            state.written[student] = Written(
+            state.written[student] = Provenance(
                 key, folder.student_files(self._grader.out, student), sandbox
             )
         else:

@@ -13,7 +13,7 @@ from grader.batch.publishing import publish
 from grader.batch.state import State
 from grader.batch.store import has_store, open_store
 from grader.batch.summary import BatchOptions
-from grader.batch.worker import Job
+from grader.batch.worker import StudentJob
 from grader.gradebook.handmarks import HandMark
 from grader.gradebook.marks import MarksFile
 from grader.gradebook.overrides import set_override
@@ -47,7 +47,7 @@ class BatchMarking:
             release = Release.load(self._release_folder)
             yield ClassGrader(release, store, self._out, (self._release_folder, self._out))
 
-    def _jobs(self, grader: ClassGrader) -> Iterator[Job]:
+    def _jobs(self, grader: ClassGrader) -> Iterator[StudentJob]:
         setup = grader.setup(grader.destination.trust)
         for student in grader.release.students:
             job = grader.planner.job(student, grader.history(student), grader.marks, False)

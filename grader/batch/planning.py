@@ -11,7 +11,7 @@ from grader.batch.history import History, Receipt, in_the_running
 from grader.batch.lateness import closing_time, counting, lateness
 from grader.batch.provenance import Provenance
 from grader.batch.state import State
-from grader.batch.worker import Job, JobAttempt
+from grader.batch.worker import JobAttempt, StudentJob
 from grader.gradebook.handmarks import HandMark, answer_digest
 from grader.gradebook.marks import MarksFile
 from grader.gradebook.overrides import OVERRIDES
@@ -53,7 +53,7 @@ class Planner:
         closing = closing_time(history, student, self._decisions, self._release.conventions.due)
         return closing if closing and closing > self._now else None
 
-    def job(self, student: str, history: History, marks: MarksFile, solutions: bool) -> Job:
+    def job(self, student: str, history: History, marks: MarksFile, solutions: bool) -> StudentJob:
         """Its attempts have neither their work nor their verdicts yet."""
         decisions, receipts = self._decisions, self.counting(history, student)
         problem_set = self._release.students[student]
@@ -69,7 +69,7 @@ class Planner:
             )
             for each in receipts
         )
-        return Job(
+        return StudentJob(
             student,
             problem_set,
             attempts,
@@ -89,7 +89,7 @@ class Planner:
         refused = [each for each in history.seen if self._is_theirs(each, student)]
         return _FOREIGN if any(not each.astray for each in refused) else history.doubt
 
-    def noted(self, history: History, job: Job) -> History:
+    def noted(self, history: History, job: StudentJob) -> History:
         """With what each override and hand mark applies to, so that a change is noticed."""
         overridden = {
             each.wording: history.overridden.get(each.wording, (job.work, each.out_of))
@@ -98,7 +98,7 @@ class Planner:
         marked = {each.row: (each.answer, each.work) for each in job.marks if each.work}
         return replace(history, overridden=overridden, marked=history.marked | marked)
 
-    def remarks(self, history: History, job: Job) -> Iterator[str]:
+    def remarks(self, history: History, job: StudentJob) -> Iterator[str]:
         attempts = job.attempts
         if (
             len({each.content for each in attempts}) > 1
@@ -122,7 +122,7 @@ class Planner:
                 f"edit or remove its row in {OVERRIDES}."
             )
 
-    def _passed_over(self, history: History, job: Job) -> Iterator[str]:
+    def _passed_over(self, history: History, job: StudentJob) -> Iterator[str]:
         """Of work that came no earlier than that which counts, and does not."""
         digests = {each.digest for each in job.attempts}
         since = max((each.arrival for each in history.seen if each.digest in digests), default=0)

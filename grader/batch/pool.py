@@ -11,13 +11,15 @@ from typing import Any
 
 from msgspec import msgpack
 
-from grader.batch.worker import Done, Job, JobRunner, Setup, given_up
+from grader.batch.worker import Done, JobRunner, Setup, StudentJob, given_up
 from grader.support.errors import UserError
 
 TRIES = 3
 
 
-def run_locally(setup: Setup, jobs: Iterable[Job], processes: int) -> Generator[Done, None, None]:
+def run_locally(
+    setup: Setup, jobs: Iterable[StudentJob], processes: int
+) -> Generator[Done, None, None]:
     """Yields each job's outcome as it ends. Jobs are drawn only as workers become free."""
     with closing(JobRunner(setup)) as here:
         workers: list[_Worker] = []
@@ -52,7 +54,7 @@ def _next_done(workers: list["_Worker"], here: JobRunner) -> tuple["_Worker", Do
 class _Worker:
     def __init__(self, setup: Setup, team: list["_Worker"]) -> None:
         self._setup, self._team = setup, team
-        self.job: Job | None = None
+        self.job: StudentJob | None = None
         self._deaths = 0
         self._launch()
 
@@ -68,7 +70,7 @@ class _Worker:
         self._process.start()
         theirs.close()
 
-    def start(self, job: Job, deaths: int = 0) -> None:
+    def start(self, job: StudentJob, deaths: int = 0) -> None:
         self.job, self._deaths = job, deaths
         with suppress(OSError):  # `finish` notices a dead worker
             self.line.send_bytes(msgpack.encode(job))
@@ -105,7 +107,7 @@ def _serve(setup: Setup, line: Connection, inherited: list[Connection]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for other in inherited:  # or no line would end with the run
         other.close()
-    decode = msgpack.Decoder(Job).decode
+    decode = msgpack.Decoder(StudentJob).decode
     with closing(JobRunner(setup)) as runner, suppress(EOFError, ConnectionError):
         while True:
             job = decode(line.recv_bytes())

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader import gradebook
 from grader.batch import folder
 from grader.batch.changes import Change, Published, change, change_rows
-from grader.batch.grading import ClassGrader, Findings
+from grader.batch.grading import ClassGrader, PassFindings
 from grader.batch.returning import FeedbackReturn
 from grader.batch.state import State
 from grader.batch.summary import BatchSummary
@@ -23,7 +23,7 @@ _SANDBOXES = {
 }
 
 
-def publish(grader: ClassGrader, found: Findings) -> BatchSummary:
+def publish(grader: ClassGrader, found: PassFindings) -> BatchSummary:
     out, state, release, destination = grader.out, grader.state, grader.release, grader.destination
     for student in state.records:
         if student not in release.students:
@@ -75,7 +75,7 @@ def publish(grader: ClassGrader, found: Findings) -> BatchSummary:
 
 
 class _Survey:
-    def __init__(self, state: State, found: Findings) -> None:
+    def __init__(self, state: State, found: PassFindings) -> None:
         self._state, self._work = state, found.work
         self.standings: Counter[str] = Counter()
         self.changes: list[Change] = []

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from grader.batch import folder
 from grader.batch.grading import ClassGrader
 from grader.gradebook.records import StudentRecord
-from grader.gradebook.report import Step
+from grader.gradebook.report import NextStep
 from grader.platforms.cells import Cell, csv_bytes
 from grader.platforms.moodle.handing import folder_for
 from grader.platforms.registry import PLATFORMS
@@ -82,7 +82,7 @@ class FeedbackReturn:
                 ]
             )
 
-    def write(self) -> list[Step]:
+    def write(self) -> list[NextStep]:
         steps = []
         if self._platform and self._platform.feedback_advice and self._zipped:
             name = f"feedback-{self._platform.name}.zip"
@@ -91,11 +91,11 @@ class FeedbackReturn:
                 for member, data in self._files():
                     archive.writestr(zipfile.ZipInfo(member), data, zipfile.ZIP_DEFLATED, _QUICK)
             draft.replace(self._out / name)
-            steps.append(Step(name, len(self._zipped), self._platform.feedback_advice))
+            steps.append(NextStep(name, len(self._zipped), self._platform.feedback_advice))
         if self._mailed:
             write_atomic(self._out / folder.MAIL, csv_bytes([_MAIL_HEADER, *self._mailed]))
             lead = "The zip cannot reach these. " if steps else ""
-            steps.append(Step(folder.MAIL, len(self._mailed), lead + _MAIL_ADVICE))
+            steps.append(NextStep(folder.MAIL, len(self._mailed), lead + _MAIL_ADVICE))
         return steps
 
     def _files(self) -> Iterator[tuple[str, bytes]]:

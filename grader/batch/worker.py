@@ -50,7 +50,7 @@ class JobAttempt(Struct, frozen=True):
     work: Work | None = None
 
 
-class Job(Struct, frozen=True):
+class StudentJob(Struct, frozen=True):
     student: str
     problem_set: ProblemSet
     attempts: tuple[JobAttempt, ...] = ()
@@ -105,7 +105,7 @@ class JobRunner:
     def close(self) -> None:
         self._judge.close()
 
-    def run(self, job: Job) -> Done:
+    def run(self, job: StudentJob) -> Done:
         fresh: dict[str, Verdict] = {}
         pictures: dict[str, bytes] = {}
         for each in job.attempts:
@@ -125,7 +125,7 @@ class JobRunner:
         unconfined = self._judge.unconfined if fresh and self._judge.has_met_code else None
         return Done(record, page, fresh, pictures, self._returned(job, record, page), unconfined)
 
-    def _returned(self, job: Job, record: StudentRecord, page: str) -> dict[str, bytes]:
+    def _returned(self, job: StudentJob, record: StudentRecord, page: str) -> dict[str, bytes]:
         counted = (each for each in reversed(job.attempts) if each.content == record.work)
         attempt = next(counted, None)
         if not (attempt and attempt.returns and attempt.work and attempt.verdict):
@@ -142,7 +142,7 @@ class JobRunner:
         }
 
 
-def given_up(job: Job, cause: str) -> Job:
+def given_up(job: StudentJob, cause: str) -> StudentJob:
     """The same job with nothing left to grade, for work that brings its worker down."""
     attempts = (replace(each, verdict=each.verdict or failed(cause)) for each in job.attempts)
     return replace(job, attempts=tuple(attempts))

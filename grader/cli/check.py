@@ -1,6 +1,5 @@
 """`grade check SPEC`"""
 
-import gc
 from typing import TYPE_CHECKING
 
 import click
@@ -36,7 +35,6 @@ def command(spec: str, variants: int, seed: str, mistakes: bool, jobs: int | Non
     from grader.spec.audit import audit_file
     from grader.support.parallel import cores
 
-    gc.set_threshold(50_000)  # the work makes many objects, and few cycles
     faulty = []
     for found in audit_file(spec, variants, seed, jobs or cores()):
         problem = found.problem

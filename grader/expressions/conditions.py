@@ -11,7 +11,7 @@ from grader.expressions.errors import ExpressionError
 from grader.expressions.evaluation import Evaluation, Scope
 from grader.expressions.expression import Expression
 from grader.expressions.lettering import Lettering
-from grader.expressions.linearising import Function, Gap, can_close
+from grader.expressions.linearising import Function, Shortfall, can_close
 from grader.expressions.pieces import as_text
 from grader.expressions.tree import Node, apply, constant, name
 from grader.expressions.writing import Writer
@@ -126,7 +126,7 @@ class _Trial:
             self.ranges = self.ranges.within(np.concatenate(reaches))
 
     def failed_clause(self) -> Node | None:
-        gaps: list[Gap] = []
+        gaps: list[Shortfall] = []
         for clause in self.clauses:
             try:
                 settled = clause.rewritten(self._settled)
@@ -171,7 +171,7 @@ class _Trial:
 
         return at
 
-    def _gap(self, clause: Node) -> Gap | None:
+    def _gap(self, clause: Node) -> Shortfall | None:
         """Left side minus right; None for a clause that the numbers must meet as typed."""
         if clause.op not in ("==", "!=", "<=", ">=") or not clause.names:
             return None
@@ -179,12 +179,12 @@ class _Trial:
             return None
         self.typed(clause)  # raises if the shapes do not fit
         sides = clause.args[::-1] if clause.op == ">=" else clause.args
-        return Gap(self._function(apply("-", *sides)), self.ranges, clause.op in ("<=", ">="))
+        return Shortfall(self._function(apply("-", *sides)), self.ranges, clause.op in ("<=", ">="))
 
     def _rank(self, node: Node) -> int:
         """The least that rounding allows, so that it makes no columns independent."""
         matrix = values.columns(values.as_floats(self.typed(node)))
-        change = Gap(self._function(node), self.ranges)
+        change = Shortfall(self._function(node), self.ranges)
         room = change.reach.reshape(matrix.shape)
         places = np.arange(matrix.size).reshape(matrix.shape)
         if matrix[~room.any(axis=1)].any() and not matrix[:, ~room.any(axis=0)].any():
@@ -193,7 +193,7 @@ class _Trial:
         frame = values.as_floats(matrices.orthonormal(matrix[:, ~moving]))
         away = np.eye(len(matrix)) - frame @ frame.T
         entries = self._function(node)
-        offset = Gap(lambda at: (away @ entries(at)[places[:, moving]]).ravel(), self.ranges)
+        offset = Shortfall(lambda at: (away @ entries(at)[places[:, moving]]).ravel(), self.ranges)
         if not moving.any() or can_close([offset], self.ranges):
             return int(frame.shape[1])
         scales = room[:, moving].max(axis=0)

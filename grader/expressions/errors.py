@@ -5,7 +5,7 @@ from typing import NamedTuple
 _SHOWN_AROUND = 40
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     text: str = ""
     start: int = 0
     end: int = 0
@@ -24,20 +24,20 @@ class Place(NamedTuple):
         return f"    {before}{self.text[first:last]}{after}\n    {indent}{carets}"
 
 
-NOWHERE = Place()
+NOWHERE = Position()
 
 
 class ExpressionError(ValueError):
     """A function raises it with a reason alone, and the evaluator adds the place."""
 
-    def __init__(self, reason: str, place: Place = NOWHERE) -> None:
+    def __init__(self, reason: str, place: Position = NOWHERE) -> None:
         super().__init__(reason)
         self.reason = reason
         self.text, self.start, self.end = place
 
     @property
-    def place(self) -> Place:
-        return Place(self.text, self.start, self.end)
+    def place(self) -> Position:
+        return Position(self.text, self.start, self.end)
 
     def __str__(self) -> str:
         return f"{self.reason}\n{self.place.underlined()}" if self.text else self.reason

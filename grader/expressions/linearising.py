@@ -16,7 +16,7 @@ _CORNERS = 6
 _MOST_UNKNOWNS, _MOST_SLOPES = 1200, 60_000
 
 
-class Gap:
+class Shortfall:
     """A function of the typed numbers that must be 0, or at most 0."""
 
     def __init__(self, function: Function, ranges: Ranges, is_inequality: bool = False) -> None:
@@ -63,7 +63,7 @@ class Gap:
         return np.full_like(high, -np.inf) if self._is_inequality else -high, high
 
 
-def can_close(gaps: Sequence[Gap], ranges: Ranges) -> bool:
+def can_close(gaps: Sequence[Shortfall], ranges: Ranges) -> bool:
     """Whether true numbers within the ranges close all of them at once."""
     if all(gap.is_within(0) for gap in gaps):
         return True

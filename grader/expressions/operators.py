@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.expressions import values
 from grader.expressions.errors import ExpressionError, Undefined
-from grader.expressions.roots import Root, square_root
+from grader.expressions.roots import ExactRoot, square_root
 from grader.expressions.values import as_floats, describe, is_array, is_float, numeric, shape
 from grader.generators import exact
 
@@ -36,7 +36,7 @@ def _paired(verb: str, left: Any, right: Any) -> tuple[Any, Any]:
 
 
 def _entrywise(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
-    if isinstance(left, Root) and is_array(right):
+    if isinstance(left, ExactRoot) and is_array(right):
         left = np.array(left, dtype=object)
     return operation(left, right)
 
@@ -82,7 +82,7 @@ def _raised(base: Any, exponent: Any) -> Any:
     if isinstance(exponent, Fraction) and abs(exponent) <= _LARGEST_EXACT_POWER:
         if exponent.denominator == 2:
             return _raised(square_root(base), exponent * 2)
-        if exponent.denominator == 1 and isinstance(base, Root):
+        if exponent.denominator == 1 and isinstance(base, ExactRoot):
             result: Any = Fraction(1)
             for _ in range(abs(int(exponent))):
                 result *= base

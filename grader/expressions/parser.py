@@ -6,7 +6,7 @@ import warnings
 from fractions import Fraction
 
 from grader.expressions import functions
-from grader.expressions.errors import ExpressionError, Place
+from grader.expressions.errors import ExpressionError, Position
 from grader.expressions.tree import Node, constant, name
 from grader.model import givens
 from grader.support.errors import did_you_mean, nearest
@@ -92,10 +92,10 @@ class _Reader:
             reason = "The expression ends too soon."
         elif re.search(r"[\w)\]] *$", before) or "literal" in error.msg or "comma" in error.msg:
             reason += " Is a `*`, `@` or comma missing?"
-        return ExpressionError(reason, Place(self.text, at, at + 1))
+        return ExpressionError(reason, Position(self.text, at, at + 1))
 
-    def _place(self, node: ast.expr | ast.keyword) -> Place:
-        return Place(
+    def _place(self, node: ast.expr | ast.keyword) -> Position:
+        return Position(
             self.text, self.origins[node.col_offset], self.origins[node.end_col_offset or 0]
         )
 
@@ -168,7 +168,7 @@ class _Reader:
         return function, [given.get(parameter) for parameter in parameters]
 
 
-def _number(place: Place) -> Fraction:
+def _number(place: Position) -> Fraction:
     try:
         return givens.number(place.words.replace("_", ""))
     except ValueError as error:
@@ -192,7 +192,7 @@ def _chain(operands: Node, signs: list[ast.cmpop]) -> Node:
     for sign, left, right in zip(signs, operands.args, operands.args[1:], strict=False):
         place = operands.place
         if len(signs) > 1:
-            place = Place(place.text, left.place.start, right.place.end)
+            place = Position(place.text, left.place.start, right.place.end)
         link = Node(_SIGNS[type(sign)], (left, right), None, place)
         links.append(Node("not", (link,), None, place) if isinstance(sign, ast.NotIn) else link)
     return links[0] if len(links) == 1 else Node("and", tuple(links), None, operands.place)

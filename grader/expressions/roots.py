@@ -10,20 +10,22 @@ from grader.generators import exact
 _ZERO = Fraction(0)
 
 
-class Root(exact.Surd):
+class ExactRoot(exact.Surd):
     """Two unlike roots add up to a float."""
 
     def __add__(self, other: Any) -> Any:
         if isinstance(other, Fraction | int):
-            return Root(self.coefficient, self.radicand, self.rational + other)
-        if isinstance(other, Root) and (scale := self._coefficient_of(other)) is not None:
+            return ExactRoot(self.coefficient, self.radicand, self.rational + other)
+        if isinstance(other, ExactRoot) and (scale := self._coefficient_of(other)) is not None:
             return _made(self.coefficient + scale, self.radicand, self.rational + other.rational)
-        return float(self) + float(other) if isinstance(other, Root | float) else NotImplemented
+        return (
+            float(self) + float(other) if isinstance(other, ExactRoot | float) else NotImplemented
+        )
 
     def __mul__(self, other: Any) -> Any:
         if isinstance(other, Fraction | int):
             return _made(self.coefficient * other, self.radicand, self.rational * other)
-        if not isinstance(other, Root):
+        if not isinstance(other, ExactRoot):
             return float(self) * other if isinstance(other, float) else NotImplemented
         if (scale := self._coefficient_of(other)) is not None:
             return _made(
@@ -35,14 +37,14 @@ class Root(exact.Surd):
             return float(self) * float(other)
         common = math.gcd(self.radicand, other.radicand)
         radicand = self.radicand * other.radicand // common**2
-        return Root(self.coefficient * other.coefficient * common, radicand)
+        return ExactRoot(self.coefficient * other.coefficient * common, radicand)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> "Root":
-        return Root(-self.coefficient, self.radicand, -self.rational)
+    def __neg__(self) -> "ExactRoot":
+        return ExactRoot(-self.coefficient, self.radicand, -self.rational)
 
-    def __abs__(self) -> "Root":
+    def __abs__(self) -> "ExactRoot":
         return -self if self < 0 else self
 
     def __sub__(self, other: Any) -> Any:
@@ -53,7 +55,7 @@ class Root(exact.Surd):
 
     def __rtruediv__(self, other: Any) -> Any:
         size = self.rational**2 - self.coefficient**2 * self.radicand
-        return Root(-self.coefficient / size, self.radicand, self.rational / size) * other
+        return ExactRoot(-self.coefficient / size, self.radicand, self.rational / size) * other
 
     def __truediv__(self, other: Any) -> Any:
         return self * (Fraction(1) / other)
@@ -76,7 +78,7 @@ class Root(exact.Surd):
     def __ge__(self, other: Any) -> bool:
         return not self < other
 
-    def _coefficient_of(self, other: "Root") -> Fraction | None:
+    def _coefficient_of(self, other: "ExactRoot") -> Fraction | None:
         """The other's root as a multiple of this radicand's, found without factoring either."""
         if other.radicand == self.radicand:
             return other.coefficient
@@ -85,13 +87,13 @@ class Root(exact.Surd):
         return other.coefficient * root / self.radicand if root * root == product else None
 
 
-def _made(coefficient: Fraction, radicand: int, rational: Fraction) -> Fraction | Root:
-    return Root(coefficient, radicand, rational) if coefficient else rational
+def _made(coefficient: Fraction, radicand: int, rational: Fraction) -> Fraction | ExactRoot:
+    return ExactRoot(coefficient, radicand, rational) if coefficient else rational
 
 
 def lifted(number: Any) -> Any:
     if type(number) is exact.Surd:
-        return Root(number.coefficient, number.radicand, number.rational)
+        return ExactRoot(number.coefficient, number.radicand, number.rational)
     return number
 
 
@@ -103,6 +105,6 @@ def square_root(number: Any) -> Any:
 
 def pure_root(number: Any) -> Any:
     """√c of the number b√c, and 1 for any other."""
-    if isinstance(number, Root) and not number.rational:
-        return Root(Fraction(1), number.radicand, _ZERO)
+    if isinstance(number, ExactRoot) and not number.rational:
+        return ExactRoot(Fraction(1), number.radicand, _ZERO)
     return Fraction(1)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.expressions.errors import NOWHERE, Place
+from grader.expressions.errors import NOWHERE, Position
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
@@ -16,7 +16,7 @@ class Node:
     op: str
     args: tuple["Node", ...] = ()
     value: Any = None
-    place: Place = field(default=NOWHERE, repr=False)
+    place: Position = field(default=NOWHERE, repr=False)
 
     def with_args(self, *args: "Node") -> "Node":
         return Node(self.op, args, self.value, self.place)
@@ -43,11 +43,11 @@ class Node:
         return self.op == "constant" and not hasattr(self.value, "shape") and self.value == number
 
 
-def constant(value: Any, place: Place = NOWHERE) -> Node:
+def constant(value: Any, place: Position = NOWHERE) -> Node:
     return Node("constant", (), value, place)
 
 
-def name(word: str, place: Place = NOWHERE) -> Node:
+def name(word: str, place: Position = NOWHERE) -> Node:
     return Node("name", (), word, place)
 
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from grader.expressions.errors import ExpressionError
-from grader.expressions.roots import Root, lifted
+from grader.expressions.roots import ExactRoot, lifted
 from grader.generators import exact
 from grader.model.numerals import Decimals
 from grader.support.phrases import counted, some
 
 _RATIONAL = {Fraction, Decimals}
-_EXACT = {*_RATIONAL, Root}
+_EXACT = {*_RATIONAL, ExactRoot}
 MOST_ENTRIES, MOST_EXACT_ENTRIES = 1_000_000, 40_000
 NOISE = 1e-13  # of a float result, as a share of what went into it
 
@@ -22,7 +22,7 @@ def is_array(value: Any) -> bool:
 
 
 def is_numeric(value: Any) -> bool:
-    return isinstance(value, Fraction | np.ndarray | float | Root)
+    return isinstance(value, Fraction | np.ndarray | float | ExactRoot)
 
 
 def shape(value: Any) -> tuple[int, ...]:

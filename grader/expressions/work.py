@@ -13,7 +13,7 @@ import numpy as np
 from grader.expressions import values
 from grader.expressions.draws import DRAWS
 from grader.expressions.functions import MATRICES
-from grader.expressions.roots import Root
+from grader.expressions.roots import ExactRoot
 
 MOST_WORK = 600_000
 DEAREST_EXACT_STEP = 150_000
@@ -33,7 +33,7 @@ def bits(value: Any) -> int:
     """The length of the whole numbers that stand over the value's common denominator."""
     if isinstance(value, Fraction):
         return value.numerator.bit_length() + value.denominator.bit_length()
-    if isinstance(value, Root):
+    if isinstance(value, ExactRoot):
         return bits(value.coefficient) + bits(value.rational) + value.radicand.bit_length()
     if not values.is_array(value) or value.dtype != object or not value.size:
         return 0

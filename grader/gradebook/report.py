@@ -48,7 +48,7 @@ class Spread(NamedTuple):
     full_marks: int
 
 
-class Step(NamedTuple):
+class NextStep(NamedTuple):
     """A file for the instructor to upload or send."""
 
     name: str
@@ -153,8 +153,8 @@ def report_page(
     release: Release,
     concerns: Sequence[Concern],
     leads: Sequence[Lead] | None,
-    imports: Sequence[Step],
-    later_steps: Sequence[Step],
+    imports: Sequence[NextStep],
+    later_steps: Sequence[NextStep],
     remark: str,
 ) -> str:
     """`leads` is None where all students have the same data."""

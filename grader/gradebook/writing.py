@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.gradebook.copying import ClassAnswers
 from grader.gradebook.records import Concern, StudentRecord
-from grader.gradebook.report import Step, report_page
+from grader.gradebook.report import NextStep, report_page
 from grader.gradebook.tally import Tally
 from grader.gradebook.workbook import workbook
 from grader.platforms.cells import csv_bytes
@@ -36,7 +36,7 @@ class Gradebook:
         out: Path,
         concerns: Sequence[Concern],
         options: GradebookOptions,
-        later_steps: Sequence[Step] = (),
+        later_steps: Sequence[NextStep] = (),
         remark: str = "",
     ) -> tuple[list[str], list[Concern]]:
         """Returns the names of the files written, and any trouble with an import file."""
@@ -47,7 +47,7 @@ class Gradebook:
             trouble += [Concern(file.name, text) for text in file.trouble]
             if file.rows:
                 write_atomic(out / file.name, file.content())
-                steps.append(Step(file.name, len(file.rows) - 1, " ".join(file.advice)))
+                steps.append(NextStep(file.name, len(file.rows) - 1, " ".join(file.advice)))
         write_atomic(out / WORKBOOK, workbook(tally, [*tally.waiting(), *trouble, *concerns]))
         leads = self._answers.leads() if self._answers else None
         page = report_page(tally, release, [*trouble, *concerns], leads, steps, later_steps, remark)

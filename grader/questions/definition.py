@@ -17,7 +17,7 @@ from grader.generators import base
 from grader.questions.frozen import freeze, thaw
 from grader.questions.keys import PartKeys
 from grader.questions.lets import Lets, Unsuitable, Values, Verdicts, check_name, suits_hand_work
-from grader.questions.source import Source, check_part
+from grader.questions.source import QuestionSource, check_part
 from grader.questions.texts import mentioned
 from grader.support.errors import Place, placing
 
@@ -75,7 +75,7 @@ def _field(name: str) -> str:
 class Definition:
     """Raises Misplaced for a fault that shows without a draw."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: QuestionSource) -> None:
         self.source = source
         self.lets = lets = Lets(source.let, source.public)
         self.let_names = [name for name, _ in source.let]

@@ -12,7 +12,7 @@ from grader.marking.rubric import Rubric
 from grader.model import givens
 from grader.questions.frozen import freeze
 from grader.questions.lets import Lets, Unsuitable, Values, Verdicts, suits_hand_work
-from grader.questions.source import Source
+from grader.questions.source import QuestionSource
 
 
 def is_derived(written: Any) -> bool:
@@ -20,7 +20,7 @@ def is_derived(written: Any) -> bool:
 
 
 class Derivation:
-    def __init__(self, source: Source, rubric_type: type[Rubric[Any]]) -> None:
+    def __init__(self, source: QuestionSource, rubric_type: type[Rubric[Any]]) -> None:
         self._given, self._type = source.given, rubric_type
         self._names = {key: f"given {key}" for key in self._given if is_derived(self._given[key])}
         self.lets = Lets(source.let, shown=self._names.values())

@@ -12,7 +12,7 @@ from grader.questions import texts
 from grader.questions.definition import Definition
 from grader.questions.keys import QuestionKeys
 from grader.questions.rubric import QuestionRubric, rubric_type
-from grader.questions.source import Source
+from grader.questions.source import QuestionSource
 from grader.support.errors import Place, placing, suggest
 
 if TYPE_CHECKING:
@@ -34,12 +34,12 @@ def read(
 
 
 def define(problem: Problem, plugins: Plugins) -> type[QuestionRubric]:
-    return rubric_type("question", Source.of(problem.definition), QuestionRubric)
+    return rubric_type("question", QuestionSource.of(problem.definition), QuestionRubric)
 
 
 def spelt_out(problem: Problem, keys: QuestionKeys) -> tuple[Problem, base.BaseOptions]:
     """The text goes into the definition too, as it may use private names."""
-    source = Source(
+    source = QuestionSource(
         let=list(keys.let.items()),
         require=keys.require,
         text=problem.text,
@@ -68,7 +68,7 @@ def spelt_out(problem: Problem, keys: QuestionKeys) -> tuple[Problem, base.BaseO
     return problem, base.BaseOptions(difficulty=keys.difficulty)
 
 
-def _texts(source: Source) -> Iterator[tuple[Place, str, bool]]:
+def _texts(source: QuestionSource) -> Iterator[tuple[Place, str, bool]]:
     """Each with its place, and whether it stands on the sheet."""
     yield ("text",), source.text, True
     yield ("solution",), source.solution, False

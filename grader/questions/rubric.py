@@ -24,7 +24,7 @@ from grader.questions.frozen import freeze
 from grader.questions.lets import Values
 from grader.questions.linking import Links
 from grader.questions.normal_forms import one_answer
-from grader.questions.source import Source
+from grader.questions.source import QuestionSource
 from grader.support.errors import Place, placing
 
 _DIGITS_IN_A_MODEL_ANSWER = 6
@@ -209,7 +209,9 @@ def _as_plain_text(markdown: str) -> str:
     return to_text(markdown, width=10_000).strip()
 
 
-def rubric_type(name: str, source: Source, parent: type[QuestionRubric]) -> type[QuestionRubric]:
+def rubric_type(
+    name: str, source: QuestionSource, parent: type[QuestionRubric]
+) -> type[QuestionRubric]:
     definition = Definition(source)
     blocks = {"statement": "r.statement(f)", "solution": "r.solution(f)"}
     blocks["title"] = "r.title"

@@ -16,7 +16,7 @@ _ONLY_WITH = {
 }
 
 
-class Source(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+class QuestionSource(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`Problem.definition`. What has an order is a list of pairs."""
 
     let: list[tuple[str, Any]] = []
@@ -30,7 +30,7 @@ class Source(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     given: dict[str, Any] = {}  # for a built-in type: data, or {from: an expression}
 
     @classmethod
-    def of(cls, definition: Mapping[str, Any]) -> "Source":
+    def of(cls, definition: Mapping[str, Any]) -> "QuestionSource":
         return msgspec.convert(definition, cls)
 
     def plain(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from grader.model.problems import Problem
 from grader.questions.keys import PartKeys, QuestionKeys, WrittenKeys
 from grader.questions.question import spelt_out
 from grader.questions.rubric import QuestionRubric, rubric_type
-from grader.questions.source import Source
+from grader.questions.source import QuestionSource
 from grader.support.errors import Misplaced, Place
 
 if TYPE_CHECKING:
@@ -52,4 +52,4 @@ def read(
 
 
 def define(problem: Problem, plugins: Plugins) -> type[QuestionRubric]:
-    return rubric_type("written", Source.of(problem.definition), WrittenRubric)
+    return rubric_type("written", QuestionSource.of(problem.definition), WrittenRubric)

@@ -19,7 +19,7 @@ _TAG_BYTES, _KEY_BYTES, _PIECE_BYTES = 5, 6, 8
 _FEWEST_ENTRIES_FOR_A_SPARE = 3
 
 
-class Grid(Struct, frozen=True, array_like=True):
+class Lattice(Struct, frozen=True, array_like=True):
     """Numbers that differ by at most `unit` plus a `share` of their size are near."""
 
     unit: float
@@ -38,7 +38,9 @@ class Lock(Struct, frozen=True, array_like=True):
     spare: bytes = b""  # stands in for any one entry
 
 
-def lock(salt: str, answer: Floats | str, message: bytes, grid: Grid, spare: bool = False) -> Lock:
+def lock(
+    salt: str, answer: Floats | str, message: bytes, grid: Lattice, spare: bool = False
+) -> Lock:
     """With a `spare`, an answer with one wrong entry among several opens it too."""
     if isinstance(answer, str):
         return Lock(_crypt(f"{salt}\0{answer}", bytes(_TAG_BYTES) + message))
@@ -59,7 +61,7 @@ def disguised(locked: Lock) -> Lock:
     return Lock(locked.box, staggers, locked.spare or noise[_PIECE_BYTES:])
 
 
-def unlock(salt: str, answer: Floats | str, locked: Lock, grid: Grid) -> bytes | None:
+def unlock(salt: str, answer: Floats | str, locked: Lock, grid: Lattice) -> bytes | None:
     for password in _passwords(salt, answer, locked, grid):
         if not any(_crypt(password, locked.box[:_TAG_BYTES])):
             return _crypt(password, locked.box)[_TAG_BYTES:]
@@ -76,7 +78,7 @@ def reveal(key: bytes, hidden: bytes) -> bytes:
     return _crypt(key.hex(), hidden)
 
 
-def _passwords(salt: str, answer: Floats | str, locked: Lock, grid: Grid) -> Iterator[str]:
+def _passwords(salt: str, answer: Floats | str, locked: Lock, grid: Lattice) -> Iterator[str]:
     if isinstance(answer, str):
         yield f"{salt}\0{answer}"
         return
@@ -88,7 +90,7 @@ def _passwords(salt: str, answer: Floats | str, locked: Lock, grid: Grid) -> Ite
         yield from (f"{salt}\0{total - piece + (piece ^ difference)}" for piece in pieces)
 
 
-def _pieces(salt: str, answer: Floats, grid: Grid, staggers: bytes) -> list[int]:
+def _pieces(salt: str, answer: Floats, grid: Lattice, staggers: bytes) -> list[int]:
     staggered = np.unpackbits(np.frombuffer(staggers.ljust(1), np.uint8), count=answer.size)
     cells = np.floor(grid.positions(answer) + staggered / 2).astype(int).tolist()
     lead = f"{salt}\0{answer.shape}"

@@ -14,7 +14,7 @@ from grader.marking.slips import find_slip
 from grader.marking.tolerance import matches
 from grader.model.result import Mark, flawed
 from grader.sealed.locks import Lock, reveal, unlock
-from grader.sealed.seal import Lesson, Opened, Seal, SealedPart, exact_from
+from grader.sealed.seal import Opened, Seal, SealedLesson, SealedPart, exact_from
 from grader.sealed.shapes import grid_for, is_steady, password
 
 _CORRECT = Mark("correct", 1.0)
@@ -86,7 +86,7 @@ class Marker:
             found = self._open(value, locked, f"/{place}")
             if found and self._is(value, found.answer):
                 text = reveal(found.lesson, part.lessons[place])
-                lesson = msgspec.msgpack.decode(text, type=Lesson)
+                lesson = msgspec.msgpack.decode(text, type=SealedLesson)
                 if lesson.share == 1:
                     return _CORRECT
                 return flawed(lesson.share, lesson.feedback, lesson.mistake)

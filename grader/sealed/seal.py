@@ -9,7 +9,7 @@ from msgspec import Struct
 from grader import answers
 from grader.answers import Kind
 from grader.generators import exact
-from grader.sealed.locks import Grid, Lock
+from grader.sealed.locks import Lattice, Lock
 
 _FORMULA = "Formula"
 
@@ -22,7 +22,7 @@ class Opened(Struct, frozen=True, array_like=True, omit_defaults=True):
     padding: bytes = b""
 
 
-class Lesson(Struct, frozen=True, array_like=True):
+class SealedLesson(Struct, frozen=True, array_like=True):
     share: float
     feedback: str
     mistake: str | None
@@ -54,7 +54,7 @@ class SealedPart(Struct, frozen=True, kw_only=True, omit_defaults=True):
     key: Lock | None = None  # without one, only the form can be checked
     mistakes: tuple[Lock, ...] = ()
     lessons: tuple[bytes, ...] = ()  # hidden, one for each mistake
-    near: tuple[Grid, Lock] | None = None  # around all that rounding in `uses` could lead to
+    near: tuple[Lattice, Lock] | None = None  # around all that rounding in `uses` could lead to
 
 
 class SealedCase(Struct, frozen=True, array_like=True):
@@ -62,13 +62,13 @@ class SealedCase(Struct, frozen=True, array_like=True):
     arguments: tuple[Any, ...]  # whole numbers, and arrays as their shape and entries
     check: str
     shape: tuple[int, ...]
-    grid: Grid
+    grid: Lattice
     key: Lock
 
 
 class SealedTask(Struct, frozen=True, kw_only=True, omit_defaults=True):
     cases: tuple[SealedCase, ...] = ()  # without any, only the form can be checked
-    mistakes: tuple[tuple[Grid, Lock], ...] = ()
+    mistakes: tuple[tuple[Lattice, Lock], ...] = ()
 
 
 class Seal(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -15,8 +15,8 @@ from grader.marking.rubric import Follow, Part, Rubric
 from grader.marking.slips import find_slip
 from grader.marking.tolerance import allowance, matches
 from grader.model.result import Mark, flawed
-from grader.sealed.locks import Grid, Lock, disguised, hide, lock
-from grader.sealed.seal import Lesson, Opened, SealedPart, exact_as_text
+from grader.sealed.locks import Lattice, Lock, disguised, hide, lock
+from grader.sealed.seal import Opened, SealedLesson, SealedPart, exact_as_text
 from grader.sealed.shapes import grid_for, password
 
 _PROBES, _SAFETY = 2, 20
@@ -40,7 +40,7 @@ def seal_part(rubric: Rubric[Any], form: SealedPart, salt: str) -> SealedPart:
     lessons = []
     for value, mark in _flawed_answers(rubric, name):
         if not isinstance(opener := password(part.kind, value), str) or opener:
-            text = msgspec.msgpack.encode(Lesson(mark.share, mark.feedback, mark.mistake))
+            text = msgspec.msgpack.encode(SealedLesson(mark.share, mark.feedback, mark.mistake))
             lesson, hidden = hide(salt, text)
             place = f"{salt}/{name}/{len(mistakes)}"
             mistakes.append(lock(place, opener, _message(value, lesson), plain))
@@ -93,7 +93,7 @@ def _flawed_answers(rubric: Rubric[Any], name: str) -> Iterator[tuple[Any, Mark]
             yield rounded, flawed(flaw.credit, flaw.feedback, flaw.mistake)
 
 
-def _near(rubric: Rubric[Any], part: Part, salt: str) -> tuple[Grid, Lock] | None:
+def _near(rubric: Rubric[Any], part: Part, salt: str) -> tuple[Lattice, Lock] | None:
     """A lock that opens for whatever follows from earlier answers that were right, but rounded."""
     follows = [follow for follow in part.follows if isinstance(follow, Follow)]
     if not follows or not is_numeric(part.key):
@@ -116,5 +116,5 @@ def _near(rubric: Rubric[Any], part: Part, salt: str) -> tuple[Grid, Lock] | Non
         drift = max(float(np.abs(moved).max(initial=0)), drift)
     if not math.isfinite(drift):
         return None
-    grid = Grid(2.0 ** math.ceil(math.log2(_SAFETY * drift)), 0.001)
+    grid = Lattice(2.0 ** math.ceil(math.log2(_SAFETY * drift)), 0.001)
     return grid, lock(salt, np.asarray(part.answer, dtype=float), b"", grid)

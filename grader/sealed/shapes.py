@@ -7,22 +7,22 @@ import numpy as np
 from grader.answers import Kind, is_numeric
 from grader.marking.tolerance import Floats
 from grader.model.problems import Tolerance
-from grader.sealed.locks import Grid
+from grader.sealed.locks import Lattice
 
-_DEFAULT = Grid(0.001, 0.001)
-_DIRECTIONS = Grid(0.1, 0.001)
+_DEFAULT = Lattice(0.001, 0.001)
+_DIRECTIONS = Lattice(0.1, 0.001)
 _ROUNDING = 0.001
 _MOST_DRIFT = 0.03  # of a direction, for `_DIRECTIONS` to be sure of it
 _BY_DIRECTION = ("scale", "span", "column_scales")
 _BY_SIZE = ("sign", "column_signs")
 
 
-def grid_for(up_to: str, tolerance: Tolerance | None) -> Grid:
+def grid_for(up_to: str, tolerance: Tolerance | None) -> Lattice:
     if up_to in _BY_DIRECTION:
         return _DIRECTIONS
     if tolerance is None:
         return _DEFAULT
-    return Grid(max(tolerance.atol, 1e-6), max(tolerance.rtol, 1e-6))
+    return Lattice(max(tolerance.atol, 1e-6), max(tolerance.rtol, 1e-6))
 
 
 def _columns(kind: Kind, value: Any) -> Floats:

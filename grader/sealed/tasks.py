@@ -12,8 +12,8 @@ from grader.marking.rubric import Part, PartInfo
 from grader.marking.tolerance import Floats
 from grader.model.result import Mark
 from grader.sandbox.protocol import Returns
-from grader.sealed.locks import Grid, Lock, lock, unlock
-from grader.sealed.seal import Lesson, Seal, SealedCase, SealedTask, kind_from
+from grader.sealed.locks import Lattice, Lock, lock, unlock
+from grader.sealed.seal import Seal, SealedCase, SealedLesson, SealedTask, kind_from
 from grader.tasks import CodeTask, TaskOptions, Trial
 from grader.tasks.checks import NEARLY, Case, Check, Close, Count, StringCheck, TruthCheck
 from grader.tasks.diagnosis import Diagnosis
@@ -57,15 +57,15 @@ def seal_task(trial: Trial, salt: str) -> SealedTask:
         if isinstance(check, Close):
             size = float(abs(key).max(initial=1.0))
             accuracy, unit = [check.tolerance / size], max(NEARLY * size, check.tolerance)
-        grid = Grid(2.0 ** math.ceil(math.log2(unit)), _SHARE)
+        grid = Lattice(2.0 ** math.ceil(math.log2(unit)), _SHARE)
         message = msgspec.msgpack.encode([np.asarray(key).tolist(), *accuracy])
         plain = tuple(a if isinstance(a, int) else (a.shape, a.ravel().tolist()) for a in arguments)
         locked = lock(f"{salt}/{place}", _password(key), message, grid)
         cases.append(SealedCase(group, plain, names[type(check)], np.shape(key), grid, locked))
-    grid, mistakes = Grid(1e-6, _SHARE), []
+    grid, mistakes = Lattice(1e-6, _SHARE), []
     for place, (name, feedback, function) in enumerate(trial.task.mistakes):
         behaviour = _behaviour(trial.cases, [_attempt(function, case) for case in trial.cases])
-        message = msgspec.msgpack.encode(Lesson(0.0, feedback, name))
+        message = msgspec.msgpack.encode(SealedLesson(0.0, feedback, name))
         mistakes.append((grid, lock(f"{salt}/mistake {place}", behaviour, message, grid)))
     return SealedTask(cases=tuple(cases), mistakes=tuple(mistakes))
 
@@ -113,7 +113,7 @@ class _LockedTask(CodeTask):
 
 class _LockedTrial(Trial):
     salt: str
-    mistakes: Sequence[tuple[Grid, Lock]]
+    mistakes: Sequence[tuple[Lattice, Lock]]
 
     def mark(self, returns: Returns, discreet: bool = False) -> Mark:
         mark = super().mark(returns, discreet)
@@ -122,7 +122,7 @@ class _LockedTrial(Trial):
         behaviour = _behaviour(self.cases, returns.values)
         for place, (grid, locked) in enumerate(self.mistakes):
             if message := unlock(f"{self.salt}/mistake {place}", behaviour, locked, grid):
-                known = msgspec.msgpack.decode(message, type=Lesson)
+                known = msgspec.msgpack.decode(message, type=SealedLesson)
                 return replace(
                     mark,
                     feedback=self._lesson(Diagnosis(known.feedback), discreet),

@@ -15,9 +15,9 @@ def definition_changes(old: Problem, new: Problem) -> Iterator[tuple[str, bool]]
         yield "it changed between computed data and other data", False
         return
     from grader.questions.definition import Definition
-    from grader.questions.source import Source
+    from grader.questions.source import QuestionSource
 
-    before, after = Source.of(old.definition), Source.of(new.definition)
+    before, after = QuestionSource.of(old.definition), QuestionSource.of(new.definition)
     lets, new_lets = dict(before.let), dict(after.let)
     if before.given or after.given:
         frozen = {*lets, *new_lets}

@@ -14,7 +14,7 @@ from grader.questions.definition import Definition
 from grader.questions.derived import Derivation
 from grader.questions.frozen import freeze, thaw
 from grader.questions.rubric import QuestionRubric
-from grader.questions.source import Source
+from grader.questions.source import QuestionSource
 from grader.questions.texts import mentioned
 from grader.spec.model import SpecEntry
 from grader.support.errors import Misplaced, suggest
@@ -26,7 +26,7 @@ class Sampler:
         self._recipe: Definition | Derivation = (
             rubric_type.definition
             if issubclass(rubric_type, QuestionRubric)
-            else Derivation(Source.of(problem.definition), rubric_type)
+            else Derivation(QuestionSource.of(problem.definition), rubric_type)
         )
         self._borrowed = self._recipe.lets.borrowed
         self.is_random = self._recipe.lets.is_random

@@ -6,7 +6,7 @@ from functools import reduce
 from math import pi
 
 from grader.answers import Unreadable
-from grader.expressions.formulas.spelling import Token
+from grader.expressions.formulas.spelling import FormulaToken
 from grader.expressions.formulas.symbols import Symbol
 from grader.expressions.tree import Node, apply, constant, name
 from grader.model import givens
@@ -26,23 +26,23 @@ _RAISED_MARKS = {"⊤": ["T"], "'": ["T"], "†": ["pinv"], "+": ["pinv"], "-⊤
 _MARKS = {"⊤": "T", "'": "T", "†": "pinv"}
 
 
-def parse(tokens: Iterable[Token], symbols: tuple[Symbol, ...]) -> Node:
+def parse(tokens: Iterable[FormulaToken], symbols: tuple[Symbol, ...]) -> Node:
     parser = _Parser(list(tokens), symbols)
     return parser.items("end")
 
 
 class _Parser:
-    def __init__(self, tokens: list[Token], symbols: tuple[Symbol, ...]) -> None:
+    def __init__(self, tokens: list[FormulaToken], symbols: tuple[Symbol, ...]) -> None:
         self._tokens, self._at = tokens, 0
         self._shapes = {symbol.name: symbol.shape for symbol in symbols}
         self._open: list[str] = []  # what closes each bracket that we are in
         self._depth = 0
 
     @property
-    def _next(self) -> Token:
+    def _next(self) -> FormulaToken:
         return self._tokens[self._at]
 
-    def _take(self, *kinds: str) -> Token | None:
+    def _take(self, *kinds: str) -> FormulaToken | None:
         token = self._next
         if token.kind not in kinds:
             return None

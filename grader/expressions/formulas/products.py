@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from grader.answers import Unreadable
 from grader.expressions.formulas.grammar import ENTRYWISE, ENTRYWISE_IF_ALIKE, TOUCHING
-from grader.expressions.formulas.sizes import Piece, Sizes
+from grader.expressions.formulas.sizes import SizedPiece, Sizes
 from grader.expressions.formulas.symbols import ONE, Shape
 from grader.expressions.tree import Node, apply, constant
 
@@ -21,7 +21,7 @@ def chained(node: Node) -> tuple[list[Node], list[str]]:
     return [*factors, right], [*joints, joint]
 
 
-def product(sizes: Sizes, factors: list[Piece], joints: list[str]) -> Piece:
+def product(sizes: Sizes, factors: list[SizedPiece], joints: list[str]) -> SizedPiece:
     """After `/`, the divisor is the shortest run of factors that makes a number."""
     if "\\" in joints:
         at = joints.index("\\") + 1
@@ -36,12 +36,12 @@ def product(sizes: Sizes, factors: list[Piece], joints: list[str]) -> Piece:
         if not bottom.shape.axes:
             if count == 1 and after[:1] == [TOUCHING]:
                 _refuse_two_readings(top, bottom, rest[1])
-            quotient = Piece(apply("/", top.tree, bottom.tree), top.shape)
+            quotient = SizedPiece(apply("/", top.tree, bottom.tree), top.shape)
             return product(sizes, [quotient, *rest[count:]], after[count - 1 :])
     raise sizes.misfit("and only a number can divide. For a matrix, use its inverse.", bottom)
 
 
-def _refuse_two_readings(top: Piece, bottom: Piece, following: Piece) -> None:
+def _refuse_two_readings(top: SizedPiece, bottom: SizedPiece, following: SizedPiece) -> None:
     is_bare = bottom.tree.op in ("name", "constant")
     if is_bare and following.tree.op == "name" and not following.shape.axes:
         above, below, letter = top.text, bottom.text, following.text
@@ -51,9 +51,9 @@ def _refuse_two_readings(top: Piece, bottom: Piece, following: Piece) -> None:
         )
 
 
-def _run(sizes: Sizes, factors: list[Piece], joints: list[str]) -> Piece:
+def _run(sizes: Sizes, factors: list[SizedPiece], joints: list[str]) -> SizedPiece:
     """A row starts a group of its own where it cannot multiply what stands before it."""
-    waiting: list[Piece] = []
+    waiting: list[SizedPiece] = []
     result, is_turned = factors[0], False
     for joint, factor in zip(joints, factors[1:], strict=True):
         if factor.shape.is_row and result.shape.cols != ONE and joint != ENTRYWISE:
@@ -71,7 +71,7 @@ def _run(sizes: Sizes, factors: list[Piece], joints: list[str]) -> Piece:
     return result.turned if is_turned else result
 
 
-def _as_row(column: Piece) -> Piece:
+def _as_row(column: SizedPiece) -> SizedPiece:
     """2xᵀ, not (2x)ᵀ."""
     tree = column.tree
     if (
@@ -80,19 +80,21 @@ def _as_row(column: Piece) -> Piece:
         and tree.args[0].op == "constant"
         and tree.args[1].op == "name"
     ):
-        return Piece(tree.with_args(tree.args[0], apply("T", tree.args[1])), column.shape.turned)
+        return SizedPiece(
+            tree.with_args(tree.args[0], apply("T", tree.args[1])), column.shape.turned
+        )
     return column.turned
 
 
-def times(sizes: Sizes, left: Piece, right: Piece, joint: str = "@") -> Piece:
+def times(sizes: Sizes, left: SizedPiece, right: SizedPiece, joint: str = "@") -> SizedPiece:
     trees = left.tree, right.tree
     if not (left.shape.axes and right.shape.axes):
-        return Piece(apply("*", *trees), left.shape if left.shape.axes else right.shape)
+        return SizedPiece(apply("*", *trees), left.shape if left.shape.axes else right.shape)
     may_be_entrywise = joint in (ENTRYWISE, ENTRYWISE_IF_ALIKE) or (
         joint == "*" and left.shape.is_column
     )
     if may_be_entrywise and sizes.shape(left.shape) == sizes.shape(right.shape):
-        return Piece(Node("*", trees, "entrywise"), left.shape)
+        return SizedPiece(Node("*", trees, "entrywise"), left.shape)
     if joint == ENTRYWISE:
         ending = "so they cannot be multiplied entry by entry. `@` is the matrix product."
         raise sizes.misfit(ending, left, right)
@@ -100,20 +102,20 @@ def times(sizes: Sizes, left: Piece, right: Piece, joint: str = "@") -> Piece:
         raise sizes.misfit("so they cannot be multiplied in this order.", left, right)
     shape = Shape(left.shape.rows, right.shape.cols)
     op = "outer" if left.shape.is_column else "@" if shape.axes else "inner"
-    return Piece(apply(op, *trees), shape)
+    return SizedPiece(apply(op, *trees), shape)
 
 
-def inverse(sizes: Sizes, piece: Piece) -> Piece:
+def inverse(sizes: Sizes, piece: SizedPiece) -> SizedPiece:
     sizes.require_square(piece, "an inverse")
     if piece.shape.axes:
-        return Piece(apply("inv", piece.tree), piece.shape)
-    return Piece(apply("**", piece.tree, constant(Fraction(-1))), piece.shape)
+        return SizedPiece(apply("inv", piece.tree), piece.shape)
+    return SizedPiece(apply("**", piece.tree, constant(Fraction(-1))), piece.shape)
 
 
-def pseudo_inverse(sizes: Sizes, piece: Piece) -> Piece:
+def pseudo_inverse(sizes: Sizes, piece: SizedPiece) -> SizedPiece:
     if piece.shape.axes == 2:
-        return Piece(apply("pinv", piece.tree), piece.shape.turned)
+        return SizedPiece(apply("pinv", piece.tree), piece.shape.turned)
     if not piece.shape.axes:
         return inverse(sizes, piece)
     square = apply("**", apply("norm", piece.tree), constant(Fraction(2)))
-    return Piece(apply("/", piece.turned.tree, square), piece.shape.turned)
+    return SizedPiece(apply("/", piece.turned.tree, square), piece.shape.turned)

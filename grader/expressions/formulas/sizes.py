@@ -14,13 +14,13 @@ from grader.expressions.writing import Writer
 UNKNOWN = "unknown size"
 
 
-class Piece(NamedTuple):
+class SizedPiece(NamedTuple):
     tree: Node
     shape: Shape
 
     @property
-    def turned(self) -> "Piece":
-        return Piece(apply("T", self.tree), self.shape.turned)
+    def turned(self) -> "SizedPiece":
+        return SizedPiece(apply("T", self.tree), self.shape.turned)
 
     @property
     def text(self) -> str:
@@ -63,14 +63,14 @@ class Sizes:
                 self._found[one] = other
         return True
 
-    def is_square(self, piece: Piece) -> bool:
+    def is_square(self, piece: SizedPiece) -> bool:
         return self.agree([piece.shape.rows], [piece.shape.cols])
 
-    def require_square(self, piece: Piece, noun: str) -> None:
+    def require_square(self, piece: SizedPiece, noun: str) -> None:
         if not self.is_square(piece):
             raise self.misfit(f"but only a square matrix has {noun}.", piece)
 
-    def misfit(self, ending: str, *pieces: Piece) -> ExpressionError:
+    def misfit(self, ending: str, *pieces: SizedPiece) -> ExpressionError:
         facts = " and ".join(f"{piece.text} is {self.shape(piece.shape)}" for piece in pieces)
         places = (node.place for node in pieces[-1].tree.walk() if node.place.text)
         return ExpressionError(f"The shapes do not fit: {facts}, {ending}", next(places, NOWHERE))

@@ -84,7 +84,7 @@ _EXPONENT = "(?:[eE][-+]?[0-9]+)?"
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉ₙₘ", "0123456789nm")
 
 
-class Token(NamedTuple):
+class FormulaToken(NamedTuple):
     kind: str  # "number", "symbol", "size", "function", "end", or the sign itself
     text: str = ""
     is_spaced: bool = False
@@ -126,18 +126,26 @@ def _spellings(name: str) -> set[str]:
 
 
 @lru_cache(maxsize=256)
-def _vocabulary(symbols: tuple[Symbol, ...]) -> tuple[re.Pattern[str], dict[str, Token]]:
-    words = {word: Token("pi") for word in ("pi", "\\pi", "π")}
-    words |= {"e": Token("e"), "I": Token("I"), "Id": Token("I"), "T": Token("⊤"), "F": Token("F")}
-    words |= {size: Token("size", size) for size in size_letters(symbols)}
-    words |= {s: Token("symbol", each.name) for each in symbols for s in _spellings(each.name)}
-    words |= {each.name: Token("symbol", each.name) for each in symbols}
+def _vocabulary(symbols: tuple[Symbol, ...]) -> tuple[re.Pattern[str], dict[str, FormulaToken]]:
+    words = {word: FormulaToken("pi") for word in ("pi", "\\pi", "π")}
+    words |= {
+        "e": FormulaToken("e"),
+        "I": FormulaToken("I"),
+        "Id": FormulaToken("I"),
+        "T": FormulaToken("⊤"),
+        "F": FormulaToken("F"),
+    }
+    words |= {size: FormulaToken("size", size) for size in size_letters(symbols)}
+    words |= {
+        s: FormulaToken("symbol", each.name) for each in symbols for s in _spellings(each.name)
+    }
+    words |= {each.name: FormulaToken("symbol", each.name) for each in symbols}
     patterns = {word: re.escape(word) for word in words}
     for word, function in FUNCTIONS.items():
         # With symbols t and r, `tr` is a function only before a bracket.
         is_product = all(character in words for character in word)
         for spelt in {word, f"\\{word}"} - set(words):
-            words[spelt] = Token("function", function)
+            words[spelt] = FormulaToken("function", function)
             patterns[spelt] = re.escape(spelt) + (
                 r"(?= *[({])" if is_product and spelt == word else ""
             )
@@ -145,7 +153,7 @@ def _vocabulary(symbols: tuple[Symbol, ...]) -> tuple[re.Pattern[str], dict[str,
     return re.compile("|".join(patterns[word] for word in longest_first)), words
 
 
-def tokens(text: str, symbols: tuple[Symbol, ...]) -> Iterator[Token]:
+def tokens(text: str, symbols: tuple[Symbol, ...]) -> Iterator[FormulaToken]:
     """Of text that was `normalised`. Letters need no space between them."""
     pattern, words = _vocabulary(symbols)
     has_letter_e = any(symbol.name[0] in "eE" for symbol in symbols)
@@ -158,16 +166,16 @@ def tokens(text: str, symbols: tuple[Symbol, ...]) -> Iterator[Token]:
         if match := pattern.match(text, at):
             yield words[match[0]]._replace(is_spaced=is_spaced)
         elif match := number.match(text, at):
-            yield Token("number", match[0], is_spaced)
+            yield FormulaToken("number", match[0], is_spaced)
         elif match := re.compile(r"[-+*/@·⊙^'⊤†√𝟙()[\]{}‖|<>,;&_.\\]").match(text, at):
-            yield Token(match[0], match[0], is_spaced)
+            yield FormulaToken(match[0], match[0], is_spaced)
         elif text[at] == "t" and re.search(r"[\^.][({]?-?$", text[:at]):
             match = re.compile("t").match(text, at)
-            yield Token("⊤")
+            yield FormulaToken("⊤")
         if not match:
             raise _unknown(text, at, symbols)
         at = match.end()
-    yield Token("end")
+    yield FormulaToken("end")
 
 
 def _unknown(text: str, at: int, symbols: tuple[Symbol, ...]) -> Unreadable:

@@ -19,7 +19,7 @@ from grader.support.errors import UserError
 from grader.web.marking.dealer import Dealer, Decision
 from grader.web.marking.pictures import Darkroom, turned
 from grader.web.marking.piles import Pile, Stack, mark_of
-from grader.web.marking.showing import ShownAnswer, Work
+from grader.web.marking.showing import ShownAnswer, ShownWork
 from grader.web.pages import page
 from grader.web.refusal import Refusal
 from grader.web.site import body, download, go_to, reply
@@ -173,14 +173,14 @@ class _MarkingPages:
         self.dealer.publish_soon(0)
         return go_to(".overview")
 
-    def _work(self, part: str, pile: str) -> tuple[Work, tuple[str, ...]]:
+    def _work(self, part: str, pile: str) -> tuple[ShownWork, tuple[str, ...]]:
         """A student's files, and the keys of their answer's pictures."""
         if part == _HELD:
-            return Work(self.source, self._held.get(pile) or abort(404), True), ()
+            return ShownWork(self.source, self._held.get(pile) or abort(404), True), ()
         with self._stack(part) as stack:
             answer = _pile(stack, pile).first
         pictures = answer.result.pictures if answer.result else ()
-        return Work(self.source, answer.record, _is_named()), pictures
+        return ShownWork(self.source, answer.record, _is_named()), pictures
 
     def files(self, part: str, pile: str) -> Response:
         files = self._work(part, pile)[0].shown_files()

@@ -45,7 +45,7 @@ class Pile:
 
 
 @dataclass
-class Tally:
+class PileCount:
     answers: int = 0
     points: float = 0.0
 
@@ -58,7 +58,7 @@ class Stack:
     piles: dict[str, Pile] = field(default_factory=dict)
     waiting: OrderedDict[str, Pile] = field(default_factory=OrderedDict)
     size: int = 0
-    by_marker: dict[str, Tally] = field(default_factory=dict)
+    by_marker: dict[str, PileCount] = field(default_factory=dict)
     comments: dict[str, None] = field(default_factory=dict)  # in the order of their first use
     precedents: dict[str, HandMark] = field(default_factory=dict)  # by `alike`
 
@@ -77,7 +77,7 @@ class Stack:
     def set_mark(self, pile: Pile, mark: HandMark) -> None:
         for each, sign in ((pile.mark, -1), (mark, 1)):
             if each:
-                tally = self.by_marker.setdefault(each.who, Tally())
+                tally = self.by_marker.setdefault(each.who, PileCount())
                 tally.answers += sign * len(pile.answers)
                 tally.points += sign * len(pile.answers) * each.score
         pile.mark = self.precedents[pile.first.alike] = mark

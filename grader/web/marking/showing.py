@@ -32,7 +32,7 @@ class ShownFile:
     is_picture: bool
 
 
-class Work:
+class ShownWork:
     """One student's files."""
 
     def __init__(self, source: MarkingSource, record: StudentRecord, named: bool) -> None:
@@ -85,7 +85,7 @@ class Work:
         return self.masked(text[:_MOST_CHARACTERS]) + rest
 
 
-class ShownAnswer(Work):
+class ShownAnswer(ShownWork):
     """An answer beside the student's own variant."""
 
     def __init__(self, source: MarkingSource, answer: PartAnswer, named: bool) -> None:
