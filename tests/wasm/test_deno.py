@@ -86,7 +86,8 @@ def test_javascript_is_held_to_the_limits_from_outside(monkeypatch, meter):
     with Sandbox(limits, name="wasm") as sandbox:
         names = sandbox.run(program(source), ["loop", "idle", "hog"], []).names
     assert "CPU time" in names["loop"].message and "sleeping" in names["idle"].message
-    assert names["hog"] == -1 or "memory" in names["hog"].message
+    # The kernel refuses the memory, which V8 may not survive; the other meter ends the worker.
+    assert names["hog"] == -1 or names["hog"].kind == "error"
 
 
 def test_it_needs_no_proc():
