@@ -1,14 +1,8 @@
-"""CPU time of a question against a like built-in type, and of `grade check` against a baseline."""
+"""CPU time of a question against a like built-in type."""
 
 import argparse
-import os
-import resource
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from grader.answers import Typed
 from grader.catalog import Catalog
@@ -29,7 +23,6 @@ problems:
       x: {ask: Minimiser, key: "solve(gram, rhs)"}
       residual: {ask: Residual, key: A @ x - b}
 """
-SETS = ("least-squares", "projections", "subspaces", "definiteness")
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -64,41 +57,14 @@ def costs(text: str, count: int) -> dict[str, float]:
     return {name: 1000 * each / count for name, each in seconds.items()}
 
 
-def timed(*command: str) -> tuple[float, float, float]:
-    """Seconds of CPU, in all, and until the first line of output."""
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        assert process.stdout
-        process.stdout.readline()
-        first = time.monotonic() - start
-        process.stdout.read()
-    assert process.returncode == 0, command
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return cpu, time.monotonic() - start, first
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--variants", type=int, default=300)
-    parser.add_argument("--baseline", help="another version's `grade`, to compare `check` with")
     arguments = parser.parse_args()
     built_in, question = (costs(text, arguments.variants) for text in (BUILT_IN, QUESTION))
     print(f"{'ms a variant':<20}{'built in':>10}{'question':>10}{'ratio':>7}")
     for name, cost in built_in.items():
         print(f"{name:<20}{cost:>10.2f}{question[name]:>10.2f}{question[name] / cost:>7.1f}")
-    if not arguments.baseline:
-        return
-    print(f"\n`grade check` on {os.cpu_count()} cores: baseline over this version")
-    print(f"{'set':<20}{'CPU':>7}{'wall':>7}{'first line, s':>15}")
-    with tempfile.TemporaryDirectory() as folder:
-        lone = Path(folder, "one-problem.yaml")
-        lone.write_text(BUILT_IN)
-        for spec in (*SETS, str(lone)):
-            old = timed(arguments.baseline, "check", spec)
-            new = timed(sys.executable, "-m", "grader", "check", spec)
-            ratios = f"{old[0] / new[0]:>7.1f}{old[1] / new[1]:>7.1f}"
-            print(f"{Path(spec).stem:<20}{ratios}{new[2]:>15.1f}")
 
 
 if __name__ == "__main__":
