@@ -1,6 +1,8 @@
 """Whether typed numbers meet a condition: whether true ones that do lie within their rounding."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from itertools import islice, product
 from typing import Any
 
@@ -16,12 +18,19 @@ from grader.expressions.pieces import as_text
 from grader.expressions.tree import Node, apply, constant, name
 from grader.expressions.writing import Writer
 from grader.marking.ranges import Ranges
-from grader.marking.tolerance import Floats
+from grader.marking.tolerance import Floats, within
 from grader.model.problems import Tolerance
 
 _MOST_ALTERNATIVES = 64
 # These jump, so they are taken at the numbers as typed.
 _STEPPED = {"sign", "round", "denominator", "count_different", "argmin", "argmax", "//", "%"}
+# These jump where a rank changes, and are smooth elsewhere.
+_BY_RANK = {
+    *("rref", "null_space", "column_space", "row_space", "gram_schmidt", "orthonormal"),
+    *("pinv", "lstsq", "projector", "eigenvectors", "low_rank"),
+}
+_EXACTING = _BY_RANK | {"denominator", "primitive", "definiteness", "//", "%"}
+_LARGEST_DENOMINATOR = 100
 
 
 def unmet(
@@ -72,7 +81,25 @@ def _failed_clause(
             failed = _Trial(clauses, scope, answers, tolerance).failed_clause()
         if failed is None:
             return None
+    if not _EXACTING.isdisjoint(node.op for node in tree.walk()):
+        with suppress(ExpressionError):
+            meant = {word: _as_meant(value, tolerance) for word, value in answers.items()}
+            if values.truth(Evaluation({**scope, **meant})(tree)):
+                return None
     return failed if len(alternatives) == 1 else tree
+
+
+def _as_meant(answer: Any, tolerance: Tolerance | None) -> Any:
+    """In the simplest fractions that the answer is a rounding of."""
+
+    def simplest(typed: float) -> Fraction:
+        near = (Fraction(round(typed * n), n) for n in range(1, _LARGEST_DENOMINATOR + 1))
+        return next((f for f in near if within(typed, float(f), tolerance)), Fraction(repr(typed)))
+
+    if not values.is_numeric(answer) or not np.isfinite(typed := np.asarray(answer, float)).all():
+        return answer
+    entries = np.array([simplest(entry) for entry in typed.ravel().tolist()], dtype=object)
+    return entries.reshape(typed.shape)[()]
 
 
 def _alternatives(node: Node) -> Iterator[list[Node]]:
@@ -152,9 +179,24 @@ class _Trial:
             return constant(self._rank(node.args[0]))
         if node.op == "name" or node.op in _STEPPED:
             return constant(self.typed(node))
+        if node.op in _BY_RANK and (not node.names or self._jumps(node)):
+            return constant(self.typed(node))
+        if node.op == "in" and values.is_array(among := self.typed(node.args[1])):
+            member = self.typed(node.args[0])
+            if among.ndim == 1 and among.size and values.is_numeric(member) and not np.ndim(member):
+                nearest = np.abs(values.as_floats(among) - float(member)).argmin()
+                return apply(
+                    "==", node.args[0], apply("index", node.args[1], constant(int(nearest)))
+                )
         if node.op == "==" and node.args[0].op == "norm" and node.args[1].is_number(0):
             return node.with_args(node.args[0].args[0], node.args[1])
         return node
+
+    def _jumps(self, node: Node) -> bool:
+        try:
+            return Shortfall(self._function(node), self.ranges).jumps
+        except ExpressionError:
+            return True
 
     def _function(self, node: Node) -> Function:
         def in_floats(piece: Node) -> Node:

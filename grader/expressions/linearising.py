@@ -49,6 +49,17 @@ class Shortfall:
         return np.asarray(np.array(found) - self.value)
 
     @property
+    def jumps(self) -> bool:
+        """Whether a hundredth of the rounding moves it nearly as far as the whole does."""
+        typed, slack = self._ranges.typed, self._ranges.slack
+        corner = np.random.default_rng(0).uniform(-1, 1, len(typed)) * slack
+        moved = [self._function(typed + share * corner) for share in (0.01, 1)]
+        if any(each.shape != self.value.shape for each in moved):
+            return True
+        near, far = (np.abs(each - self.value).max(initial=0) for each in moved)
+        return not near <= 0.2 * far
+
+    @property
     def reach(self) -> Floats:
         """How far rounding can move each entry; for a large function, how far it is seen to."""
         if self.is_large:

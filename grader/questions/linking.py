@@ -154,7 +154,7 @@ class Links:
             answers = own | self._as_values({part.name: value})
             condition = self._written_out(part.accept, part, own | assumed)
             with suppress(ExpressionError):
-                hidden = self._definition.secrets
+                hidden = set(self._definition.let_names) - set(self._definition.source.public)
                 reason = unmet(condition, scope, answers, tolerance, self._lettering, hidden)
                 return Flaw(reason) if reason else None
             return Flaw("This does not have the shape or the rank that a right answer has.")
