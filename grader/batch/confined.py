@@ -59,11 +59,11 @@ class ConfinedJudge:
     def grade(self, submission: Submission, problem_set: ProblemSet) -> Result:
         if not self.has_met_code:  # a class of typed answers never starts a sandbox
             result = self._without_sandbox.grade(submission, problem_set)
-            if result.complete:
+            if not self._without_sandbox.met_code:
                 return result
             self.has_met_code = True
-        self._ran |= self._judge.sandbox is not None and bool(submission.computed)
         result = self._judge.grade(submission, problem_set)
+        self._ran |= self._judge.sandbox is not None and self._judge.met_code
         if result.complete or self._judge.sandbox is None:
             return result
         # A sandbox that failed starts afresh, and so may succeed.

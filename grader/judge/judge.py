@@ -45,6 +45,7 @@ class Judge:
         # Without Landlock, one file's code can leave a case in /tmp for the next file's to print.
         self.has_shown_cases = False
         self.not_found: list[str] = []  # the files that the latest code looked for in vain
+        self.met_code = False  # whether the latest submission had anything to run
         self._trials: dict[tuple[TaskOptions, str], Trial] = {}
 
     def grade(self, submission: Submission, problem_set: ProblemSet) -> Result:
@@ -122,7 +123,8 @@ class _Grading:
         run = CodeRun(self.submission)
         names = [part.answer for posed in self.sheet for part in posed.outline]
         calls: dict[str, Calls] = {t.part.answer: t.trial.calls for t in self.tasks if t.trial}
-        if run.plan(names, calls) and self.judge.sandbox:
+        self.judge.met_code = run.plan(names, calls)
+        if self.judge.met_code and self.judge.sandbox:
             files = dict(self.judge.catalog.assets.files)
             for posed in self.sheet:
                 files |= posed.data_files()
@@ -155,7 +157,7 @@ class _Grading:
                 )
             if self.may_know_cases and (run.computed(part.answer) or part.name in left):
                 marks[part.name] = _without_quotes(marks[part.name])
-            elif source := self._source(run.computed(part.answer)):
+            elif not part.written and (source := self._source(run.computed(part.answer))):
                 marks[part.name] = replace(marks[part.name], typed=source)
         return marks
 
@@ -173,13 +175,13 @@ class _Grading:
     def _answer(self, part: PartOutline, run: CodeRun) -> object:
         """The raw answer, or the mark of a part that has none."""
         submission, written = self.submission, self.submission.find(part.answer) or ""
+        if run.computed(part.answer) and run.outcome is None:
+            return run.failure or NOT_RUN
         if part.written:
             if writing := submission.writing(part.answer, run.outcome):
                 return writing
         elif written in submission.typed:
             return submission.typed[written]
-        if run.computed(part.answer) and run.outcome is None:
-            return run.failure or NOT_RUN
         values = run.outcome.names if run.outcome else {}
         if isinstance(value := values.get(written), Fault):
             return fault_mark(value)

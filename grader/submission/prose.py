@@ -24,7 +24,7 @@ _TITLE = lazy_pattern(
     r"(?i)[\s#>*_`]*+(?:answer(?: to| for)?:? )?[*`]*+([^\W_](?:\\?_(?=[^\W_])|[^\W_])*+)"
     r"(?:[*_`]*+ *+[:=][*_`]*+|[*_`]*+ *+(?=\n|\Z))"
 )
-_NEW_SECTION = lazy_pattern(r"\s*+##? ")
+_NEW_PROBLEM = lazy_pattern(r"(?i)\s*+##? +(?:\d|(?:problem|question|exercise|task|part)\b)")
 _PLOTS = lazy_pattern(
     r"(?m)^[^#\n]*?\b(?:plot\w*+|scatter|imshow|matshow|hist|bar|semilog[xy]|loglog|contourf?"
     r"|quiver|arrow|stem|show|savefig|subplots|figure)\("
@@ -109,7 +109,8 @@ def writings(cells: Sequence[Cell], kinds: Kinds) -> Writings:
     for cell in cells:
         where, saved = (cell.number or 0, 0), cell.pictures()
         if cell.is_code:
-            current = None
+            if any(head[2].casefold() in kinds for head in _HEAD.finditer(cell.source)):
+                current = None
             _note_assignments(cell, names, places, texts)
             if not saved and _PLOTS.search(cell.source):
                 unsaved.add(cell.number)
@@ -118,7 +119,7 @@ def writings(cells: Sequence[Cell], kinds: Kinds) -> Writings:
         elif titled := _titled(cell, names):
             current, text = titled
             places[current], texts[current] = where, text or texts.get(current, "")
-        elif current and not _NEW_SECTION.match(cell.source):
+        elif current and not _NEW_PROBLEM.match(cell.source):
             where = places[current]
             texts[current] = f"{texts[current]}\n\n{cell.prose}".strip()
         else:

@@ -27,6 +27,19 @@ def read(name, content):
     return read_submission(name, data).expecting(KINDS)
 
 
+def test_a_proof_goes_on_past_its_own_headings_and_calculations():
+    cells = [
+        cell("markdown", "p_why: first"),
+        cell("markdown", "## Step 2\nsecond"),
+        cell("code", "1 + 1"),
+        cell("markdown", "third"),
+        cell("markdown", "## Problem 2\nother"),
+    ]
+    assert (
+        read("a.ipynb", cells).writing("p_why", None).text == "first\n\n## Step 2\nsecond\n\nthird"
+    )
+
+
 def png(label):
     return b"\x89PNG\r\n\x1a\n" + label.encode()
 
