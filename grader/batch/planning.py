@@ -1,8 +1,10 @@
 """From a student's history and the staff's decisions, to what there is to do for them."""
 
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -50,8 +52,26 @@ class Planner:
         return counting(self.running(history, student), self._decisions)
 
     def solutions_wait_until(self, history: History, student: str) -> datetime | None:
-        closing = closing_time(history, student, self._decisions, self._release.conventions.due)
-        return closing if closing and closing > self._now else None
+        """While they can hand in, or anyone who shares their work or their variant."""
+        due, histories = self._release.conventions.due, {student: history}
+        for other in self._partners.get(student, set()) - {student}:
+            histories[other] = self._state.histories.get(other) or History()
+        times = (closing_time(h, each, self._decisions, due) for each, h in histories.items())
+        return max((each for each in times if each and each > self._now), default=None)
+
+    @cached_property
+    def _partners(self) -> dict[str, set[str]]:
+        sharing: dict[object, set[str]] = defaultdict(set)
+        for student in self._release.students:
+            for each in (self._state.histories.get(student) or History()).seen:
+                sharing[each.source, each.content].add(student)
+                if holder := self._decisions.variant_for(each.source, student):
+                    sharing[holder] |= {holder, student}
+        partners: dict[str, set[str]] = defaultdict(set)
+        for group in sharing.values():
+            for student in group:
+                partners[student] |= group
+        return partners
 
     def job(self, student: str, history: History, marks: MarksFile, solutions: bool) -> StudentJob:
         """Its attempts have neither their work nor their verdicts yet."""

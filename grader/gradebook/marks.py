@@ -216,7 +216,9 @@ class MarksFile:
 
 
 def _digest(row: Mapping[str, str]) -> str:
-    cells = (row.get(name, "") for name in (*MARKS.columns, "when", "item", "points"))
+    """To correct a row's comment or its marker's name is not to mark again."""
+    names = ("student", "part", "score", "when", "item", "points")
+    cells = (row.get(name, "") for name in names)
     return hashlib.sha256("\0".join(cells).rstrip("\0").encode()).hexdigest()[:16]
 
 

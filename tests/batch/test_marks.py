@@ -106,6 +106,23 @@ def test_a_changed_worth_applies_to_all_and_an_adjustment_is_kept(course):
     assert course.grade() == {"ada": 7, "bo": 6, "cy": 5.5}
 
 
+def test_to_correct_a_comment_is_not_to_mark_again(course):
+    course.grade({"ada.py": PROOF, "bo.py": PROOF})
+    course.decide(marks="ada,why,2,Ana,on paper\nbo,why,3,Ana,good\n")
+    course.grade()
+    course.generate(ROSTER, SPEC.replace("it., points: 4", "it., points: 8"), "--amend")
+    expected = {"ada": 8, "bo": "review", "cy": "missing"}
+    assert course.grade({"bo.py": OTHER}) == expected
+    course.decide(marks="ada,why,2,Ana Roe,On paper.\nbo,why,3,Ana,Good.\n")
+    assert course.grade() == expected
+
+
+def test_a_proof_that_code_puts_together_is_shown_as_its_text(course, confined):
+    course.grade({"ada.py": f'{LINE}why = "One,"\nwhy += " two."'})
+    part = part_of(opened(course), "ada")
+    assert (part.answer, part.typed) == ("One, two.", None)
+
+
 def test_marks_follow_an_amendment(course):
     course.grade({"ada.py": PROOF, "bo.py": OTHER})
     marking = opened(course)

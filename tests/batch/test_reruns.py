@@ -211,6 +211,20 @@ def test_solutions_wait_while_a_student_can_hand_in(course, policy, extensions, 
     )
 
 
+@pytest.mark.parametrize("assign", ["ada.txt,ada,,bo\n", "ada.txt,ada,,\nada.txt,bo,,\n"])
+def test_solutions_wait_for_whoever_shares_the_variant_or_the_work(course, assign):
+    past, extension = "deadline: 2020-03-01 12:00 UTC", "bo,2099-01-01 12:00 UTC"
+    course.decide(policy=past, extensions=extension, assign=assign)
+    course.grade({"ada.txt": LINE, "cy.txt": LINE}, "--solutions")
+    pages = {path.stem: path.read_text("utf-8") for path in (course.out / "feedback").iterdir()}
+    assert {student for student, page in pages.items() if "Worked solution" in page} == {"cy"}
+
+
+def test_what_python_leaves_counts_for_the_first_file_with_code_too(coding_course):
+    script = f"{LINE}assert False\nline_x = [70, 71]"
+    assert coding_course.grade({"ada.py": script})["ada"] == 4
+
+
 def test_solutions_wait_for_the_date_on_the_sheet_and_then_come(tmp_path, monkeypatch):
     course = Course(tmp_path, spec=f"due: 1 March 2099\n{SPEC}")
     course.grade({"ada.txt": LINE}, "--solutions")
