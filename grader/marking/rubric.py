@@ -100,6 +100,7 @@ class Part:
     explain: Callable[[Any], str | None] | None = None
     unique: bool = False  # `verify` accepts only the key on this variant
     one_answer: "Callable[[], OneAnswer | None] | None" = None  # for a part with many
+    judged_with: tuple[str, ...] = ()  # earlier parts whose answers `verify` may read
     up_to: str = ""  # how its right answers differ, where that has a name
     labels: Mapping[str, str] = field(default_factory=dict)  # each option's own words
     # In place of all the above: it takes the answer, the other answers and their marks so far.
@@ -250,6 +251,10 @@ class Rubric(Generic[GivenT]):
             return any(name in self.ask for name in parts)
 
         return {"r": self, "g": self.given, "asked": asked}
+
+    def may_show_hint(self, part: str) -> bool:
+        """Whether the first hint may go into a student's files."""
+        return True
 
     def hints_block(self, part: str) -> str:
         return f"hints_{part}"

@@ -100,7 +100,8 @@ class QuestionRubric(Rubric[QuestionGiven]):
         if part.keys.up_to and key is not None and not part.accept:
             built = replace(built, examples=partial(up_to.examples, part.keys.up_to, key))
         if part.accept or self._links.depends_on_a_choice(part, key):
-            return replace(built, verify=partial(self._links.verify, part))
+            chosen = tuple(each.name for each in self.definition.choices_before(part))
+            return replace(built, verify=partial(self._links.verify, part), judged_with=chosen)
         if part.keys.up_to and key is not None:
             verify = up_to.verify(part.keys.up_to, key, self.tolerance)
             one = partial(one_answer, part.keys.up_to, built)
@@ -168,6 +169,10 @@ class QuestionRubric(Rubric[QuestionGiven]):
 
     def prompt(self, name: str, f: Numerals) -> str:
         return self._filled(self.definition.parts[name].keys.ask, ("parts", name, "ask"), f)
+
+    def may_show_hint(self, part: str) -> bool:
+        printed = texts.mentioned(*self.definition.parts[part].keys.hints[:1]) & self.values.keys()
+        return printed <= set(self.definition.source.public)
 
     def hints(self, name: str, f: Numerals) -> str:
         hints = self.definition.parts[name].keys.hints

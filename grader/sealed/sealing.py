@@ -33,7 +33,11 @@ def seal_part(rubric: Rubric[Any], form: SealedPart, salt: str) -> SealedPart:
     if part.verify and _marked_alone(rubric, name, part.answer).status != "correct":
         return form  # it is judged with other answers
     grid, plain = grid_for(part.up_to, rubric.tolerance), grid_for("", rubric.tolerance)
-    uses = [*(used for follow in part.follows for used in follow.uses), *info.together]
+    uses = [
+        *(used for follow in part.follows for used in follow.uses),
+        *info.together,
+        *part.judged_with,
+    ]
     # Other right answers are tested against the key, so it must then be exact.
     kept = np.vectorize(exact_as_text, otypes=[str])(part.key) if up_to else part.answer
     mistakes: list[Lock] = []

@@ -143,7 +143,8 @@ def first_hints(problem: Problem, conventions: Conventions, catalog: Catalog) ->
     from grader.typeset import to_text
     from grader.wording import word
 
-    parts = word(problem, conventions, catalog).parts
+    wording = word(problem, conventions, catalog)
+    parts = (part for part in wording.parts if wording.rubric.may_show_hint(part.name))
     return {part.name: to_text(part.hints[0], width=1000) for part in parts if part.hints}
 
 

@@ -18,12 +18,13 @@ problems:
     let: {secret_x: [17, -23], A: [[1, 2], [2, 4], [0, 0]], S: [[2, 1], [1, 2]], b: S @ secret_x}
     text: Take $A = {{ A }}$, $S = {{ S }}$ and $b = {{ b }}$.
     parts:
-      x: {ask: Solve., key: "solve(S, b)"}
+      x: {ask: Solve., key: "solve(S, b)", hints: ["It is {{ x }}, a giveaway."]}
       ray: {ask: A null vector., key: "null_space(A)[:, 0]", up_to: scale}
       left: {ask: A basis., key: null_space(A.T), up_to: span}
       none: {ask: A basis., key: null_space(S), up_to: span}
       one: {ask: A basis., key: null_space(A), up_to: span}
       values: {ask: Eigenvalues., key: eigenvalues(S), up_to: order}
+      V: {ask: Eigenvectors., key: [[1, 1], [-1, 1]], accept: S @ V == V @ diag(values)}
       frame: {ask: Orthonormalise., key: orthonormal(S), up_to: column_signs}
       z: {ask: Any., key: "null_space(A.T)[:, 0]", accept: A.T @ z == 0 and z != 0}
       full: {ask: Full rank., key: rank(A) == 2}
@@ -44,10 +45,17 @@ def handed_out():
 
 
 @pytest.mark.parametrize(
-    "private", ["secret_x", "17,", "solve", "null_space", "B.T", "hidden model"]
+    "private", ["secret_x", "giveaway", "17,", "solve", "null_space", "B.T", "hidden model"]
 )
 def test_it_holds_no_key_expression_or_private_name(handed_out, private):
     assert private.encode() not in handed_out
+
+
+def test_what_must_go_with_an_own_choice_waits(handed_out):
+    submission = read_submission("work.txt", b"q_values = [3, 1]\nq_V = [[1, 1], [-1, 1]]")
+    result = check_set(submission, read_problems(handed_out), Catalog(), None)
+    found = {part.id: part.status for part in result.parts}
+    assert (found["q_values"], found["q_V"]) == ("correct", "ungraded")
 
 
 def test_a_lock_does_not_show_a_dimension(handed_out):
