@@ -148,6 +148,14 @@ class _Grading:
                 if _rank(posed, later) >= _rank(posed, marks):
                     reading, marks = other, later
         for part in posed.outline:
+            before = self.submission.overwritten.get(self.submission.find(part.answer) or "")
+            if before and marks[part.name].status == "unreadable":
+                earlier = self._marked(posed, other := reading | {part.name: before})
+                if _rank(posed, earlier) > _rank(posed, marks):
+                    reading, marks = other, earlier
+        for part in posed.outline:
+            if run.computed(part.answer):
+                marks[part.name] = run.trusted(marks[part.name])
             mark = marks[part.name]
             lacks_plot = part.written and self.submission.draws and not mark.pictures
             if lacks_plot and (trouble := run.machine_trouble):
@@ -192,7 +200,7 @@ class _Grading:
     def _task_mark(self, task: _Task, run: CodeRun) -> Mark:
         if not (written := run.computed(name := task.part.answer)):
             return unwritten(self.submission, name, self.kinds)
-        return replace(self._tried(task, run), typed=self._source(written))
+        return replace(run.trusted(self._tried(task, run)), typed=self._source(written))
 
     def _source(self, written: str | None) -> str | None:
         """The statement that last set this name."""

@@ -7,6 +7,7 @@ from typing import Any
 from grader.judge.scores import failure, not_marked
 from grader.model.result import Mark
 from grader.sandbox import Calls, Fault, Outcome, Sandbox, SandboxError
+from grader.sandbox.differences import doubt
 from grader.sandbox.protocol import Returns
 from grader.submission import Submission
 
@@ -24,6 +25,7 @@ class CodeRun:
         self._submission = submission
         self._names: dict[str, str] = {}
         self.calls: list[tuple[str, Calls]] = []
+        self._doubt: str | None = None
         self.outcome: Outcome | None = None
         self.failure: Mark | None = None  # of the sandbox itself
         self.left: dict[str, Any] = {}  # the values at the error where Python would have stopped
@@ -65,8 +67,14 @@ class CodeRun:
         except SandboxError as error:
             self.failure = failure(error)
             return
+        self._doubt = doubt(sandbox.name, self._submission.program)
         left = self.outcome.left
         self.left = {name: left[each] for name, each in self._names.items() if each in left}
+
+    def trusted(self, mark: Mark) -> Mark:
+        """A computed answer loses nothing where the sandbox may be what changed it."""
+        is_lost = mark.status in ("wrong", "partial", "error", "unreadable")
+        return not_marked(self._doubt) if self._doubt and is_lost else mark
 
     def returns(self, function: str) -> list[Returns]:
         """Of the last function of that name, and of another if Python would have left that."""

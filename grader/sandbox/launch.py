@@ -130,6 +130,7 @@ def fixed_environment(scratch: str) -> dict[str, str]:
     return {
         **dict.fromkeys(_ONE_THREAD, "1"),
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), scratch),
+        **dict.fromkeys(("USER", "USERNAME"), "student"),  # or `getpass` opens the list of users
         "PYTHONHASHSEED": "0",
         "MPLBACKEND": "Agg",
         "MPL_IGNORE_SYSTEM_FONTS": "1",

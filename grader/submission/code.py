@@ -22,6 +22,7 @@ from grader.submission.splitting import Piece
 from grader.submission.statements import statements
 from grader.submission.writings import Writings
 
+_DIVIDES_BY_ZERO = lazy_pattern(r"/ *+0(?:\.0*+)?(?![\d.])")
 _NO_NAMES = lazy_pattern(r"[\W\d]*+")
 
 
@@ -56,6 +57,7 @@ def read_code(
         texts,
         read_again=partial(read_code, name, cells, files),
         reassigned=frozenset(tracker.reassigned),
+        overwritten=reader.overwritten,
         elsewhere=idle.text_of(cells),
         sets_unseen_names=tracker.sets_unseen_names,
         writings=writings,
@@ -65,6 +67,7 @@ def read_code(
 class _Reader:
     def __init__(self, cells: Sequence[Cell], files: Mapping[str, bytes], kinds: Kinds) -> None:
         self.notes: list[str] = []
+        self.overwritten: dict[str, Typed] = {}
         self._cells, self._kinds = cells, kinds
         self._modules = OwnModules(files)
         self._steps = self._as_steps([p for c in cells if c.is_code for p in self._pieces(c)])
@@ -163,6 +166,7 @@ class _Reader:
             return None
         found = self._literal(piece, *step.written) if step.written else None
         if found and found.certain:
+            self._note_overwritten(found, piece)
             self.tracker.assign(
                 found.names, Typed(found.text, entries=found.entries), mutable=found.mutable
             )
@@ -183,6 +187,14 @@ class _Reader:
             return None
         broken = piece.error or "its value cannot be read"
         return Statement(piece.source, piece.line, piece.cell, binds, broken)
+
+    def _note_overwritten(self, found: Literal, piece: Piece) -> None:
+        may_fail = found.python != piece.source or _DIVIDES_BY_ZERO.search(found.text)
+        for name in found.names:
+            if not may_fail:
+                self.overwritten.pop(name, None)
+            elif name in self.tracker.typed:
+                self.overwritten.setdefault(name, self.tracker.typed[name])
 
     def _literal(self, piece: Piece, names: list[str], text: str) -> Literal | None:
         kinds = [self._kinds[key] for name in names if (key := name.casefold()) in self._kinds]

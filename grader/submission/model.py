@@ -34,6 +34,8 @@ class Submission:
     texts: Mapping[int | None, str]  # by notebook cell
     read_again: Callable[[Kinds], "Submission"] | None = field(default=None, repr=False)
     reassigned: frozenset[str] = frozenset()  # an error may keep Python from their last value
+    # What Python leaves in a typed name, if it cannot work out the value that was typed last.
+    overwritten: Mapping[str, Typed] = field(default_factory=dict)
     elsewhere: str = field(default="", repr=False)  # text that is not run, as Markdown is not
     sets_unseen_names: bool = False
     writings: Writings = field(default_factory=Writings)

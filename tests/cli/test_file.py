@@ -141,6 +141,37 @@ def test_a_starter_away_from_its_folder(grade):
     assert (x["value"], task["status"]) == ([7, 0], "missing")
 
 
+@pytest.mark.parametrize(
+    ("later", "status"),
+    [
+        ("ls_x = undefined_name", "correct"),
+        ("ls_x = [a, b]", "correct"),
+        ("ls_x = [1/0, 2]", "correct"),
+        ("ls_x = np.array([1, 2", "correct"),
+        ("ls_x = 'no idea'", "unreadable"),
+        ("ls_x = [70, 71]\nls_x = oops", "unreadable"),
+        ("import getpass\nls_x = [-3, 5] if getpass.getuser() else None", "correct"),
+    ],
+)
+def test_an_assignment_that_fails_leaves_the_answer_above_it(graded, later, status):
+    assert statuses(graded(f"ls_x = [-3, 5]\n{later}"))[0] == status
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "v = np.full(3, 1e5).astype(int)\nls_x = np.array([-3, 5]) * (v @ v) / 3e10",
+        "with np.errstate(invalid='raise'):\n"
+        "    try: ls_x = np.sqrt([-1.0, 4])\n"
+        "    except FloatingPointError: ls_x = [-3, 5]",
+    ],
+)
+def test_what_webassembly_may_have_changed_is_not_marked_wrong(graded, monkeypatch, code):
+    assert statuses(graded(f"import numpy as np\n{code}"))[0] == "correct"
+    monkeypatch.setenv("ORTHOGRADE_SANDBOX", "wasm")
+    assert statuses(graded(f"import numpy as np\n{code}"))[0] == "ungraded"
+
+
 def test_large_data_is_supplied_to_the_code(graded):
     rows = [[1, index] for index in range(20)]
     line = {"id": "big", "type": "least_squares", "ask": ["x"]}
