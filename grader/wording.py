@@ -88,6 +88,11 @@ class PartWording:
         part = self.wording.rubric.part(self.name)
         return part.kind.source(part.key)
 
+    @property
+    def model_answer(self) -> str:
+        """Of a written part."""
+        return link_figures(str(self.wording.rubric.part(self.name).key), self.wording.figures)
+
     @cached_property
     def key(self) -> str:
         part = self.wording.rubric.part(self.name)
@@ -98,6 +103,7 @@ class PartWording:
 class Wording:
     def __init__(self, problem: Problem, conventions: Conventions, catalog: Catalog) -> None:
         self.problem, self._assets = problem, catalog.assets
+        self.figures = catalog.assets.figures
         self.rubric: Rubric[Any] = catalog.rubric(problem, conventions)
         self._context: dict[str, Any] = self.rubric.template_names() | {"n": self.rubric.n}
         self._context["own_text"] = bool(problem.text) and not _STATEMENT.search(problem.text)
@@ -129,7 +135,7 @@ class Wording:
             if name not in template.blocks:
                 return ""
             text = "".join(template.blocks[name](template.new_context(self._context | {"f": f})))
-        return link_figures(re.sub(r"\n{3,}", "\n\n", text).strip(), self._assets.figures)
+        return link_figures(re.sub(r"\n{3,}", "\n\n", text).strip(), self.figures)
 
     @cached_property
     def title(self) -> str:
@@ -158,7 +164,7 @@ class Wording:
         context = public | {"n": self._context["n"], "f": self.numerals(rounding=False)}
         with templating.reporting(f"The {key} of problem `{self.problem.id}`"):
             rendered = _inline(text, self._assets).render(context | more)
-        return link_figures(rendered.strip(), self._assets.figures)
+        return link_figures(rendered.strip(), self.figures)
 
     @cached_property
     def solution(self) -> str:

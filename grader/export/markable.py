@@ -9,8 +9,8 @@ from grader.export.fields import Unmarkable, field_for, obstacle
 from grader.export.forms import Narrowed, narrowed
 from grader.export.page import Page
 from grader.model.problems import Conventions, Problem
-from grader.platforms.quiz import BankProblem, BankVariant, Field, Objection
-from grader.wording import word
+from grader.platforms.quiz import BankProblem, BankVariant, Essay, Field, Objection
+from grader.wording import Wording, word
 
 
 def markable(
@@ -30,8 +30,12 @@ def markable(
         variants = narrowed([word(one, conventions, catalog) for one in posed])
         fields, reasons = _fields(variants, objection)
         if not reasons:
+            essays = {name for name in asked if isinstance(fields[name][0], Essay)}
             banked = [
-                BankVariant(Page(one.wording, catalog.assets), {n: fields[n][place] for n in asked})
+                BankVariant(
+                    _page(one.wording, essays, conventions, catalog),
+                    {n: fields[n][place] for n in asked},
+                )
                 for place, one in enumerate(variants)
             ]
             return BankProblem(first.id, banked, {n: outline[n].points for n in asked}), left_out
@@ -41,6 +45,14 @@ def markable(
         left_out |= {outline[name].id: reason for name, reason in reasons.items()}
         asked = tuple(name for name in asked if name not in reasons)
     return None, left_out
+
+
+def _page(wording: Wording, essays: set[str], conventions: Conventions, catalog: Catalog) -> Page:
+    problem, marked = wording.problem, None if essays else wording
+    others = tuple(name for name in problem.ask if name not in essays)
+    if essays and others and not problem.definition.get("solution"):
+        marked = word(replace(problem, ask=others), conventions, catalog)
+    return Page(wording, catalog.assets, marked)
 
 
 def _fields(

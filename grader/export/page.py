@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -29,7 +29,9 @@ class _Named(NamedTuple):
 
 
 class Page:
-    def __init__(self, wording: Wording, assets: Assets) -> None:
+    def __init__(self, wording: Wording, assets: Assets, marked: Wording | None) -> None:
+        """`marked` is the problem without its essays, unless its solution cannot be parted."""
+        self._marked = marked
         self.wording, self.rubric, self.problem = wording, wording.rubric, wording.problem
         self._section, self._files = Section(0, wording), assets.files
         self.parts = {part.wording.name: part for part in self._section.questions}
@@ -41,6 +43,13 @@ class Page:
     @cached_property
     def statement(self) -> str:
         return self.wording.stated(data_files=False)
+
+    def solution(self, parts: Iterable[str]) -> str:
+        """A platform may show it while the essays are still being answered."""
+        if self._marked and set(parts) <= set(self._marked.rubric.ask):
+            return self._marked.solution
+        kinds = (self.rubric.part(name).kind for name in parts)
+        return self.wording.solution if any(k.by_hand or k.symbolic for k in kinds) else ""
 
     def part_id(self, name: str) -> str:
         return self.parts[name].wording.id

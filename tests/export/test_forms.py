@@ -128,6 +128,8 @@ def test_a_written_part_is_an_essay_on_moodle(export):
     guide = essay.node.findtext("graderinfo/text")
     assert "Two divides it." in guide and "Names the factor (2)" in guide
     assert "essay questions, for you to mark: q_why" in export.said
+    feedback = cloze.node.findtext("generalfeedback/text")
+    assert "Solution" in feedback and "divides" not in feedback
 
 
 def test_a_written_part_is_an_essay_on_canvas(export):

@@ -14,7 +14,8 @@ import yaml
 
 from grader.spec.loader import load_spec
 from grader.spec.reference import json_schema
-from tests.questions.helpers import read_json
+from grader.typeset import to_html
+from tests.questions.helpers import read_json, spec_of, variants
 
 COURSES = sorted((Path(__file__).parents[2] / "examples/courses").glob("*.yaml"))
 SPEC = """
@@ -153,3 +154,10 @@ def test_a_set_without_questions_does_not_load_their_language():
         "assert 'grader.expressions' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_model_answer_shows_its_figure(tmp_path):
+    (tmp_path / "cone.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    problem = {"type": "written", "text": "Sketch it.", "solution": "![A cone](cone.svg)"}
+    (wording,) = variants(spec_of(problem, folder=tmp_path), 1)
+    assert 'src="data:image/svg+xml' in to_html(wording.parts[0].model_answer)

@@ -75,6 +75,7 @@ def test_a_written_part_waits_for_a_mark_which_a_changed_answer_loses(open_hall)
     move(pile=shown["pile"], decision=decision)
     assert hall.grades()["ada"] == ("4", "graded")  # the first attempt's 2, and the second's proof
     assert "Go on." in ada.text("/problem/own")
+    assert "is semidefinite" not in ada.text("/problem/own")
 
     hall.quiz.extend(["ada"], 60)
     ada.hand_in(proof("Second thoughts"), 3, "own")

@@ -126,7 +126,7 @@ class Dialogue:
         self.console.say("Work it out on paper. Enter shows the model answer.", dim=True)
         while command := command_in(self.console.ask("> ")):
             self._command(command, part)
-        if model := self.round.wording.rubric.part(part.name).key:
+        if model := part.model_answer:
             self.console.line("\n" + click.style("Model answer", bold=True))
             self.console.markdown(model)
         views.rubric(self.console, self.round, part)

@@ -98,7 +98,7 @@ class SheetPart:
 
     @property
     def model_answer(self) -> str:
-        return str(self.wording.wording.rubric.part(self.wording.name).key)
+        return self.wording.model_answer
 
     @property
     def rubric_items(self) -> list[str]:

@@ -89,7 +89,7 @@ class AnswerField(FieldReader):
     @cached_property
     def model(self) -> Markup:
         """A written part's model answer."""
-        return Markup(to_html(self._part.key or ""))
+        return Markup(to_html(self.wording.model_answer))
 
     @property
     def has_many_keys(self) -> bool:

@@ -100,7 +100,7 @@ class ShownAnswer(ShownWork):
     @property
     def model(self) -> str:
         """As Markdown. A code task's is `wording.model`."""
-        return str(self._part.key) if self._part.kind.by_hand else self.part.key
+        return self.part.model_answer if self._part.kind.by_hand else self.part.key
 
     @property
     def figures(self) -> list[Markup]:

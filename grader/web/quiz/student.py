@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from flask import Blueprint, Response, abort, g, url_for
+from msgspec.structs import replace
 
 from grader.web import answering
 from grader.web.drafts import Edit
@@ -114,6 +115,14 @@ class StudentPages:
         shown = attempts[-1] if attempts else None
         draft = quiz.drafts.get(g.student, id)
         answers = draft.answers if left else shown.answers if shown else {}
+        marks = who.marks_of(shown) if shown and marked else None
+        solved = quiz.unlock_solutions(g.student)
+        if marks and not solved:  # a rubric outlines the answer
+            written = {
+                part.id for part in edition.release.catalog.outline(form.problem) if part.written
+            }
+            parts = (replace(p, details=()) if p.id in written else p for p in marks.parts)
+            marks = replace(marks, parts=tuple(parts))
         return self._page(
             "quiz_problem",
             who,
@@ -121,11 +130,11 @@ class StudentPages:
             attempts=attempts,
             left=left,
             shown=shown,
-            marks=who.marks_of(shown) if shown and marked else None,
+            marks=marks,
             revision=draft.revision,
             answers=answers,
             readings=form.read(answers),
-            solved=quiz.unlock_solutions(g.student),
+            solved=solved,
         )
 
     def review(self) -> Response:
