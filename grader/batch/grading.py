@@ -4,14 +4,16 @@ import math
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.batch import folder
-from grader.batch.decisions import ASSIGN, POLICY, read_decisions
+from grader.batch.decisions import ASSIGN, EXTENSIONS, POLICY, read_decisions
 from grader.batch.history import History
+from grader.batch.lateness import UNKNOWN
 from grader.batch.planning import Planner, bound
 from grader.batch.pool import run_locally
 from grader.batch.state import Cached, Destination, Provenance, State, verdict_name
@@ -39,7 +41,8 @@ class PassFindings:
     accounts: dict[str, str] = field(default_factory=dict)
     folders: dict[str, str] = field(default_factory=dict)  # for feedback, by student
     untimed: list[str] = field(default_factory=list)
-    solutions_wait: list[str] = field(default_factory=list)
+    working: dict[str, datetime] = field(default_factory=dict)  # whom solutions wait for, till when
+    withheld: set[str] = field(default_factory=set)  # problems, from the pages of others
     holds_until: float = math.inf
     sandbox: str = ""
     unconfined: str | None = None
@@ -53,20 +56,26 @@ class PassFindings:
                 "Use Linux (WSL 2, a virtual machine or a container), or add --trust."
             )
             yield Concern("Student code is not confined here", f"{self.unconfined} {outcome}")
-        if self.solutions_wait:
-            yield Concern(
-                "Solutions wait",
-                f"The pages of {some(self.solutions_wait)} have none, as they can still hand in. "
-                f"Run again when their time is over, as {POLICY} or else the sheet has it. "
-                "The other pages do show the solutions to any problem that is "
-                "the same for everyone.",
-            )
+        if self.working:
+            yield Concern("Solutions wait", " ".join(self._why_solutions_wait()))
         if self.untimed:
             yield Concern(
                 "Lateness unknown",
                 f"There is no trustworthy time of handing in for {some(self.untimed)}, so no "
                 f"penalty was charged. Times can be given under `handed_in` in {ASSIGN}.",
             )
+
+    def _why_solutions_wait(self) -> Iterator[str]:
+        yield f"The pages of {some(list(self.working))} have none, as they can still hand in."
+        if self.withheld:
+            yield f"Other pages leave out what would help them: {some(sorted(self.withheld))}."
+        if UNKNOWN in self.working.values():
+            yield (
+                "The sheet's `due` or an extension is no date that can be read, and so may be yet "
+                f"to come. Give the `deadline` in {POLICY}, and any extension in {EXTENSIONS}."
+            )
+        else:
+            yield f"Run again when their time is over, as {POLICY} or else the sheet has it."
 
 
 class ClassGrader:
@@ -173,6 +182,7 @@ class _Pass:
     def _note(self, job: StudentJob, history: History) -> None:
         found, planner, student = self._found, self._grader.planner, job.student
         found.work[student] = job.work
+        found.withheld.update(job.withheld)
         found.remarks += [Concern(student, text) for text in planner.remarks(history, job)]
         if history.account and job.attempts:
             found.accounts[student] = history.account
@@ -182,8 +192,8 @@ class _Pass:
                 found.folders[student] = receipt.returns[""]
         if any(each.lateness.untimed for each in job.attempts):
             found.untimed.append(student)
-        if self._options.solutions and (until := planner.solutions_wait_until(history, student)):
-            found.solutions_wait.append(student)
+        if self._options.solutions and (until := planner.working.get(student)):
+            found.working[student] = until
             found.holds_until = min(found.holds_until, until.timestamp())
 
     def _note_sandbox(self, name: str) -> None:

@@ -18,6 +18,7 @@ from grader.support.errors import UserError
 
 _REMEDY = f"Give the time under `handed_in` in {ASSIGN}, or waive the penalty in {EXTENSIONS}."
 _LAST_ZONE = timezone(timedelta(hours=-12))
+UNKNOWN = datetime.max.replace(tzinfo=UTC)  # a date that cannot be read may be yet to come
 
 
 def counting(attempts: list[Receipt], decisions: Decisions) -> list[Receipt]:
@@ -50,7 +51,14 @@ def lateness(attempt: Receipt, history: History, student: str, decisions: Decisi
         return Lateness()
     if times:
         due = policy.deadline + extension
-        return _charged(min(times), due, policy) if min(times) - due > policy.grace else Lateness()
+        if min(times) - due <= policy.grace:
+            return Lateness()
+        if (policy.penalty or policy.cutoff is not None) and _is_unread(
+            history, student, decisions
+        ):
+            doubt = f"The extension until `{history.extension}` cannot be read."
+            return Lateness(doubt=f"{doubt} Give it in {EXTENSIONS}.")
+        return _charged(min(times), due, policy)
     if policy.penalty is None and policy.cutoff is None:
         description = "Canvas marks this as late" if flagged and not extension else ""
         return Lateness(description, untimed=not flagged)
@@ -66,8 +74,10 @@ def closing_time(history: History, student: str, decisions: Decisions, due: str)
     """Until when the student's work can still earn points. `due` is the date on the sheet."""
     policy, extension = decisions.policy, _extension(history, student, decisions)
     if policy.deadline is None:
-        dates = (_date(text, policy) for text in (due, history.extension))
-        return max(filter(None, dates), default=None)
+        texts = filter(None, (due, history.extension))
+        return max((_date(text, policy) or UNKNOWN for text in texts), default=None)
+    if _is_unread(history, student, decisions):
+        return UNKNOWN
     if extension == WAIVED and history.seen:
         extension = timedelta()
     return policy.deadline + extension + max(policy.grace, policy.cutoff or timedelta())
@@ -86,6 +96,12 @@ def _extension(history: History, student: str, decisions: Decisions) -> timedelt
         return decisions.extensions[student]
     deadline, granted = decisions.policy.deadline, _date(history.extension, decisions.policy)
     return max(granted - deadline, timedelta()) if deadline and granted else timedelta()
+
+
+def _is_unread(history: History, student: str, decisions: Decisions) -> bool:
+    """Whether the platform's extension holds, and is in words that cannot be read."""
+    is_granted = bool(history.extension) and student not in decisions.extensions
+    return is_granted and not _date(history.extension, decisions.policy)
 
 
 def _undated(attempt: Receipt, copies: list[Receipt]) -> Lateness:

@@ -17,6 +17,7 @@ from grader.batch.worker import JobAttempt, StudentJob
 from grader.gradebook.handmarks import HandMark, answer_digest
 from grader.gradebook.marks import MarksFile
 from grader.gradebook.overrides import OVERRIDES
+from grader.gradebook.withholding import Withholding
 from grader.platforms.registry import PLATFORMS
 from grader.release import Release
 
@@ -51,27 +52,29 @@ class Planner:
     def counting(self, history: History, student: str) -> list[Receipt]:
         return counting(self.running(history, student), self._decisions)
 
-    def solutions_wait_until(self, history: History, student: str) -> datetime | None:
-        """While they can hand in, or anyone who shares their work or their variant."""
-        due, histories = self._release.conventions.due, {student: history}
-        for other in self._partners.get(student, set()) - {student}:
-            histories[other] = self._state.histories.get(other) or History()
-        times = (closing_time(h, each, self._decisions, due) for each, h in histories.items())
-        return max((each for each in times if each and each > self._now), default=None)
-
     @cached_property
-    def _partners(self) -> dict[str, set[str]]:
+    def working(self) -> dict[str, datetime]:
+        """Until when each student can hand in, or anyone who shares their work or their variant."""
+        due, own = self._release.conventions.due, {}
         sharing: dict[object, set[str]] = defaultdict(set)
         for student in self._release.students:
-            for each in (self._state.histories.get(student) or History()).seen:
+            history = self._state.histories.get(student) or History()
+            closing = closing_time(history, student, self._decisions, due)
+            if closing and closing > self._now:
+                own[student] = closing
+            for each in history.seen:
                 sharing[each.source, each.content].add(student)
                 if holder := self._decisions.variant_for(each.source, student):
                     sharing[holder] |= {holder, student}
-        partners: dict[str, set[str]] = defaultdict(set)
+        working = dict(own)
         for group in sharing.values():
-            for student in group:
-                partners[student] |= group
-        return partners
+            if last := max((own[each] for each in group if each in own), default=None):
+                working |= {each: max(last, working.get(each, last)) for each in group}
+        return working
+
+    @cached_property
+    def withholding(self) -> Withholding:
+        return Withholding(self._release, self.working)
 
     def job(self, student: str, history: History, marks: MarksFile, solutions: bool) -> StudentJob:
         """Its attempts have neither their work nor their verdicts yet."""
@@ -89,6 +92,7 @@ class Planner:
             )
             for each in receipts
         )
+        solutions = solutions and student not in self.working
         return StudentJob(
             student,
             problem_set,
@@ -96,7 +100,8 @@ class Planner:
             tuple(decisions.overrides.get(student, ())),
             marks.of(student),
             self._hold(student, history, receipts),
-            solutions and not self.solutions_wait_until(history, student),
+            solutions,
+            self.withholding.among(problem_set) if solutions else (),
         )
 
     def _hold(self, student: str, history: History, receipts: list[Receipt]) -> str:

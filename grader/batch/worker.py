@@ -58,6 +58,7 @@ class StudentJob(Struct, frozen=True):
     marks: tuple[HandMark, ...] = ()
     hold: str = ""
     solutions: bool = False
+    withheld: tuple[str, ...] = ()  # the problems whose solutions wait all the same
 
     @property
     def work(self) -> str:
@@ -121,7 +122,7 @@ class JobRunner:
         if record.result:  # while the variant's rubrics are at hand
             wrong = {part.id for part in record.result.parts if part.status != "correct"}
             record = replace(record, keys=keys_of(job.problem_set, self._catalog, wrong))
-        page = feedback_page(record, job.problem_set, self._catalog, job.solutions)
+        page = feedback_page(record, job.problem_set, self._catalog, job.solutions, job.withheld)
         unconfined = self._judge.unconfined if fresh and self._judge.has_met_code else None
         return Done(record, page, fresh, pictures, self._returned(job, record, page), unconfined)
 
@@ -133,7 +134,8 @@ class JobRunner:
         if record.status != "graded":
             return {}
         graded = attempt.verdict.files or tuple(attempt.work.files)
-        annotator = Annotator(record, job.problem_set, self._catalog, job.solutions)
+        solved = {each.id for each in job.problem_set.problems if job.solutions} - {*job.withheld}
+        annotator = Annotator(record, job.problem_set, self._catalog, solved)
         return {
             address: data
             for name, address in attempt.returns.items()

@@ -3,7 +3,7 @@
 import json
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -27,8 +27,13 @@ _TAG = "feedback"
 
 class Annotator:
     def __init__(
-        self, record: StudentRecord, problem_set: ProblemSet, catalog: Catalog, solutions: bool
+        self,
+        record: StudentRecord,
+        problem_set: ProblemSet,
+        catalog: Catalog,
+        solved: Container[str],
     ) -> None:
+        """The problems whose ids are in `solved` get their solutions."""
         outline = (part for problem in problem_set.problems for part in catalog.outline(problem))
         names = {part.id: part.answer for part in outline}
         parts = record.result.parts if record.result else ()
@@ -39,7 +44,7 @@ class Annotator:
             *(each.description for each in record.adjustments),
             *(record.result.notes if record.result else ()),
         ]
-        self._solutions = list(_solutions(problem_set, catalog)) if solutions else []
+        self._solutions = list(_solutions(problem_set, catalog, solved))
 
     def returned(self, name: str, files: Mapping[str, bytes], page: str) -> bytes | None:
         """The file that was handed in as `name`, which an archive's `files` lie under."""
@@ -126,8 +131,10 @@ def _remark(part: PartResult) -> list[str]:
     return list(filter(None, [*lines, *part.details, part.hint and f"Hint: {part.hint}"]))
 
 
-def _solutions(problem_set: ProblemSet, catalog: Catalog) -> Iterator[str]:
+def _solutions(problem_set: ProblemSet, catalog: Catalog, solved: Container[str]) -> Iterator[str]:
     for number, problem in enumerate(problem_set.problems, 1):
+        if problem.id not in solved:
+            continue
         with suppress(Exception):  # faulty wording must not cost a student their marks
             wording = word(problem, problem_set, catalog)
             title = escape_markdown(wording.title)

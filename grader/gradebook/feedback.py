@@ -1,6 +1,6 @@
 """One student's feedback, as a page that needs no other file."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -49,9 +49,13 @@ class _Variant:
 
 
 def feedback_page(
-    record: StudentRecord, problem_set: ProblemSet, catalog: Catalog, solutions: bool
+    record: StudentRecord,
+    problem_set: ProblemSet,
+    catalog: Catalog,
+    solutions: bool,
+    withheld: Container[str] = (),
 ) -> str:
-    """Without `solutions`, the page holds no key and no worked solution."""
+    """It has no key and no worked solution without `solutions`, nor for a `withheld` problem."""
     results: dict[str, dict[str, PartResult]] = {}
     for part in record.result.parts if record.result else ():
         results.setdefault(part.problem, {})[part.id] = part
@@ -59,13 +63,15 @@ def feedback_page(
     sections = []
     for number, problem in enumerate(problem_set.problems, 1):
         parts = results.get(problem.id, {})
-        if parts or solutions:
+        is_solved = solutions and problem.id not in withheld
+        if parts or is_solved:
             encoded = msgspec.msgpack.encode((problem, conventions))
-            view = _view(_Variant(encoded, catalog, solutions, problem, problem_set))
+            view = _view(_Variant(encoded, catalog, is_solved, problem, problem_set))
             scores = [part.score for part in parts.values() if part.score is not None]
             score = sum(scores) if parts and len(scores) == len(parts) else None
             sections.append((number, view, parts, score, sum(p.max_score for p in parts.values())))
-    return render("feedback", record=record, info=problem_set, sections=sections)
+    waits = solutions and any(each.id in withheld for each in problem_set.problems)
+    return render("feedback", record=record, info=problem_set, sections=sections, waits=waits)
 
 
 @lru_cache(maxsize=128)

@@ -1,6 +1,7 @@
 """A term's later runs into the same folder. The set is worth 10 points."""
 
 import os
+import re
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
@@ -15,6 +16,7 @@ CANVAS = (
     "Student,ID,Section,Homework (9)\n"
     '    Points Possible,,,20.00\n"Li, Bo",41,S,\n"Roe, Ann",42,S,\n'
 )
+DRAWN = "  - {id: own, type: least_squares, ask: [x]}\n"
 WORKSHEET = (
     "Identifier,Full name,ID number,Grade,Maximum Grade,Last modified (grade)\n"
     "Participant 7,Bo Li,cy,,10,-\n"
@@ -201,7 +203,8 @@ def test_a_file_changed_behind_its_old_date_is_noticed(course):
         ("deadline: 2020-03-01 12:00 UTC\ncutoff: 2099-01-01 12:00 UTC", "", {"ada", "bo", "cy"}),
     ],
 )
-def test_solutions_wait_while_a_student_can_hand_in(course, policy, extensions, waiting):
+def test_solutions_wait_while_a_student_can_hand_in(tmp_path, policy, extensions, waiting):
+    course = Course(tmp_path, spec=SPEC + DRAWN)
     course.decide(policy=policy, extensions=extensions)
     course.grade({"ada.txt": LINE, "bo.txt": LINE}, "--solutions")
     pages = {path.stem: path.read_text("utf-8") for path in (course.out / "feedback").iterdir()}
@@ -212,12 +215,67 @@ def test_solutions_wait_while_a_student_can_hand_in(course, policy, extensions, 
 
 
 @pytest.mark.parametrize("assign", ["ada.txt,ada,,bo\n", "ada.txt,ada,,\nada.txt,bo,,\n"])
-def test_solutions_wait_for_whoever_shares_the_variant_or_the_work(course, assign):
+def test_solutions_wait_for_whoever_shares_the_variant_or_the_work(tmp_path, assign):
+    course = Course(tmp_path, spec=SPEC + DRAWN)
     past, extension = "deadline: 2020-03-01 12:00 UTC", "bo,2099-01-01 12:00 UTC"
     course.decide(policy=past, extensions=extension, assign=assign)
     course.grade({"ada.txt": LINE, "cy.txt": LINE}, "--solutions")
     pages = {path.stem: path.read_text("utf-8") for path in (course.out / "feedback").iterdir()}
     assert {student for student, page in pages.items() if "Worked solution" in page} == {"cy"}
+
+
+SHARED = """\
+  - {id: task, type: code, function: least_squares}
+  - {id: proof, type: written, text: Why?, solution: By Pythagoras.}
+  - {id: pick, type: choice, given: {question: Which?, options: [One, Two, Six], answer: a}}
+  - {id: mixed, type: question, let: {a: "random_integer(2, 9999)"}, text: "Take {{ a }}.",
+     parts: {twice: {ask: Twice?, key: 2 * a}, rank: {ask: Its rank?, key: 1}}}
+  - {id: drawn, type: question, let: {a: "random_integer(2, 9999)"}, text: "Take {{ a }}.",
+     parts: {twice: {ask: Twice?, key: 2 * a}}}
+"""
+
+
+def test_no_classmate_gets_a_solution_that_an_extension_could_use(tmp_path):
+    course = Course(tmp_path, CANVAS, SPEC + DRAWN + SHARED)
+    course.decide(policy="deadline: 2020-03-01 12:00 UTC", overrides="41,,5,TA,marked")
+
+    def solved(extensions):
+        course.decide(extensions=extensions)
+        course.grade({"libo_41_1_hw.txt": LINE}, "--solutions")
+        sections = (course.out / "feedback/41.html").read_text("utf-8").split("<section>")
+        (returned,) = course.zipped("feedback-canvas.zip").values()
+        numbers = [n for n, text in enumerate(sections) if re.search("Worked sol|>Answer<", text)]
+        assert numbers == list(map(int, re.findall(rb"Solution to (\d)", returned)))
+        return numbers
+
+    assert solved("42,2099-01-01 12:00 UTC") == [3, 8]
+    assert "help them: line, mean, mixed, pick, proof" in course.last.stderr
+    assert solved("") == [1, 2, 3, 4, 5, 6, 7, 8]
+
+
+@pytest.mark.parametrize("due", ["Friday of week 3", "01/02/2020"])
+def test_a_date_that_cannot_be_read_has_not_passed(tmp_path, due):
+    course = Course(tmp_path, spec=f"due: {due}\n{SPEC}")
+    course.grade({"ada.txt": LINE}, "--solutions")
+    assert "Worked solution" not in (course.out / "feedback/ada.html").read_text("utf-8")
+    assert "Give the `deadline` in policy.yaml" in course.last.stderr
+    course.decide(policy="deadline: 2020-03-01 12:00 UTC")
+    course.grade(None, "--solutions")
+    assert "Worked solution" in (course.out / "feedback/ada.html").read_text("utf-8")
+
+
+def test_an_extension_that_cannot_be_read_costs_nothing_and_holds_solutions(course):
+    worksheet = (
+        "Identifier,Full name,ID number,Status,Grade,Maximum Grade,Last modified (submission),"
+        'Last modified (grade)\nParticipant 7,Bo Li,bo,"Submitted for grading - Extension granted '
+        'until: 9 maaliskuuta 2099, 10:00",,10,"2 March 2020, 10:00",-\n'
+    )
+    course.decide(policy="time_zone: UTC\ndeadline: 2020-03-01\nlate_penalty: 20%")
+    files = {"Bo Li_7_assignsubmission_file/hw.txt": RIGHT, "Grades.csv": worksheet}
+    assert course.grade(files, "--solutions")["bo"] == "review"
+    assert "Worked solution" not in (course.out / "feedback/ada.html").read_text("utf-8")
+    course.decide(extensions="bo,2 days")
+    assert course.grade()["bo"] == 10
 
 
 def test_what_python_leaves_counts_for_the_first_file_with_code_too(coding_course):

@@ -153,7 +153,9 @@ def test_the_instructor_gets_the_files_that_batch_writes(open_hall, grade, tmp_p
             io.BytesIO(instructor.get(f"/instructor/gradebook.zip?{query}").data)
         )
 
-    assert b"orked solution" not in download("solutions=on").read("feedback/cy.html")
+    hall.enter("ada", start=False).press("/finish")
+    for student in ("cy", "ada"):  # whose problem is that of cy, who has yet to start
+        assert b"orked solution" not in download("solutions=on").read(f"feedback/{student}.html")
     instructor.press("/instructor/close")
     archive = download("column=Week+3&out_of=50&solutions=on")
     for name in ("grades.csv", "import-canvas.csv", "import-blackboard.csv", "feedback/cy.html"):

@@ -1,13 +1,14 @@
 """The files that an instructor takes away. The gradebook's are made as `grade batch` makes them."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.gradebook import GradebookOptions, csv_bytes, feedback_page, write_gradebook
 from grader.gradebook.records import Concern, result_json
+from grader.gradebook.withholding import Withholding
 from grader.platforms.roster import cells_of, folder_name
 from grader.web.quiz.grades import Candidate
 from grader.web.quiz.rules import Quiz
@@ -34,10 +35,10 @@ def concerns(quiz: Quiz) -> list[Concern]:
     return found
 
 
-def feedback(who: Candidate, solutions: bool = False) -> str:
+def feedback(who: Candidate, solutions: bool = False, withheld: Container[str] = ()) -> str:
     edition = who.edition
     return feedback_page(
-        who.record, edition.problem_set(who.id), edition.release.catalog, solutions
+        who.record, edition.problem_set(who.id), edition.release.catalog, solutions, withheld
     )
 
 
@@ -52,12 +53,15 @@ def gradebook(
         return {path.name: path.read_bytes() for path in written}
 
 
-def students_files(everyone: Sequence[Candidate], solutions: bool) -> dict[str, bytes]:
-    """Feedback and results, by relative path. No key goes to one who can still work."""
+def students_files(quiz: Quiz, everyone: Sequence[Candidate], solutions: bool) -> dict[str, bytes]:
+    """Feedback and results, by relative path. They have no key of one who can still work."""
+    working = {who.id for who in everyone if who.phase not in ("ended", "missed")}
+    withholding = Withholding(quiz.edition.release, working if solutions else ())
     files = {}
     for who in everyone:
-        name, is_over = folder_name(who.id), who.phase in ("ended", "missed")
-        files[f"feedback/{name}.html"] = feedback(who, solutions and is_over).encode()
+        name, withheld = folder_name(who.id), withholding.among(who.edition.problem_set(who.id))
+        page = feedback(who, solutions and who.id not in working, withheld)
+        files[f"feedback/{name}.html"] = page.encode()
         if who.record.result:
             files[f"results/{name}.json"] = result_json(who.record)
     return files

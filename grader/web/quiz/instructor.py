@@ -138,7 +138,7 @@ class InstructorPages:
         options = GradebookOptions(column=column, out_of=out_of if out_of > 0 else None)
         everyone = candidates(self._quiz)
         files = exports.gradebook(self._quiz, everyone, options)
-        files |= exports.students_files(everyone, "solutions" in request.args)
+        files |= exports.students_files(self._quiz, everyone, "solutions" in request.args)
         return download("gradebook.zip", zipped(files))
 
     def file(self, name: str) -> Response:
