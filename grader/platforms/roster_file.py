@@ -16,6 +16,10 @@ _COLUMN_FACTS = (
     *("points", "punkte", "puntos", "punten", "pontos", "punti"),
     "classaverage",
 )
+_TOTALS = re.compile(
+    r"(class|grand)?(totals?|sum|count|average|avg|mean|median|summe|gesamt|anzahl|mittelwert"
+    r"|durchschnitt|somme|moyenne|suma|promedio|totaal|gemiddelde)(students)?"
+)
 ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -36,6 +40,11 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
     else:
         id_index = _choose_id(header, body, platform, path)
     _check_ids(header, body, id_index, path)
+    if _sums_up(body[-1], body[:-1], id_index):
+        raise UserError(
+            f"{path}, row {body[-1].number} seems to sum up the rows above it. Remove it or, "
+            "if it is a student's, fill in their name."
+        )
 
     kept = [index == id_index or role_of(title) is not None for index, title in enumerate(header)]
     students = []
@@ -131,6 +140,31 @@ def _check_ids(header: list[str], body: list[Row], id_index: int, path: Path) ->
                 else f"the ids `{spelling}` and `{student_id}` differ only in letter case"
             )
             raise UserError(f"{path}, rows {first} and {number}: {fault}.")
+
+
+def _sums_up(last: Row, above: list[Row], id_index: int) -> bool:
+    """A row of totals has no word but its label. With no label, its numbers give it away."""
+    words = [header_key(cell) for cell in last.cells if any(map(str.isalpha, cell))]
+    if len(above) < 2 or not all(any(map(str.isalpha, "".join(row.cells))) for row in above):
+        return False
+    if words:
+        # Alone in its row, `sum` may be a login.
+        is_bare = len(last.cells) == 1 and last.cells[0].islower()
+        return len(words) == 1 and bool(_TOTALS.fullmatch(words[0])) and not is_bare
+    for index, cell in enumerate(last.cells):
+        column = [n for row in above if (n := _number(row.cells[index])) is not None]
+        totals = [len(above), sum(column)] if index == id_index else []
+        if index != id_index and len(set(column)) > 1:
+            totals = [sum(column), sum(column) / len(column)]
+        number = _number(cell)
+        is_next_id = index == id_index and column and number == column[-1] + 1  # 3 after 1 and 2
+        if number and not is_next_id and any(abs(number - each) < 0.051 for each in totals):
+            return True
+    return False
+
+
+def _number(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if re.fullmatch(r"\d{1,15}([.,]\d+)?", cell) else None
 
 
 def _listed(titles: Sequence[str], conjunction: str = "and") -> str:

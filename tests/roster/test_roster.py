@@ -95,11 +95,24 @@ def test_two_students_with_one_name_stay_two(read):
         ("id,name\n1,Roe, Ann", "row 2: `Ann` is under no header"),
         ("id,name\n2.02612E+11,Ann", "has rounded the id"),
         ("id,name\n1,Ann\nExported on Monday", "row 3.*stands alone"),
+        ("id,name\nada,Ada\nbo,Bo\n2,", "row 4 seems to sum up"),
+        ("id,name\n41,Ada\n42,Bo\n2,", "row 4 seems to sum up"),
+        ("id,name\n41,Ada\n42,Bo\n83,", "row 4 seems to sum up"),
+        ("id,name,HW\n41,Ada,7\n42,Bo,8\n41.5,,7.5", "row 4 seems to sum up"),
+        ("id,name,HW\nada,Ada,7\nbo,Bo,8\nTotal,,15", "row 4 seems to sum up"),
+        ("id,name\n41,Ada\n42,Bo\n2,Count", "row 4 seems to sum up"),
     ],
 )
 def test_a_doubtful_roster_is_refused_with_the_cause(read, text, cause):
     with pytest.raises(UserError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["id,name\n1,A\n2,B\n3,", "id\nada\nbo\nsum", "id,name\n7,A\n9,B\nsum,Ken Sum"]
+)
+def test_a_last_student_is_not_taken_for_a_total(read, text):
+    assert len(read(text)) == 3
 
 
 def test_folder_names_are_safe_and_distinct():
