@@ -74,7 +74,10 @@ def test_a_written_part_waits_for_a_mark_which_a_changed_answer_loses(open_hall)
     decision = {"version": shown["version"], "items": ["Finds the Hessian"], "comment": "Go on."}
     move(pile=shown["pile"], decision=decision)
     assert hall.grades()["ada"] == ("4", "graded")  # the first attempt's 2, and the second's proof
-    assert "Go on." in ada.text("/problem/own")
+    for page in ada.text("/problem/own"), instructor.text("/instructor/student?id=ada"):
+        assert "Go on." in page
+        assert re.search("Counts</span> <span>4&nbsp;/&nbsp;5 with the latest written", page)
+    assert "5 so far" not in re.sub("Attempt 2.*", "", ada.text("/problem/own"))
     assert "is semidefinite" not in ada.text("/problem/own")
 
     hall.quiz.extend(["ada"], 60)
@@ -124,6 +127,26 @@ def test_a_picture_belongs_to_who_sent_it_and_is_nothing_else(open_hall, monkeyp
     assert ada.hand_in(proof("", id), problem="own").status_code == 200
     instructor = hall.enter(INSTRUCTOR)
     assert f"/instructor/pictures/{id}" in instructor.text("/instructor/student?id=ada")
+
+
+def test_a_removed_picture_is_deleted_unless_an_attempt_has_it(open_hall):
+    hall = open_hall("attempts: 2", OWN)
+    ada, bob = hall.enter("ada"), hall.enter("bob")
+    handed, removed, again, unused = (send_picture(ada, png(n, 3)).json["id"] for n in (4, 5, 6, 7))
+    send_picture(bob, png(5, 3))
+
+    def stored():
+        return {id for id in (handed, removed, again, unused) if hall.quiz.pictures.get(id, "ada")}
+
+    ada.hand_in(proof("", handed), problem="own")
+    ada.draft(proof("", handed, removed, again), "own")
+    send_picture(ada, png(6, 3))  # added anew, before its removal is saved
+    assert ada.draft(proof("None"), "own").status_code == 200
+    assert stored() == {handed, again, unused}
+    assert ada.draft(proof("", again), "own").status_code == 200
+    ada.press("/finish")
+    assert stored() == {handed, again}
+    assert hall.quiz.pictures.get(removed, "bob")
 
 
 def test_the_instructor_overrides_a_part_excuses_and_undoes_it(open_hall):

@@ -130,6 +130,11 @@ class Candidate:
     def parts(self) -> tuple[PartResult, ...]:
         return self.record.result.parts if self.record.result else ()
 
+    def lacks_writing(self, attempt: StoredAttempt) -> bool:
+        """Whether a written answer that counts is not this attempt's."""
+        own = self._marks(attempt.problem, attempt).parts
+        return any(self._written.get(part.id, part) != part for part in own)
+
     def marks_of(self, attempt: StoredAttempt) -> ProblemMarks | None:
         """Its parts that count have what staff have decided."""
         marks = self.edition.marks(attempt)

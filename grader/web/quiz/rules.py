@@ -120,10 +120,13 @@ class Quiz:
             return self._keep(student, problem, edit)
 
     def _keep(self, student: str, problem: str, edit: Edit) -> int:
-        self.pictures.require_own(
-            student, (id for each in edit.answers.values() for id in each.pictures)
-        )
-        return self.drafts.save(student, problem, edit)
+        def pictures() -> list[str]:
+            answers = self.drafts.get(student, problem).answers
+            return [id for each in answers.values() for id in each.pictures]
+
+        before, revision = pictures(), self.drafts.save(student, problem, edit)
+        self.pictures.changed(student, before, pictures())
+        return revision
 
     def add_picture(self, student: str, data: bytes) -> str:
         self._require_open(student, ())
@@ -223,6 +226,8 @@ class Quiz:
                 # A dropped problem's draft stays pending, as the problem may come back.
                 for problem in drafts.keys() & self.edition.problems(student).keys():
                     self.drafts.settle(student, problem)
+            if phase == "ended":
+                self.pictures.tidy(student)
             return sitting, phase
 
     def settle_all(self) -> None:
