@@ -39,7 +39,7 @@ class PassFindings:
     remarks: list[Concern] = field(default_factory=list)
     work: dict[str, str] = field(default_factory=dict)  # each student's `Job.work`
     accounts: dict[str, str] = field(default_factory=dict)
-    folders: dict[str, str] = field(default_factory=dict)  # for feedback, by student
+    addresses: dict[str, str] = field(default_factory=dict)  # in a zip of feedback, by student
     untimed: list[str] = field(default_factory=list)
     working: dict[str, datetime] = field(default_factory=dict)  # whom solutions wait for, till when
     withheld: set[str] = field(default_factory=set)  # problems, from the pages of others
@@ -112,6 +112,16 @@ class ClassGrader:
         is_current = cached and cached.key == setup.key(job.problem_set, attempt.digest)
         return cached.verdict if cached and is_current else None
 
+    def outcomes(
+        self, jobs: Iterable[StudentJob], options: BatchOptions
+    ) -> Generator[Done, None, None]:
+        setup = self.setup(options.trust)
+        if options.scheduler:
+            from grader.batch.cluster import run_on_cluster
+
+            return run_on_cluster(setup, jobs, options.scheduler)
+        return run_locally(setup, jobs, options.jobs or cores())
+
     def grade(self, options: BatchOptions, progress: Progress, retry: bool = True) -> PassFindings:
         """Without `retry`, what the last batch left ungraded is not tried again."""
         folder.prepare(self.out)
@@ -138,18 +148,11 @@ class _Pass:
                     else:
                         advance()
 
-            with closing(self._outcomes(jobs())) as outcomes:
+            with closing(self._grader.outcomes(jobs(), self._options)) as outcomes:
                 for done in outcomes:
                     self._accept(done)
                     advance()
         return self._found
-
-    def _outcomes(self, jobs: Iterable[StudentJob]) -> Generator[Done, None, None]:
-        if self._options.scheduler:
-            from grader.batch.cluster import run_on_cluster
-
-            return run_on_cluster(self._setup, jobs, self._options.scheduler)
-        return run_locally(self._setup, jobs, self._options.jobs or cores())
 
     def _job(self, student: str) -> StudentJob | None:
         """None if the student's record and files are as the job would leave them."""
@@ -188,8 +191,8 @@ class _Pass:
             found.accounts[student] = history.account
         digests = {each.digest for each in job.attempts}
         for receipt in history.seen:
-            if receipt.digest in digests and "" in receipt.returns:
-                found.folders[student] = receipt.returns[""]
+            if receipt.digest in digests and receipt.returns:
+                found.addresses[student] = min(receipt.returns.items())[1]
         if any(each.lateness.untimed for each in job.attempts):
             found.untimed.append(student)
         if self._options.solutions and (until := planner.working.get(student)):

@@ -11,7 +11,7 @@ from grader.batch.decisions import Decisions, has_written_parts
 from grader.batch.sorting import match_uploads, sort_files
 from grader.gradebook.records import Concern
 from grader.platforms.directory import Directory, Match
-from grader.platforms.downloads import OUTSIDE, DownloadedFile, Unusable, open_download
+from grader.platforms.downloads import ARCHIVE, OUTSIDE, DownloadedFile, Unusable, open_download
 from grader.platforms.moodle.platform import Moodle
 from grader.platforms.moodle.worksheet import read_worksheet, students_by_row, without_files
 from grader.platforms.registry import PLATFORMS, claimant_of
@@ -37,6 +37,7 @@ class Intake:
     worksheet_students: dict[str, str] = field(default_factory=dict)  # by the Identifier cell
     participants: dict[str, Participant] = field(default_factory=dict)  # its rows, by student
     absent: set[str] = field(default_factory=set)  # who handed in by its word, and has no files
+    hides_members: bool = False  # of groups, for which it names one student each
 
 
 @contextmanager
@@ -52,7 +53,7 @@ def take_in(
         intake = Intake()
         files = stack.enter_context(open_download(download))
         others = [file for file in files if not file.path.lower().endswith(TABLES)]
-        if download.is_dir() and _is_lone_zip(others, directory, decisions):
+        if download.is_dir() and _is_lone_archive(others, directory, decisions):
             beside = [file for file in files if file is not others[0]]
             files = stack.enter_context(open_download(download / others[0].path))
         else:
@@ -92,15 +93,15 @@ def _is_someones(top: str, path: str, directory: Directory, decisions: Decisions
     return bool(directory.named_by_hand(top) or claimant_of(path) or top in decisions.placements)
 
 
-def _is_lone_zip(
+def _is_lone_archive(
     files: Sequence[DownloadedFile], directory: Directory, decisions: Decisions
 ) -> bool:
     """Whether a folder holds just the download itself, perhaps beside its worksheet."""
     if len(files) != 1 or files[0].fault:
         return False
     path = files[0].path
-    zipped = path.lower().endswith(".zip") and "/" not in path
-    return zipped and not _is_someones(path, path, directory, decisions)
+    is_archive = bool(ARCHIVE.search(path)) and "/" not in path
+    return is_archive and not _is_someones(path, path, directory, decisions)
 
 
 def _unwrapped(
@@ -154,6 +155,7 @@ def _place(intake: Intake, directory: Directory, release: Release, decisions: De
             continue
         for student in match.students:
             intake.uploads.setdefault(student, []).append(upload)
+        intake.hides_members |= match.has_partners
         by_name.update(match.students if match.by_name else ())
         # Work given to a student by hand may have come through someone else's account.
         first, *others = match.students

@@ -29,7 +29,7 @@ def publish(grader: ClassGrader, found: PassFindings) -> BatchSummary:
         if student not in release.students:
             folder.remove_student(out, student)
             del state.records[student]
-    survey, returning = _Survey(state, found), FeedbackReturn(grader, found.folders)
+    survey, returning = _Survey(state, found), FeedbackReturn(grader, found.addresses)
 
     def records() -> Iterator[StudentRecord]:
         for student in release.students:

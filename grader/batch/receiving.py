@@ -4,20 +4,24 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from grader.batch.decisions import ASSIGN, Decisions
+from grader.batch.collapse import would_collapse
+from grader.batch.decisions import ASSIGN
+from grader.batch.grading import ClassGrader
 from grader.batch.history import History, Receipt, with_download
 from grader.batch.intake import Intake
-from grader.batch.planning import Planner
 from grader.batch.provenance import Provenance, inspect
-from grader.batch.state import State
+from grader.batch.summary import BatchOptions
 from grader.batch.work import gather
 from grader.gradebook.records import Concern
 from grader.platforms.directory import Match
 from grader.platforms.uploads import Upload
-from grader.release import Release
 from grader.support.phrases import some
 
 _ANONYMOUS = f"The download has work that may be anyone's. Place it, or ignore it, in {ASSIGN}."
+_GROUPS = (
+    "The download has groups' work, and names one member of each. Give the roster a `group` "
+    f"column, or give each member a row in {ASSIGN}."
+)
 _ABSENT = (
     "Moodle's worksheet says that work was handed in, and the download has none. "
     "Download the files again."
@@ -25,12 +29,10 @@ _ABSENT = (
 
 
 class Receiver:
-    def __init__(
-        self, intake: Intake, release: Release, decisions: Decisions, state: State
-    ) -> None:
-        self._intake, self._release = intake, release
-        self._decisions, self._state = decisions, state
-        self._planner = Planner(release, decisions, state)
+    def __init__(self, intake: Intake, grader: ClassGrader, options: BatchOptions) -> None:
+        release, decisions = grader.release, grader.decisions
+        self._intake, self._release, self._decisions = intake, release, decisions
+        self._state, self._planner = grader.state, grader.planner
         self._provenance = Provenance(release, decisions)
         self._names = [name.casefold() for name in release.catalog.answer_names(release.problems)]
         self.concerns = list(intake.concerns)
@@ -42,14 +44,23 @@ class Receiver:
         self._downloaded = {upload.source for upload in intake.everything}
         self._receipts = {id(upload): self._take(upload) for upload in uploads + unmatched}
         self._placed = {(each.source, self._receipts[id(each)].content) for each in uploads}
-        self.is_another_assignment = (
-            not decisions.ignores_stamps
-            and self._provenance.is_another_assignment(list(self._receipts.values()))
-        )
+        self._objection = "" if decisions.ignores_stamps else self._why_foreign(grader, options)
+        self.is_another_assignment = bool(self._objection)
+
+    def _why_foreign(self, grader: ClassGrader, options: BatchOptions) -> str:
+        if self._provenance.is_another_assignment(list(self._receipts.values())):
+            return "was not made from this release"
+        current = {
+            student: [self._receipts[id(each)] for each in theirs]
+            for student, theirs in self._intake.uploads.items()
+        }
+        if would_collapse(grader, current, options):
+            return "has no stamp, and gets wrong what the same students had right"
+        return ""
 
     def receive(self) -> None:
         strays: dict[str, dict[str, str]] = {}
-        is_anonymous = False
+        doubt = _GROUPS if self._intake.hides_members else ""
         if self.is_another_assignment:
             self._set_aside()
         for upload, match in self._intake.unmatched:
@@ -58,11 +69,11 @@ class Receiver:
             suspects = sorted(match.suspects) or self._provenance.holders(receipt)
             for suspect in suspects:
                 strays.setdefault(suspect, {})[upload.source] = receipt.content
-            is_anonymous |= match.anonymous
+            doubt = _ANONYMOUS if match.anonymous else doubt
             self.concerns.append(_unmatched(upload, match, suspects))
         for student in self._release.students:
             earlier = self._state.histories.get(student) or History()
-            history = self._updated(student, earlier, strays.get(student, {}), is_anonymous)
+            history = self._updated(student, earlier, strays.get(student, {}), doubt)
             if history != earlier:
                 self._state.histories[student] = history
         self.concerns[:0] = self._class_concerns()
@@ -95,8 +106,9 @@ class Receiver:
             self._receipts[key] = replace(receipt, astray=not self._provenance.is_ours(receipt))
 
     def _updated(
-        self, student: str, earlier: History, strays: dict[str, str], is_anonymous: bool
+        self, student: str, earlier: History, strays: dict[str, str], doubt: str
     ) -> History:
+        """`doubt` is why the download may have work of theirs, though none is in their name."""
         current = [self._receipts[id(each)] for each in self._intake.uploads.get(student, ())]
         # A file that this download gives to someone else was never this student's.
         own = {(each.source, each.content) for each in current}
@@ -122,7 +134,7 @@ class Receiver:
         history = replace(
             history,
             account=self._intake.accounts.get(student, earlier.account),
-            doubt=_ANONYMOUS if is_anonymous else _ABSENT if is_absent and not seen else "",
+            doubt=doubt or (_ABSENT if is_absent and not seen else ""),
             extension=(row.extension if row else "") or earlier.extension,
         )
         self._compare(student, history, current)
@@ -162,8 +174,8 @@ class Receiver:
         if self.is_another_assignment:
             yield Concern(
                 "This is another assignment's download",
-                "Most of its work was not made from this release, so none of that counts, and no "
-                "grade has changed. Check the download and --release. If both are right, add a row "
+                f"Most of its work {self._objection}. None of that counts, and no grade has "
+                "changed. Check the download and --release. If both are right, add a row "
                 f"to {ASSIGN} with `*` under `file` and `own` under `variant`.",
             )
         if self._superseded:

@@ -42,7 +42,7 @@ def grade_class(
         directory = directory_of(release.roster())
         with take_in(submissions, directory, release, decisions, options.worksheet) as intake:
             check_placements(intake, decisions, state)
-            receiver = Receiver(intake, release, decisions, state)
+            receiver = Receiver(intake, grader, options)
             destination = state.destination.get("") or Destination()
             if not receiver.is_another_assignment:
                 destination = _with_download(destination, intake)

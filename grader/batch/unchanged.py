@@ -56,7 +56,7 @@ class LastRun:
         given = [path.resolve() for path in (submissions, manifest, options.worksheet) if path]
         asked = options._replace(jobs=None, regrade=False)
         sandbox = os.environ.get("ORTHOGRADE_SANDBOX")
-        self._inputs = repr((file_states(given), asked, sandbox, grader_version()))
+        self._inputs = repr((given, file_states(given), asked, sandbox, grader_version()))
         self._decisions = ""
 
     def repeated(self) -> BatchSummary | None:

@@ -10,7 +10,7 @@ from grader.platforms.roster import Student, cells_of, folder_name
 from grader.platforms.uploads import Person
 from grader.support.tables import header_key
 
-SUFFIX = re.compile(r"(\.tar\.gz|\.(py|ipynb)\.(txt|json)|\.\w+)$", re.IGNORECASE)
+SUFFIX = re.compile(r"(\.tar\.(gz|bz2|xz)|\.(py|ipynb)\.(txt|json)|\.\w+)$", re.IGNORECASE)
 NOBODY: frozenset[str] = frozenset()
 
 
@@ -20,6 +20,7 @@ class Match(NamedTuple):
     suspects: frozenset[str] = NOBODY  # whose it might be
     by_name: bool = False
     anonymous: bool = False  # it is some student's, and might be anyone's
+    has_partners: bool = False  # it is a group's, whose other members are not known
 
 
 class Directory:
@@ -46,12 +47,33 @@ class Directory:
     def known_as(self, identifier: str) -> frozenset[str]:
         return frozenset(self._by_identifier.get(identifier.casefold(), ()))
 
+    def group_called(self, name: str) -> list[str]:
+        return self._by_group.get(header_key(name), [])
+
+    def resembles(self, student: str, name: str) -> bool:
+        """Whether `name` has any word of the student's own, or the roster cannot tell."""
+        words, key = _words(self._names[student]), header_key(name)
+        return not (words and key) or any(word in key for word in words if len(word) > 1)
+
+    @cached_property
+    def _names(self) -> Mapping[str, str]:
+        return {student.id: student.name for student in self.students}
+
+    @cached_property
+    def _by_group(self) -> Mapping[str, list[str]]:
+        index = defaultdict(list)
+        for student in self.students:
+            for cell in cells_of(student.columns, "group"):
+                for key in set(map(header_key, [cell, *re.split("[,;]", cell)])) - {""}:
+                    index[key].append(student.id)
+        return index
+
     @cached_property
     def _by_name(self) -> Mapping[str, set[str]]:
         index = defaultdict(set)
         for student in self.students:
             # "Ann Roe", "Roe, Ann" and Canvas's "roeann" are rotations of the same words.
-            words = [key for key in map(header_key, re.split(r"[\s,]+", student.name)[:12]) if key]
+            words = _words(student.name)
             for start in range(len(words)):
                 index["".join(words[start:] + words[:start])].add(student.id)
         return index
@@ -112,3 +134,7 @@ class Directory:
             return Match(tuple(namesakes), by_name=True)
         many, none = "More than one student has this name.", "The roster has no such name."
         return Match((), f"{many if namesakes else none} {advice}".strip(), namesakes)
+
+
+def _words(name: str) -> list[str]:
+    return [key for key in map(header_key, re.split(r"[\s,]+", name)[:12]) if key]

@@ -9,10 +9,12 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 from grader.support.errors import UserError
@@ -22,8 +24,11 @@ MAX_DOWNLOAD_FILES = 500_000
 MAX_ATTEMPT_FILES = 2_000
 MAX_ATTEMPT_BYTES = 50 * MEGABYTE
 MAX_NESTING = 3
+MAX_UNPACKED_BYTES = 20_000 * MEGABYTE  # of a whole download that is a compressed tar
 
-ARCHIVE = re.compile(r"\.(zip|tar|tgz|tar[^./]{0,40}\.gz)$", re.IGNORECASE)  # hw.tar-1.gz too
+# A second upload may have become hw.tar-1.gz.
+ARCHIVE = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tar[^./]{0,40}\.(gz|bz2|xz))$", re.IGNORECASE)
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
 JUNK = re.compile(
     r"(^|/)(\.(?!\.?(/|$))[^/]*|~\$[^/]*|__MACOSX|__pycache__|site-packages|node_modules"
     r"|Thumbs\.db|desktop\.ini)(/|$)",
@@ -64,28 +69,39 @@ class DownloadedFile(NamedTuple):
 
 @contextmanager
 def open_download(path: Path) -> Iterator[list[DownloadedFile]]:
-    """The files of a folder or a zip, by name. They can be read until the block ends."""
-    if path.is_dir():
-        yield _bounded(_folder_files(path, ""), path)
-        return
-    try:
-        archive = zipfile.ZipFile(path)
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    except DAMAGED as error:
-        raise UserError(
-            f"{path} is neither a folder nor a whole zip file. If cut off, download it again."
-        ) from error
-    with archive:
-        yield _bounded(_zip_files(archive), path)
+    """The files of a folder or an archive, by name. They can be read until the block ends."""
+    with ExitStack() as stack:
+        try:
+            if path.is_dir():
+                files = _folder_files(path, "")
+            elif _is_tar(path.name):
+                packed = stack.enter_context(path.open("rb"))
+                files = _tar_files(packed, stack.enter_context(TemporaryFile()), MAX_UNPACKED_BYTES)
+            else:
+                files = _zip_files(stack.enter_context(zipfile.ZipFile(path)))
+            listed = _bounded(files, path)
+        except OSError as error:
+            raise UserError(f"Cannot read {path}: {error.strerror or error}.") from error
+        except Unusable as fault:
+            raise UserError(f"{path} {fault}.") from fault
+        except DAMAGED as error:
+            raise UserError(
+                f"{path} is neither a folder nor a whole zip or tar. If cut off, download it again."
+            ) from error
+        yield listed
+
+
+def _is_tar(name: str) -> bool:
+    return bool(ARCHIVE.search(name)) and not name.lower().endswith(".zip")
 
 
 def archive_files(name: str, data: bytes) -> list[DownloadedFile]:
     """The files of an archive that a student handed in."""
     too_many = Unusable(f"holds more than the limit of {MAX_ATTEMPT_FILES:,} files")
     try:
-        if not name.lower().endswith(".zip"):
-            files = list(islice(_tar_files(data), MAX_ATTEMPT_FILES + 1))
+        if _is_tar(name):
+            members = _tar_files(io.BytesIO(data), io.BytesIO(), MAX_ATTEMPT_BYTES)
+            files = list(islice(members, MAX_ATTEMPT_FILES + 1))
         elif data.count(b"PK\x01\x02") > 25 * MAX_ATTEMPT_FILES:  # before its index is built
             raise too_many
         else:
@@ -159,12 +175,17 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
         return info.filename
 
 
-def _tar_files(data: bytes) -> Iterator[DownloadedFile]:
-    if data.startswith(b"\x1f\x8b"):
-        data = zlib.decompressobj(wbits=31).decompress(data, MAX_ATTEMPT_BYTES + 1)
-        if len(data) > MAX_ATTEMPT_BYTES:
-            raise Unusable(f"unpacks past the limit of {MAX_ATTEMPT_BYTES // MEGABYTE} MB")
-    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
+def _tar_files(packed: IO[bytes], room: IO[bytes], limit: int) -> Iterator[DownloadedFile]:
+    """`room` takes the tar itself if it is compressed, as its files are read in any order."""
+    tar = _unpacked(packed, room, limit)
+    length = tar.seek(0, os.SEEK_END)
+
+    def content(member: tarfile.TarInfo) -> IO[bytes]:
+        tar.seek(member.offset_data)
+        return io.BytesIO(tar.read(member.size))
+
+    tar.seek(0)
+    with tarfile.open(fileobj=tar, mode="r:") as archive:
         for member in archive:
             path = _plain_name(member.name)
             if member.isdir() or JUNK.search(path):
@@ -174,9 +195,29 @@ def _tar_files(data: bytes) -> Iterator[DownloadedFile]:
             elif not member.isfile() or member.issparse():
                 yield DownloadedFile(path, 0, fault=LINK)
             else:
-                content = data[member.offset_data : member.offset_data + member.size]
-                fault = "is cut off" if len(content) < member.size else ""
-                yield DownloadedFile(path, member.size, partial(io.BytesIO, content), fault)
+                fault = "is cut off" if member.offset_data + member.size > length else ""
+                yield DownloadedFile(path, member.size, partial(content, member), fault)
+
+
+def _unpacked(packed: IO[bytes], room: IO[bytes], limit: int) -> IO[bytes]:
+    start = packed.read(8)
+    name = next((name for magic, name in _COMPRESSIONS.items() if start.startswith(magic)), None)
+    if name is None:
+        return packed
+    packed.seek(0)
+    try:
+        library = import_module(name)
+    except ImportError as error:
+        raise Unusable(f"needs a Python that has `{name}`") from error
+    try:
+        with library.open(packed) as stream:
+            while block := stream.read(MEGABYTE):
+                room.write(block)
+                if room.tell() > limit:
+                    raise Unusable(f"unpacks past the limit of {limit // MEGABYTE:,} MB")
+    except getattr(library, "LZMAError", ()) as error:
+        raise tarfile.ReadError from error
+    return room
 
 
 def _plain_name(name: str) -> str:

@@ -11,7 +11,7 @@ from grader.support.tables import header_key
 
 MAX_ID_LENGTH = 120
 
-Role = Literal["id", "login", "email", "participant", "name", "first", "last", "other"]
+Role = Literal["id", "login", "email", "participant", "name", "first", "last", "group", "other"]
 
 # Headers as `header_key` spells them. `other` columns are kept for the platforms' import files.
 HEADERS: dict[Role, str] = {
@@ -30,8 +30,8 @@ HEADERS: dict[Role, str] = {
     "first": "firstname first givenname givennames forename vorname prenom nombre voornaam",
     "last": "lastname last surname familyname nachname nom nomdefamille sobrenome "
     "apellido apellidos achternaam cognome",
-    "other": "section sections group groups gruppe groupe grupo groep gruppo "
-    "integrationid rootaccount endoflineindicator",
+    "group": "group groups groupname team gruppe groupe grupo groep gruppo",
+    "other": "section sections integrationid rootaccount endoflineindicator",
 }
 ROLES = {key: role for role, keys in HEADERS.items() for key in keys.split()}
 IDENTIFYING: tuple[Role, ...] = ("id", "login", "email", "participant")

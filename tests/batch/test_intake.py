@@ -301,9 +301,9 @@ def test_a_link_in_a_folder_is_not_followed(tmp_path):
         ]
 
 
-def tarred(name, data):
+def tarred(name, data, method="gz"):
     buffer = io.BytesIO()
-    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+    with tarfile.open(fileobj=buffer, mode=f"w:{method}") as archive:
         member = tarfile.TarInfo(name)
         member.size = len(data)
         archive.addfile(member, io.BytesIO(data))
@@ -314,6 +314,17 @@ def tarred(name, data):
 def test_a_tar_that_was_renamed_as_a_second_copy(take, name):
     got = take(CANVAS, {f"libo_43_9_{name}": tarred("hw.py", b"1")})
     assert got.works["43"][0].files == {f"{name}/hw.py": b"1"}
+
+
+@pytest.mark.parametrize("method", ["", "gz", "bz2", "xz"])
+def test_a_tar_of_any_compression_is_an_attempt_or_a_whole_download(course, method):
+    ending = f"tar.{method}".rstrip(".")
+    assert course.grade({f"ada.{ending}": tarred("hw.txt", b"mean_x = [3]", method)})["ada"] == 6
+    whole = tarred("class/bo.txt", b"mean_x = [3]", method)
+    assert course.grade({f"all.{ending}": whole})["bo"] == 6
+    assert course.grade({f"cy.{ending}": whole[:30] + b"?" * 40})["cy"] == "unreadable"
+    course.download /= f"cy.{ending}"
+    assert f"cy.{ending}" in course.refusal()
 
 
 def test_a_tar_is_opened_and_a_repeated_name_is_kept(take):
@@ -327,6 +338,7 @@ def test_a_tar_is_opened_and_a_repeated_name_is_kept(take):
     ("name", "make", "cause"),
     [
         ("ada.zip", lambda: zipped({"a.py": "x" * 2**21}), "limit of 1 MB"),
+        ("ada.txz", lambda: tarred("a.py", b"x" * 2**21, "xz"), "limit of 1 MB"),
         ("ada.tgz", lambda: tarred("a.py", b"x" * 2**21), "limit of 1 MB"),
         ("ada.zip", lambda: zipped({f"{n}.py": "" for n in range(2001)}), "limit of 2,000 files"),
         (

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.batch.course import LINE, MEAN, RIGHT, ROSTER, SPEC, Course
+from tests.batch.course import LINE, MEAN, RIGHT, ROSTER, SPEC, WRONG, Course
 
 VARIED = "problems: [{id: ls, type: least_squares, ask: [x, residual], points: 4}]"
 
@@ -82,3 +82,33 @@ def test_a_release_that_was_issued_anew_can_take_the_old_ones_work(course, tmp_p
     assert course.grade(files)["ada"] == "review"
     course.decide(assign="*,,,own")
     assert course.grade() == {"ada": 4, "bo": 4, "cy": "missing"}
+
+
+@pytest.mark.parametrize("name", ["{}.txt", "HW_{}_attempt_2027-03-0{}-10-00-00_hw.txt"])
+def test_another_weeks_unstamped_answers_replace_no_grade(tmp_path, name):
+    course = Course(tmp_path, ROSTER + "di,Di Ng\nel,El Oz\n")
+
+    def download(week, **texts):
+        return course.grade({name.format(who, week): text for who, text in texts.items()})
+
+    before = download(1, ada=RIGHT, bo=LINE, cy=MEAN, di=WRONG)
+    assert before == {"ada": 10, "bo": 4, "cy": 6, "di": 0, "el": "missing"}
+    other = "line_x = [8, 9]\nmean_x = [7]\n"
+    for _ in range(2):
+        found = download(8, ada=other + MEAN, bo=other, cy=other, di=other, el=other)
+        assert found == before | {"el": "review"}
+        assert "gets wrong what the same students had right" in course.last.stderr
+    assert download(8, bo=other)["bo"] == 4
+    assert download(2, ada=RIGHT, bo=RIGHT, cy=MEAN, di=WRONG) == before | {"bo": 10}
+
+
+def test_worse_attempts_count_if_they_are_few_or_stamped_or_vouched_for(course):
+    def everyone(text):
+        return {f"{who}.txt": text(who) for who in ("ada", "bo", "cy")}
+
+    course.grade(everyone(lambda _: RIGHT))
+    assert course.grade({"ada.txt": MEAN, "bo.txt": MEAN}) == {"ada": 6, "bo": 6, "cy": 10}
+    assert set(course.grade(everyone(lambda who: course.stamp(who) + LINE)).values()) == {4}
+    assert set(course.grade(everyone(lambda _: WRONG)).values()) == {4}
+    course.decide(assign="*,,,own")
+    assert set(course.grade().values()) == {0}

@@ -86,3 +86,39 @@ def test_prose_that_looks_like_an_answer_draws_no_feedback_to_it(course):
     first, second = course.zipped("feedback-canvas.zip").values()
     assert json.loads(first)["cells"][-1] == cells[1]
     assert ast.dump(ast.parse(second)) == ast.dump(ast.parse(script))
+
+
+TEAMS = (
+    'Student,ID,SIS Login ID,Section{}\n"Li, Bo",41,bo,S{}\n"Roe, Ann",42,ann,S{}\n'
+    '"Ng, Di",43,di,S{}\n'
+)
+
+
+def test_a_groups_file_counts_for_each_member_whom_the_roster_gives(tmp_path):
+    course = Course(tmp_path, TEAMS.format(",Group", ",Team A", ",Team A", ",Team B"))
+    assert course.grade({"teama_42_7_hw.txt": LINE}) == {"41": 4, "42": 4, "43": "missing"}
+    with zipfile.ZipFile(course.out / "feedback-canvas.zip") as archive:
+        assert archive.namelist() == ["teama_42_7_feedback.txt"]
+    course.decide(overrides="41,,9,TA,In hospital")
+    course.grade()
+    assert b"hospital" not in course.zipped("feedback-canvas.zip")["teama_42_7_feedback.txt"]
+
+
+def test_nobody_is_missing_while_a_groups_members_are_unknown(tmp_path):
+    course = Course(tmp_path, TEAMS.format(*[""] * 4))
+    assert course.grade({"teama_42_7_hw.txt": LINE}) == {"41": "review", "42": 4, "43": "review"}
+    assert "`group` column" in course.last.stderr
+    course.decide(assign="teama_42_7_hw.txt,41\nteama_42_7_hw.txt,42")
+    assert course.grade() == {"41": 4, "42": 4, "43": "missing"}
+
+
+@pytest.mark.parametrize(
+    ("addresses", "advice"),
+    [(("", ""), "gives them no address"), (("a@x.test", ""), "gives none: 1 row")],
+)
+def test_a_mail_merge_is_advised_only_with_addresses(tmp_path, addresses, advice):
+    course = Course(tmp_path, "id,name,email\nada,Ada,{}\nbo,Bo,{}\n".format(*addresses))
+    course.grade({"ada.txt": LINE})
+    report = (course.out / "report.html").read_text("utf-8")
+    assert advice in report
+    assert ("mail merge" in report) == any(addresses)

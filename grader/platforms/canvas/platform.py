@@ -94,7 +94,7 @@ class Canvas(Platform):
         if all(upload.key.startswith("anon") for upload in uploads):
             return by_number
         if directory.by_private_id:
-            return by_number
+            return _with_groups(uploads, by_number, directory)
         advice = "A roster exported from Canvas would settle it."
         by_name = [directory.match_name(upload.people[0].name, advice) for upload in uploads]
 
@@ -102,7 +102,9 @@ class Canvas(Platform):
             return len({each.key for each, m in zip(uploads, matches, strict=True) if m.students})
 
         # A plain roster's ids may be Canvas's, or another kind of number that agrees by chance.
-        return by_number if 2 * accounts(by_number) >= max(accounts(by_name), 1) else by_name
+        if 2 * accounts(by_number) < max(accounts(by_name), 1):
+            return by_name
+        return _with_groups(uploads, by_number, directory)
 
     def account(self, upload: Upload, directory: Directory) -> str:
         return upload.key if upload.key.isdigit() else ""
@@ -113,12 +115,29 @@ class Canvas(Platform):
 
 def _is_filler(row: Mapping[str, str], index: int) -> bool:
     name = header_key(name_in(row))
-    if not cells_of(row, *IDENTIFYING, "other"):
+    if not cells_of(row, *IDENTIFYING, "group", "other"):
         # The rows of posting policies and of points come first, and are translated.
         under_grades = any(cell and role_of(title) is None for title, cell in row.items())
         return name in ("", "pointspossible") or (index < 2 and under_grades)
     enrolled = any(cell and header_key(title) == "sisuserid" for title, cell in row.items())
     return name in ("studenttest", "teststudent") and not enrolled
+
+
+def _with_groups(
+    uploads: Sequence[Upload], matches: list[Match], directory: Directory
+) -> list[Match]:
+    """A group's file has the group's name, and the number of one member."""
+    found = []
+    for upload, match in zip(uploads, matches, strict=True):
+        name, members = upload.people[0].name, directory.group_called(upload.people[0].name)
+        if match.students and match.students[0] in members:
+            match = Match(tuple(dict.fromkeys([*match.students, *members])))
+        elif match.students and not directory.resembles(match.students[0], name):
+            match = match._replace(has_partners=True)
+        found.append(match)
+    # A few strange names among students' own are nicknames, or were changed.
+    of_groups = sum(each.has_partners or len(each.students) > 1 for each in found)
+    return found if 2 * of_groups >= len(found) else [e._replace(has_partners=False) for e in found]
 
 
 def _by_number(upload: Upload, directory: Directory, is_minority: bool) -> Match:
