@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from grader.answers import words
 from grader.answers.readings import Decimal
-from grader.answers.typed import Typed, Unreadable
+from grader.answers.typed import TwoReadings, Typed, Unreadable
 
 if TYPE_CHECKING:
     from grader.model.numerals import Numerals
@@ -44,15 +44,18 @@ class Kind(ABC):
 
     def read(self, raw: Any, decimal: Decimal = None) -> Any:
         """The value of a `Typed`, a string or plain data. Raises Unreadable if it has none."""
+        in_python = None
         if isinstance(raw, Typed):
             if raw.problem:
                 raise Unreadable(raw.problem)
-            raw = raw.content
+            raw, in_python = raw.content, raw.in_python
         try:
             if self.optional and words.is_none(raw) and not self._names_option(raw):
                 return None
             return self._read(raw, decimal)
         except Unreadable as error:
+            if in_python is not None and isinstance(error, TwoReadings):
+                return self.read(in_python)
             raise Unreadable(f"{error} {self._advice}") from None
 
     def fits(self, value: Any) -> bool:

@@ -13,7 +13,7 @@ from grader.answers.parser import Doubt, Parser
 from grader.answers.patterns import lazy_pattern
 from grader.answers.spelling import notation
 from grader.answers.tokens import tokenize
-from grader.answers.typed import MAX_CHARACTERS, NoValue, Unreadable
+from grader.answers.typed import MAX_CHARACTERS, NoValue, TwoReadings, Unreadable
 from grader.answers.writing import show_numbers
 
 Decimal = Literal["point", "comma"] | None
@@ -183,10 +183,10 @@ def _sides(text: str) -> list[str]:
     return sorted(sides, key=lambda side: not _EXACT.search(side))
 
 
-def two_readings(one: Array, other: Array) -> Unreadable:
+def two_readings(one: Array, other: Array) -> TwoReadings:
     if one.shape[1:] == other.shape[1:] == (1,):
         one, other = one[:, 0], other[:, 0]
-    return Unreadable(
+    return TwoReadings(
         f"This answer has two readings: {show_numbers(one)} and {show_numbers(other)}. "
         "Use a point for decimals, commas only between entries, and brackets to group."
     )

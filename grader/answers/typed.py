@@ -15,6 +15,7 @@ class Typed:
     text: str
     problem: str = ""  # why it cannot be marked whatever it says, such as a name given twice
     entries: list[Any] | None = None  # of a Python list of strings, each to be read alone
+    in_python: list[Any] | None = None  # in a Python file, the value that settles two readings
 
     @property
     def content(self) -> str | list[Any]:
@@ -23,6 +24,10 @@ class Typed:
 
 class Unreadable(Exception):
     """The answer has no reading, or several. The message is the student's feedback."""
+
+
+class TwoReadings(Unreadable):
+    """Notations disagree on its value."""
 
 
 class NoValue(Unreadable):

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.answers import Function, Kind
+from grader.answers import Function, Kind, Typed
 from grader.catalog import Catalog, PartOutline
 from grader.judge.absent import unanswered, unwritten
 from grader.judge.running import NOT_RUN, CodeRun, fault_mark
-from grader.judge.scores import MOST_TYPED, failure, part_result, picture_key, total
+from grader.judge.scores import MOST_TYPED, failure, not_marked, part_result, picture_key, total
 from grader.model.problems import Problem, ProblemSet
 from grader.model.result import Mark, PartResult, Result
 from grader.sandbox import Calls, Fault, Sandbox
@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from grader.judge.sheet import SheetProblem
 
 PUBLIC_CASES = "self-check"
+
+_LOST = ("wrong", "partial", "unreadable")
+_TWO_CHOICES = not_marked("two answers are given, and Python stops before the last")
+_EMPTIED = not_marked("a function is written, and then replaced by one that does nothing")
 
 
 class Judge:
@@ -134,25 +138,7 @@ class _Grading:
         return run
 
     def _sheet_marks(self, posed: "SheetProblem", run: CodeRun) -> dict[str, Mark]:
-        found = {part.name: self._answer(part, run) for part in posed.outline}
-        # Python stops at a script's first error. Going on past it may only ever add credit.
-        left = {
-            part.name: run.left[part.answer] for part in posed.outline if part.answer in run.left
-        }
-        reading = found | left
-        marks = self._marked(posed, reading)
-        for name in left:
-            # One of a few options gets one reading, so that hedging cannot pay.
-            if not posed.rubric.part(name).kind.layout.is_choice:
-                later = self._marked(posed, other := reading | {name: found[name]})
-                if _rank(posed, later) >= _rank(posed, marks):
-                    reading, marks = other, later
-        for part in posed.outline:
-            before = self.submission.overwritten.get(self.submission.find(part.answer) or "")
-            if before and marks[part.name].status == "unreadable":
-                earlier = self._marked(posed, other := reading | {part.name: before})
-                if _rank(posed, earlier) > _rank(posed, marks):
-                    reading, marks = other, earlier
+        marks, from_code = self._best_reading(posed, run)
         for part in posed.outline:
             if run.computed(part.answer):
                 marks[part.name] = run.trusted(marks[part.name])
@@ -163,11 +149,47 @@ class _Grading:
                 marks[part.name] = replace(
                     trouble, feedback=feedback, answer=mark.answer, typed=mark.typed
                 )
-            if self.may_know_cases and (run.computed(part.answer) or part.name in left):
+            if self.may_know_cases and (run.computed(part.answer) or part.name in from_code):
                 marks[part.name] = _without_quotes(marks[part.name])
             elif not part.written and (source := self._source(run.computed(part.answer))):
                 marks[part.name] = replace(marks[part.name], typed=source)
         return marks
+
+    def _best_reading(
+        self, posed: "SheetProblem", run: CodeRun
+    ) -> tuple[dict[str, Mark], set[str]]:
+        """The marks, and the parts that may have been given a value from before their last."""
+        found = {part.name: self._answer(part, run) for part in posed.outline}
+        # Python stops at a script's first error. Going on past it may only ever add credit.
+        left = {
+            part.name: run.left[part.answer] for part in posed.outline if part.answer in run.left
+        }
+        reading, from_code = found | left, set(left)
+        marks = self._marked(posed, reading)
+        doubts: dict[str, object] = {}
+        for part in posed.outline:
+            name = part.name
+            # One of a few options gets one reading, so that hedging cannot pay.
+            is_choice = posed.rubric.part(name).kind.layout.is_choice
+            if name in left:
+                later = self._marked(posed, other := reading | {name: found[name]})
+                if not is_choice or marks[name].status == "unreadable":
+                    if _rank(posed, later) >= _rank(posed, marks):
+                        reading, marks = other, later
+                elif later[name].share > marks[name].share and not run.notes:
+                    doubts[name] = _TWO_CHOICES  # Python stopped only at a form that we accept
+            if (
+                marks[name].status == "unreadable"
+                and (before := run.earlier(part.answer)) is not None
+            ):
+                earlier = self._marked(posed, other := reading | {name: before})
+                if _rank(posed, earlier) > _rank(posed, marks):
+                    reading, marks = other, earlier
+                    from_code |= set() if isinstance(before, Typed) else {name}
+            is_open = marks[name].status in _LOST or (is_choice and marks[name].status == "correct")
+            if is_open and (waiting := run.unsettled(part.answer)):
+                doubts[name] = waiting
+        return self._marked(posed, reading | doubts) if doubts else marks, from_code
 
     def _marked(self, posed: "SheetProblem", found: dict[str, object]) -> dict[str, Mark]:
         settled = {name: each for name, each in found.items() if isinstance(each, Mark)}
@@ -200,7 +222,10 @@ class _Grading:
     def _task_mark(self, task: _Task, run: CodeRun) -> Mark:
         if not (written := run.computed(name := task.part.answer)):
             return unwritten(self.submission, name, self.kinds)
-        return replace(run.trusted(self._tried(task, run)), typed=self._source(written))
+        mark = run.trusted(self._tried(task, run))
+        if written in self.submission.emptied and mark.status not in ("correct", "ungraded"):
+            mark = _EMPTIED
+        return replace(mark, typed=self._source(written))
 
     def _source(self, written: str | None) -> str | None:
         """The statement that last set this name."""

@@ -71,6 +71,18 @@ class CodeRun:
         left = self.outcome.left
         self.left = {name: left[each] for name, each in self._names.items() if each in left}
 
+    def unsettled(self, name: str) -> Mark | None:
+        """The mark to wait with, if code that was not run may leave another value in `name`."""
+        return (self.failure or NOT_RUN) if name in self._names and not self.outcome else None
+
+    def earlier(self, name: str) -> object:
+        """What `name` held before a value was typed that Python cannot work out, or None."""
+        written = self._submission.find(name) or ""
+        if (typed := self._submission.overwritten.get(written, False)) is not None:
+            return typed or None
+        value = self.outcome.names.get(written) if self.outcome else None
+        return None if isinstance(value, Fault) else value
+
     def trusted(self, mark: Mark) -> Mark:
         """A computed answer loses nothing where the sandbox may be what changed it."""
         is_lost = mark.status in ("wrong", "partial", "error", "unreadable")

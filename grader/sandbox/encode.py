@@ -22,7 +22,10 @@ def program_request(
     cpu_seconds: float,
 ) -> bytes:
     job = wire.Job(
-        [(each.source, each.line, each.cell, tuple(each.binds)) for each in program.statements],
+        [
+            (s.source, s.line, s.cell, tuple(s.binds), s.fallback, s.output)
+            for s in program.statements
+        ],
         list(names),
         [task.function for task in tasks],
         {step: (kind, tuple(place), *rest) for step, (kind, place, *rest) in barred.items()},

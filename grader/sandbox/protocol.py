@@ -16,6 +16,8 @@ class Statement:
     cell: int | None = None  # counted from 1, in a notebook
     binds: frozenset[str] = frozenset()  # the names that it sets or changes
     broken: str | None = None  # why it does not parse; it is then not run, and counts as failed
+    fallback: str | None = None  # what was meant, if Python fails on it as on an unquoted word
+    output: tuple[int, ...] | None = None  # if it is a cell's output, its numbers in `Out`
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise
 
 from grader.answers import Typed
 from grader.answers.patterns import lazy_pattern
@@ -13,6 +14,7 @@ from grader.answers.words import is_placeholder
 from grader.sandbox.protocol import Program, Statement
 from grader.submission import idle
 from grader.submission.effects import Effects, broken_effects, effects_of
+from grader.submission.history import UNDERSCORES, History, add_output
 from grader.submission.literals import PLAIN_ARRAY, Literal, Scope, assignment, formula, literal
 from grader.submission.model import MAX_NOTES, Kinds, Submission, place
 from grader.submission.modules import OwnModules
@@ -31,6 +33,7 @@ class _Step:
     piece: Piece
     written: tuple[list[str], str] | None  # the names and the value of an assignment
     effects: Effects
+    output: tuple[int, ...] | None = None
 
 
 def read_code(
@@ -58,6 +61,7 @@ def read_code(
         read_again=partial(read_code, name, cells, files),
         reassigned=frozenset(tracker.reassigned),
         overwritten=reader.overwritten,
+        emptied=frozenset(reader.emptied),
         elsewhere=idle.text_of(cells),
         sets_unseen_names=tracker.sets_unseen_names,
         writings=writings,
@@ -67,7 +71,9 @@ def read_code(
 class _Reader:
     def __init__(self, cells: Sequence[Cell], files: Mapping[str, bytes], kinds: Kinds) -> None:
         self.notes: list[str] = []
-        self.overwritten: dict[str, Typed] = {}
+        self.overwritten: dict[str, Typed | None] = {}
+        self.emptied: set[str] = set()
+        self._history, self._outputs = History(cells), 0
         self._cells, self._kinds = cells, kinds
         self._modules = OwnModules(files)
         self._steps = self._as_steps([p for c in cells if c.is_code for p in self._pieces(c)])
@@ -77,7 +83,7 @@ class _Reader:
             assigned={name for effects in every for name in effects.binds - effects.imports},
             imported={name for effects in every for name in effects.imports},
             functions={name for effects in every for name, _ in effects.definitions},
-            has_star=any(effects.stars for effects in every),
+            is_open=any(effects.stars or effects.reaches_any_name for effects in every),
         )
         self.tracker = NameTracker(self._modules.names)
 
@@ -90,15 +96,23 @@ class _Reader:
 
     def _as_steps(self, pieces: Sequence[Piece]) -> list[_Step]:
         steps = []
-        for piece in pieces:
+        for piece, after in pairwise([*pieces, None]):
+            assert piece
             written = assignment(piece)
             if not (written and self._is_unanswered(piece, *written)):
-                steps.append(_Step(piece, written, self._effects(piece, written)))
+                effects = self._effects(piece, written)
+                output = (
+                    None if after and after.cell == piece.cell else self._history.numbers(piece)
+                )
+                if piece.node and output is not None:
+                    add_output(effects, piece.node, output)
+                    self._outputs += 1
+                steps.append(_Step(piece, written, effects, output))
         return steps
 
     def _is_unanswered(self, piece: Piece, names: list[str], value: str) -> bool:
         """`text = ""` is code like any other, if something goes on to use `text`."""
-        if not is_placeholder(value):
+        if not is_placeholder(value) or value in UNDERSCORES[: self._outputs]:
             return False
         has_string = piece.node is not None and ("'" in value or '"' in value)
         return not (has_string and any(self._reads[name] for name in names))
@@ -157,44 +171,58 @@ class _Reader:
 
     def _statement(self, step: _Step) -> Statement | None:
         piece = step.piece
-        if _is_stub(piece.node):
-            # It answers nothing and replaces nothing, but may be a helper that is meant to be idle.
-            replaces = any(name in self.tracker for name in step.effects.binds)
-            is_helper = re.match(r"def \w++\([^)]*\*", piece.source)
-            if is_helper or not replaces:
-                return Statement(piece.source, piece.line, piece.cell)
-            return None
+        if isinstance(piece.node, ast.FunctionDef) and _is_stub(piece.node):
+            return self._stub(piece, piece.node)
+        self.emptied -= step.effects.binds
         found = self._literal(piece, *step.written) if step.written else None
         if found and found.certain:
             self._note_overwritten(found, piece)
-            self.tracker.assign(
-                found.names, Typed(found.text, entries=found.entries), mutable=found.mutable
-            )
+            typed = Typed(found.text, entries=found.entries, in_python=found.in_python)
+            self.tracker.assign(found.names, typed, mutable=found.mutable)
             binds = frozenset(found.names)
         else:
             is_assignment = isinstance(piece.node, ast.Assign)
             binds = frozenset(self.tracker.run(step.effects, certain=is_assignment))
+            for name in binds if piece.node else ():
+                self.overwritten.pop(name, None)
         if found is None:
             if "^" in piece.source and _has_caret(piece.node):
                 where = place(piece.line, piece.cell)
                 advice = "in Python code, `^` is not a power. For a power, write `**`."
                 self.notes.append(f"{where}: {advice}")
-            return Statement(piece.source, piece.line, piece.cell, binds, piece.error or None)
+            broken = piece.error or None
+            return Statement(
+                piece.source, piece.line, piece.cell, binds, broken, output=step.output
+            )
         if found.python is not None:
-            return Statement(found.python, piece.line, piece.cell, binds)
+            return Statement(found.python, piece.line, piece.cell, binds, fallback=found.fallback)
         # An unreadable answer is reported as such. Only code that uses it needs a failed statement.
         if not any(self._reads[name] or name in self.tracker.computed for name in found.names):
             return None
         broken = piece.error or "its value cannot be read"
         return Statement(piece.source, piece.line, piece.cell, binds, broken)
 
+    def _stub(self, piece: Piece, node: ast.FunctionDef) -> Statement | None:
+        """It answers nothing, but may be a helper that is meant to be idle."""
+        if node.name in self.tracker:
+            where = place(piece.line, piece.cell)
+            self.notes.append(f"{where} defines `{node.name}` again, to do nothing. Delete it.")
+            # A starter's `...` is not the student's doing, and so replaces nothing.
+            if _is_placeholder(node.body[-1]) and not (node.args.vararg or node.args.kwarg):
+                return None
+            self.emptied.add(node.name)
+            self.tracker.reassigned.add(node.name)
+        return Statement(piece.source, piece.line, piece.cell)
+
     def _note_overwritten(self, found: Literal, piece: Piece) -> None:
-        may_fail = found.python != piece.source or _DIVIDES_BY_ZERO.search(found.text)
+        is_as_written = found.python == piece.source and not found.fallback
         for name in found.names:
-            if not may_fail:
+            if is_as_written and not _DIVIDES_BY_ZERO.search(found.text):
                 self.overwritten.pop(name, None)
             elif name in self.tracker.typed:
                 self.overwritten.setdefault(name, self.tracker.typed[name])
+            elif name in self.tracker and found.python is None:
+                self.overwritten[name] = None
 
     def _literal(self, piece: Piece, names: list[str], text: str) -> Literal | None:
         kinds = [self._kinds[key] for name in names if (key := name.casefold()) in self._kinds]
@@ -224,12 +252,17 @@ def _is_stub(node: ast.stmt | None) -> bool:
     return all(map(_does_nothing, node.body))
 
 
+def _is_placeholder(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Return(ast.Constant(value)) | ast.Expr(ast.Constant(value)):
+            return value is ...
+    return False
+
+
 def _does_nothing(statement: ast.stmt) -> bool:
     match statement:
-        case ast.Return(ast.Constant(value)):
-            return value is ...
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
         case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
             return True
-    return isinstance(statement, ast.Pass) or (
-        isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-    )
+    return _is_placeholder(statement)

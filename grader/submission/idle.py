@@ -11,7 +11,7 @@ from grader.submission.splitting import Piece
 from grader.submission.statements import statements
 
 _FENCED = lazy_pattern(r"(?ms)^``` ?(?:i?python3?|py)?[ \t]*+\n(.*?)(?:^```|\Z)")
-_NOT_RUN = lazy_pattern(r"\s*+%%(?:writefile|file|timeit|python)\b.*+")
+_NOT_RUN = lazy_pattern(r"\s*+%%(?:writefile|file)\b.*+")
 _SETTING = lazy_pattern(r"(?m)^[#> \t]*+(?:def (\w++)\(|(\w++) *+=(?! *+\.{3}))")
 _COMMENTED_OUT = lazy_pattern(r"(?m)^#[# ]*+def .*+")
 

@@ -45,7 +45,7 @@ class Scope:
     assigned: Set[str]  # every name that the file sets, other than by an import
     imported: Set[str]
     functions: Set[str]
-    has_star: bool  # `from module import *` may define any name
+    is_open: bool  # `from module import *` or `globals()` may define any name
 
     @property
     def has_numpy(self) -> bool:
@@ -60,6 +60,8 @@ class Literal:
     mutable: bool = False
     certain: bool = True  # False: only running it tells a word from an imported name
     entries: list[Any] | None = None
+    fallback: str | None = None  # to run if that statement fails
+    in_python: list[Any] | None = None  # the value, where other notations would find another
 
 
 def assignment(piece: Piece) -> tuple[list[str], str] | None:
@@ -123,8 +125,10 @@ def literal(piece: Piece, names: list[str], text: str, scope: Scope) -> Literal 
         if not roots.isdisjoint(scope.imported) or any("." in word for word in unknown):
             return None
         if _PHRASE.fullmatch(code) and (value is None or not unknown <= _PYTHON_WORDS):
-            python = _guarded(piece, head + _word_source(code))
-            return Literal(names, text, python, certain=value is None or not scope.has_star)
+            meant = head + _word_source(code)
+            if value is None:
+                return Literal(names, text, meant)
+            return Literal(names, text, piece.source, certain=not scope.is_open, fallback=meant)
         is_code = value is not None or _CODE.search(code) or unknown & _PYTHON_WORDS
         return None if is_code else _numeric(piece, names, text, head, needs_import=True)
     return _numeric(piece, names, text, head, needs_import=not roots <= scope.imported)
@@ -160,9 +164,17 @@ def _numeric(
     alike = [one for one in found if not one.python_differs and one.commas == "entries"]
     reading = alike[0] if is_python and alike else _likeliest(text, found)
     python = head + _value_source(reading, keep_list=is_python)
-    if is_python and alike:
-        python = _guarded(piece, python) if needs_import else piece.source
-    return Literal(names, text, python, mutable=reading.array.ndim > 0)
+    mutable = reading.array.ndim > 0
+    if not (is_python and alike):
+        return Literal(names, text, python, mutable)
+    return Literal(
+        names,
+        text,
+        piece.source,
+        mutable,
+        fallback=python if needs_import else None,
+        in_python=reading.array.tolist() if mutable and len(found) > 1 else None,
+    )
 
 
 def _are_parameters(code: str, scope: Scope) -> bool:
@@ -197,13 +209,6 @@ def _all_constant(nodes: list[ast.expr]) -> bool:
 def _is_notation(word: str) -> bool:
     module, _, name = word.removesuffix(".T").removesuffix(".transpose").rpartition(".")
     return module in ("", *MODULES) and name.lower() in WORDS
-
-
-def _guarded(piece: Piece, fallback: str) -> str:
-    """The statement as written if its names exist, and otherwise the fallback."""
-    if getattr(piece.node, "value", None) is None:
-        return fallback
-    return f"try: {piece.source}\nexcept NameError: {fallback}"
 
 
 def _word_source(phrase: str) -> str:

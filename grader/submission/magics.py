@@ -16,6 +16,7 @@ _IDLE = lazy_pattern(
     r"([ \t]*+)(%{1,2}[A-Za-z]|![^=]|\?{1,2}\w|[\w.*]++\?{1,2}$|(?:pip3?|conda) install )"
 )
 _SETS_NAMES = ("pylab", "run", "prun")
+_TIMING_KEPT = lazy_pattern(r"%timeit(?: -\w++(?: \d++)?)*? -[tcq]*+o")  # in `_`
 _PROMPT = lazy_pattern(r"(?m)^(?:>>>|\.\.\.|In \[\d++\]:| *+\.{3,}:)(?: |$)")
 
 
@@ -46,7 +47,7 @@ def without_line_magics(source: str, first_line: int, cell: int | None, notes: l
             lines[index] = timed[1] + timed[2] + lines[index][timed.end() :]
         line, end = lines[index], logical_end(lines, index)
         call = _CALL.match(line)
-        if call and (call[2] or call[3] in _SETS_NAMES):
+        if call and (call[2] or call[3] in _SETS_NAMES or _TIMING_KEPT.match(line)):
             margin, target, name, rest = call.groups()
             method = f"run_line_magic{(name, rest)!r}" if name else f"getoutput({rest!r})"
             lines[index:end] = [f"{margin}{target}get_ipython().{method}"] + [""] * (

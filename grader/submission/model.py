@@ -35,7 +35,8 @@ class Submission:
     read_again: Callable[[Kinds], "Submission"] | None = field(default=None, repr=False)
     reassigned: frozenset[str] = frozenset()  # an error may keep Python from their last value
     # What Python leaves in a typed name, if it cannot work out the value that was typed last.
-    overwritten: Mapping[str, Typed] = field(default_factory=dict)
+    overwritten: Mapping[str, Typed | None] = field(default_factory=dict)  # None: code gives it
+    emptied: frozenset[str] = frozenset()  # functions that one which does nothing replaces
     elsewhere: str = field(default="", repr=False)  # text that is not run, as Markdown is not
     sets_unseen_names: bool = False
     writings: Writings = field(default_factory=Writings)

@@ -49,7 +49,7 @@ class NameTracker:
         for name in names:
             self._holds[name] = shared
             may_be_set = name in self or self.sets_unseen_names
-            if may_be_set:
+            if may_be_set and (self.sets_unseen_names or self.typed.get(name) != typed):
                 self.reassigned.add(name)
             if may_be_set and self._may_have_exited:
                 self._compute({name})

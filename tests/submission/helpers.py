@@ -1,6 +1,10 @@
 """Reading small submissions, and running them as the sandbox would."""
 
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 from textwrap import dedent
 
 from grader.submission import read_submission
@@ -29,6 +33,13 @@ def notebook(*sources):
     return read_submission("hw.ipynb", notebook_bytes(*sources))
 
 
+def left_by_python(folder):
+    """For each script or notebook `hw*` there, what plain Python or IPython leaves."""
+    runner = [sys.executable, Path(__file__).with_name("reference.py"), folder]
+    environment = os.environ | {"IPYTHONDIR": str(folder / "ipython")}
+    return json.loads(subprocess.check_output(runner, env=environment))
+
+
 def texts(submission):
     return {name: typed.text for name, typed in submission.typed.items()}
 
@@ -37,7 +48,12 @@ def run(submission):
     names = {"__name__": "__main__"}
     for statement in submission.program.statements:
         if not statement.broken:
-            exec(statement.source, names)
+            try:
+                exec(statement.source, names)
+            except NameError:
+                if not statement.fallback:
+                    raise
+                exec(statement.fallback, names)
     return names
 
 

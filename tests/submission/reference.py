@@ -26,11 +26,13 @@ def run_script(path):
 
 def run_notebook(path, shell):
     shell.reset()
+    shell.execution_count = 1
     cells = json.loads(path.read_text())["cells"]
     errors = []  # a cell under %%capture succeeds even if its code does not
     shell.showtraceback = shell.showsyntaxerror = lambda *args, **kwargs: errors.append(args)
     for cell in cells:
-        shell.run_cell("".join(cell["source"]))
+        if cell["cell_type"] == "code":
+            shell.run_cell("".join(cell["source"]), store_history=True)
     return shell.user_ns, not errors
 
 

@@ -232,9 +232,7 @@ def test_a_placeholder_is_no_answer_and_overwrites_none(blank):
     assert (run(submission)["b"], broken(submission)) == (2, {})
 
 
-@pytest.mark.parametrize(
-    "body", [" ...", '\n    """Solve it."""\n    ...', "\n    raise NotImplementedError()"]
-)
+@pytest.mark.parametrize("body", [" ...", '\n    """Solve it."""\n    ...', "\n    return ..."])
 def test_an_untouched_function_is_no_answer_and_overwrites_none(body):
     submission = notebook("def f(A, b):\n    return 1", f"def f(A, b):{body}", f"def g(A):{body}")
     assert submission.computed == {"f"}

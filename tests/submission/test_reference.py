@@ -3,9 +3,6 @@
 import json
 import os
 import random
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,7 +14,7 @@ from grader.model.problems import Problem, ProblemSet
 from grader.sandbox import Sandbox
 from grader.submission import read_submission
 from tests.submission import programs
-from tests.submission.helpers import cell, notebook_bytes
+from tests.submission.helpers import cell, left_by_python, notebook_bytes
 
 FILES = int(os.environ.get("ORTHOGRADE_REFERENCE_FILES", "60"))  # of each of the three sorts
 KEYS = {"ls_x": [-3, 5], "ls_objective": 6, "ls_gram": [[5, 3], [3, 3]], "solver": [-3, 5]}
@@ -47,11 +44,8 @@ def test_every_right_answer_that_python_leaves_earns_its_credit(tmp_path, graded
         (tmp_path / f"hw{seed}.py").write_text(programs.script(random.Random(seed)))
         cells = programs.cells(random.Random(-seed - 1), f"mine{seed}")
         (tmp_path / f"hw{seed}.ipynb").write_bytes(notebook_bytes(*cells))
-    runner = [sys.executable, Path(__file__).with_name("reference.py"), tmp_path]
-    environment = os.environ | {"IPYTHONDIR": str(tmp_path / "ipython")}
-    done = subprocess.run(runner, capture_output=True, check=True, env=environment)
     due = 0
-    for name, left in json.loads(done.stdout).items():
+    for name, left in left_by_python(tmp_path).items():
         right = {key for key, value in left["values"].items() if np.allclose(value, KEYS[key])}
         files = {name: (tmp_path / name).read_bytes()}
         if name.endswith(".ipynb") and left["clean"]:

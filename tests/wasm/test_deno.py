@@ -106,13 +106,14 @@ def test_it_needs_no_proc():
 def test_ordinary_code_works_as_it_does_natively(wasm):
     source = """
         from numpy import *
-        import numpy as np, doctest, fractions, time
+        import numpy as np, asyncio, doctest, fractions, time
         from concurrent.futures import ThreadPoolExecutor
         from multiprocessing.pool import ThreadPool
         years = np.array([2020, 2021])
         with ThreadPool(2) as pool, ThreadPoolExecutor() as executor:
             pooled = pool.map(round, [1.2]) + [pool.apply_async(pow, (2, 3)).get()]
             pooled += executor.map(round, [2.9])
+        pooled += [asyncio.run(asyncio.sleep(0.01, 4)), asyncio.run(asyncio.to_thread(abs, -5))]
         time.sleep(0.01)
         data = loadtxt("/content/A.csv", delimiter=",")
         x = [(years**3).tolist(), np.arange(stop=3)[years - 2020].tolist(), pooled, data.sum()]
@@ -120,7 +121,7 @@ def test_ordinary_code_works_as_it_does_natively(wasm):
     """
     outcome = wasm.run(program(source, {"A.csv": b"1,2"}), ["x"], [])
     assert outcome.notes == []
-    assert outcome.names["x"] == [[2020**3, 2021**3], [0, 1], [1, 8, 3], 3, 0, 2]
+    assert outcome.names["x"] == [[2020**3, 2021**3], [0, 1], [1, 8, 3, 4, 5], 3, 0, 2]
 
 
 def test_what_webassembly_lacks_is_not_the_students_fault(wasm):

@@ -122,7 +122,9 @@ def describe(error: BaseException, where: Place, lost: Mapping[str, Failure]) ->
         case RecursionError():
             predicate = "raised RecursionError: the recursion never ends, or goes too deep"
             return failure._replace(predicate=predicate)
-        case NameError(name=str(unset)) if earlier := lost.get(unset) or lost.get("*"):
+        case NameError(name=str(unset)) | KeyError(name=str(unset)) if (  # type: ignore[misc]
+            earlier := lost.get(unset) or lost.get("*")
+        ):
             first = earlier.first or earlier.clause
             predicate = f"needs `{unset}`, which is not set because {first}"
             return earlier._replace(

@@ -1,5 +1,6 @@
 """WebAssembly has no threads, so there a pool of them does its jobs one by one."""
 
+import time
 from collections.abc import Callable, Iterable
 from types import SimpleNamespace
 from typing import Any, Self
@@ -9,6 +10,7 @@ from .companions import WhenLoaded
 
 def run_in_turn(when_loaded: WhenLoaded) -> None:
     when_loaded("concurrent.futures.thread", _adapt_executor)
+    when_loaded("asyncio.selector_events", _adapt_loop)
     when_loaded("multiprocessing.pool", lambda module: setattr(module, "ThreadPool", _Pool))
 
 
@@ -22,6 +24,22 @@ def _adapt_executor(module: Any) -> None:
         return future
 
     module.ThreadPoolExecutor.submit = submit
+
+
+def _adapt_loop(module: Any) -> None:
+    """With no sockets and no other thread, a loop has nothing to wait for but the time."""
+
+    def select(self: Any, timeout: float | None) -> list[Any]:
+        time.sleep(1 if timeout is None else max(timeout, 0))
+        return []
+
+    async def shut_down(self: Any, timeout: float | None = None) -> None:
+        pass
+
+    module.selectors.DefaultSelector.select = select
+    loop = module.BaseSelectorEventLoop
+    loop._make_self_pipe = loop._close_self_pipe = loop._write_to_self = lambda self: None
+    loop.shutdown_default_executor = shut_down
 
 
 class _Pool:

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from .companions import WhenLoaded
 from .faults import NO_PROCESSES, NotWhileGrading
+from .loops import without_sockets
 from .magics import Shell
 
 _SEED = 0
@@ -71,6 +72,9 @@ def adapt_libraries(when_loaded: WhenLoaded) -> None:
     when_loaded("random", _seed_random)
     when_loaded("numpy.random", _seed_numpy)
     when_loaded("multiprocessing.context", _keep_to_threads)
+    if sys.platform == "linux":
+        when_loaded("asyncio.selector_events", without_sockets)
+        when_loaded("shutil", _copy_contents_only)
     if sys.platform == "emscripten":
         from .pools import run_in_turn
 
@@ -92,6 +96,11 @@ def _seed_numpy(module: Any) -> None:
     module.seed(_SEED)
     # The entropy for default_rng() and for every other generator made without a seed.
     module.bit_generator.randbits = sys.modules["random"].Random(_SEED).getrandbits
+
+
+def _copy_contents_only(shutil: Any) -> None:
+    """A worker may not set a file's mode or times."""
+    shutil.copymode = shutil.copystat = _nothing
 
 
 def _keep_to_threads(context: Any) -> None:

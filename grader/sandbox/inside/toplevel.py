@@ -5,10 +5,15 @@ import __future__
 import os
 import re
 import sys
+from ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
+from functools import cached_property
+from inspect import CO_COROUTINE
 from types import CodeType, FunctionType, ModuleType
+from typing import Any
 
 from . import surroundings
 from .faults import Failure, Place, describe, filename, origin, place
+from .history import History
 from .plots import Plots
 from .steps import Steps
 from .wire import Job, Source
@@ -30,7 +35,9 @@ class TopLevel:
         self.namespace = vars(module)
         self.replaced: dict[str, FunctionType] = {}  # as `rank` is by `rank = rank(A)`
         self._plots = Plots(steps.imports) if job.plots else None
-        self._flags = 0
+        is_notebook = any(Source(*each).cell for each in job.statements[:1])
+        self._history = History(self.namespace) if is_notebook else None
+        self._flags = PyCF_ALLOW_TOP_LEVEL_AWAIT if is_notebook else 0
         self._left: dict[str, str] = {}  # events: the values where Python would have stopped
         self.left_functions: dict[str, object] = {}  # and the tasks' functions there
         self._final: dict[str, str] = {}  # events, at a script's exit
@@ -39,7 +46,7 @@ class TopLevel:
     def run(self) -> None:
         surroundings.seed()
         cells: dict[int | None, list[tuple[int, Source]]] = {}
-        for step, statement in enumerate(map(Source._make, self._job.statements)):
+        for step, statement in enumerate(Source(*each) for each in self._job.statements):
             cells.setdefault(statement.cell, []).append((step, statement))
         for cell, statements in cells.items():
             self._run_cell(statements, is_script=cell is None)
@@ -71,13 +78,20 @@ class TopLevel:
                 self._plots.place = place(statement.cell, statement.line)
             kept = () if has_stopped else {*self._left, *self.left_functions}
             before = {name: self._state(name, statement) for name in kept}
-            failure, has_exited = self._execute(statement)
+            failure, has_exited = self._execute(statement, has_stopped)
             self._steps.check_time()
             for name, (value, event) in before.items():
                 now, event_now = self._state(name, statement)
                 if now is not value or event_now != event:  # IPython would have run this cell too
                     self._left.pop(name, None)
                     self.left_functions.pop(name, None)
+            if failure and statement.fallback:
+                if not has_stopped:
+                    has_stopped = True
+                    self._mark_stop()
+                failure, has_exited = self._execute(
+                    statement._replace(source=statement.fallback), True
+                )
             if failure is None:
                 continue
             self._lose(statement, failure, unbind=failure.lack is not None)
@@ -105,11 +119,12 @@ class TopLevel:
     def _is_broken(self, step: int) -> bool:
         return step in self._barred and self._barred[step].exception == "SyntaxError"
 
-    def _execute(self, statement: Source) -> tuple[Failure | None, bool]:
+    def _execute(self, statement: Source, has_stopped: bool) -> tuple[Failure | None, bool]:
         """How it failed, if it did, and whether that was by calling exit()."""
-        source, line, cell, binds = statement
+        source, line, cell, binds, _, output = statement
+        mode = "exec" if output is None else "eval"
         try:
-            code = compile(source, filename(cell), "exec", self._flags, dont_inherit=True)
+            code = compile(source, filename(cell), mode, self._flags, dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError) as error:
             where = place(cell, line + (getattr(error, "lineno", None) or 1) - 1)
             predicate = f"is not valid Python: {getattr(error, 'msg', error)}"
@@ -117,7 +132,11 @@ class TopLevel:
         self._flags |= code.co_flags & _ANNOTATIONS
         earlier = [(name, self.namespace.get(name, _UNSET)) for name in binds]
         try:
-            exec(_moved(code, line - 1), self.namespace)
+            value = eval(_moved(code, line - 1), self.namespace)
+            if code.co_flags & CO_COROUTINE:
+                value = self._loop.run_until_complete(value)
+            if self._history and output is not None:
+                self._history.keep(value, output, not has_stopped)
         except SystemExit as error:
             return describe(error, origin(error, place(cell, line)), {}), True
         except BaseException as error:
@@ -125,6 +144,13 @@ class TopLevel:
         finally:
             self._keep(earlier)
         return None, False
+
+    @cached_property
+    def _loop(self) -> Any:
+        """One for all the cells that use `await`."""
+        import asyncio
+
+        return asyncio.new_event_loop()
 
     def _keep(self, earlier: list[tuple[str, object]]) -> None:
         for name, value in earlier:

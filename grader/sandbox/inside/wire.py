@@ -47,6 +47,8 @@ class Source(NamedTuple):
     line: int
     cell: int | None
     binds: tuple[str, ...]
+    fallback: str | None = None
+    output: tuple[int, ...] | None = None
 
 
 class Job(NamedTuple):
