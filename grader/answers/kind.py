@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
+from msgspec import Struct
+
 from grader.answers import words
 from grader.answers.readings import Decimal
 from grader.answers.typed import TwoReadings, Typed, Unreadable
@@ -15,8 +17,14 @@ if TYPE_CHECKING:
 Close = Callable[[Any, Any], bool]  # whether numbers are within the tolerance of the true ones
 
 
-@dataclass(frozen=True)
-class Layout:
+def is_numeric(value: Any) -> bool:
+    """Whether a key or a value is a number, exact or not, or an array of them."""
+    if isinstance(value, list | tuple):
+        return True
+    return hasattr(value, "__float__") and not isinstance(value, bool | str)
+
+
+class Layout(Struct, frozen=True):
     """The room that an answer takes, on a page or on paper. It gives nothing away."""
 
     control: Literal["line", "vector", "matrix", "vectors", "one", "several", "text", "code"]

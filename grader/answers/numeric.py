@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.answers import plain, sets, words
 from grader.answers.arithmetic import Array
-from grader.answers.kind import Close, Kind, Layout
+from grader.answers.kind import Close, Kind, Layout, is_numeric
 from grader.answers.patterns import lazy_pattern
 from grader.answers.readings import Decimal, choose, two_readings
 from grader.answers.spelling import notation
@@ -23,13 +23,6 @@ if TYPE_CHECKING:
 
 _BARE_ROWS = r"\[[^][]*+\](?>(?:[\s,;]*+\[[^][]*+\])+)"
 _SCALED_BARE_ROWS = lazy_pattern(rf"[^][]++{_BARE_ROWS}|{_BARE_ROWS} *+[*/][^][]++")
-
-
-def is_numeric(value: Any) -> bool:
-    """Whether a key or a value is a number, exact or not, or an array of them."""
-    if isinstance(value, list | tuple):
-        return True
-    return hasattr(value, "__float__") and not isinstance(value, bool | str)
 
 
 @dataclass(frozen=True)

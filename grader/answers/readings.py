@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from grader.answers.arithmetic import Array, Value, as_array
 from grader.answers.parser import Doubt, Parser
@@ -49,8 +49,7 @@ _NEGATIVE_ROW = lazy_pattern(r"\n *+(?:[^-+ ]|-\S)")
 _SEMICOLON_AFTER_DECIMALS = lazy_pattern(r",(?!000)\d++ *+(?:;|[])])")
 
 
-@dataclass(frozen=True)
-class Parse:
+class Parse(Struct, frozen=True):
     value: Value
     array: Array
     commas: Commas

@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.answers.patterns import lazy_pattern
 from grader.answers.typed import MAX_DEPTH, NoValue, Unreadable, quoted
@@ -30,8 +31,7 @@ _CONTINUES_AFTER = frozenset(",;+-*/^=([{<\n")
 _CONTINUES_BEFORE = frozenset(",;*/^)]}>")
 
 
-@dataclass(slots=True)
-class Token:
+class Token(Struct):
     kind: str  # NUMBER, NAME, END, or the symbol itself
     text: str
     space: str  # what stands before it

@@ -1,15 +1,15 @@
 """What a student typed, and the ways in which it can fail to be an answer."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 MAX_CHARACTERS = 400_000
 MAX_DEPTH = 30
 MAX_ENTRIES = 200_000
 
 
-@dataclass(frozen=True)
-class Typed:
+class Typed(Struct, frozen=True):
     """Text that is parsed, and never evaluated."""
 
     text: str

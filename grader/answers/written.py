@@ -1,20 +1,19 @@
 """The kind of answer that a person marks: a proof, an explanation or a plot."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from grader.answers.kind import Kind, Layout
 from grader.answers.readings import Decimal
 from grader.answers.typed import Unreadable
 
 
-@dataclass(frozen=True)
-class Writing:
+class Writing(Struct, frozen=True):
     text: str  # Markdown with TeX
     pictures: tuple[bytes, ...] = ()
 
 
-@dataclass(frozen=True)
 class Written(Kind):
     """Its key is the model answer, as Markdown."""
 

@@ -93,6 +93,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Worker processes would otherwise import a `random.py` that lies in the current folder.
     os.environ["PYTHONSAFEPATH"] = "1"
+    # The matrices are small, and idle threads would spin on cores that workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(500_000)  # imports and grading make many objects, and few cycles
     try:
         grade(prog_name="grade")

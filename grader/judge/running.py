@@ -1,8 +1,9 @@
 """Runs as much of a submission as its answers need, which is often none of it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from grader.judge.scores import failure, not_marked
 from grader.model.result import Mark

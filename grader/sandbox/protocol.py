@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec import Struct
+
 from .inside.faults import FaultKind
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True):
     """One top-level statement of a submission, as valid Python."""
 
     source: str
@@ -20,16 +21,14 @@ class Statement:
     output: tuple[int, ...] | None = None  # if it is a cell's output, its numbers in `Out`
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Struct, frozen=True):
     statements: Sequence[Statement]
-    files: Mapping[str, bytes] = field(default_factory=dict)  # companions, by relative path
+    files: Mapping[str, bytes] = {}  # companions, by relative path
     libraries: Sequence[str] | None = None  # if given, all it may import but NumPy and Python's own
     plots: bool = False  # whether to bring out the figures that it draws
 
 
-@dataclass(frozen=True)
-class Calls:
+class Calls(Struct, frozen=True, weakref=True):
     """A code task: one function, called with fresh copies of each tuple of float arrays."""
 
     function: str
@@ -41,8 +40,7 @@ class Calls:
     as_left: bool = False
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(Struct, frozen=True):
     cpu_seconds: float = 2.0  # for one top-level statement; a task has its own
     wall_seconds: float = 10.0  # spent asleep or blocked, in one statement or task
     top_level_seconds: float = 30.0  # for all statements together
@@ -67,15 +65,13 @@ class Fault:
     cause: str | None = None  # only if the machine is at fault: "the temporary folder is full"
 
 
-@dataclass(frozen=True)
-class Opaque:
+class Opaque(Struct, frozen=True):
     """A value that is not plain data, or is too large to bring out."""
 
     description: str  # such as "a function" or "an object of class Solver"
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(Struct, frozen=True):
     """A figure that code drew. Only the PNG's header has been checked."""
 
     png: bytes
@@ -83,8 +79,7 @@ class Plot:
     cell: int | None
 
 
-@dataclass(frozen=True)
-class Returns:
+class Returns(Struct, frozen=True):
     """One value or Fault for each call made, in order. A task ends at its first timeout, crash
     or forbidden call, and before any call if the function is absent: `stopped` then says why."""
 

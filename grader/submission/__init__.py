@@ -1,9 +1,10 @@
 """Reads a student's file into typed answers and a program, without running any of it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import PurePath
 from types import MappingProxyType
+
+from msgspec.structs import replace
 
 from grader.answers.patterns import lazy_pattern
 from grader.submission.model import MAX_BYTES, Submission, check_size

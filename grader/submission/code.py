@@ -4,9 +4,10 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
+
+from msgspec import Struct
 
 from grader.answers import Typed
 from grader.answers.patterns import lazy_pattern
@@ -28,8 +29,7 @@ _DIVIDES_BY_ZERO = lazy_pattern(r"/ *+0(?:\.0*+)?(?![\d.])")
 _NO_NAMES = lazy_pattern(r"[\W\d]*+")
 
 
-@dataclass(frozen=True, slots=True)
-class _Step:
+class _Step(Struct, frozen=True):
     piece: Piece
     written: tuple[list[str], str] | None  # the names and the value of an assignment
     effects: Effects

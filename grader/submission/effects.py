@@ -3,7 +3,8 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from grader.answers.patterns import lazy_pattern
 from grader.submission.lines import NAME
@@ -38,8 +39,7 @@ _BROKEN_ASSIGNMENT = lazy_pattern(
 )
 
 
-@dataclass(slots=True)
-class Effects:
+class Effects(Struct):
     binds: set[str] = field(default_factory=set)
     imports: set[str] = field(default_factory=set)  # those of `binds` that an import sets
     modules: set[str] = field(default_factory=set)

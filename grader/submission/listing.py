@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.answers import Typed, Unreadable, words
 from grader.answers.patterns import lazy_pattern
@@ -39,8 +40,7 @@ _CALL = lazy_pattern(r"[\w.]++[({]")
 _BLOCK_SCALAR = lazy_pattern(r"[|>][-+]?\s*+")
 
 
-@dataclass
-class _Entry:
+class _Entry(Struct):
     name: str
     line: int
     margin: int

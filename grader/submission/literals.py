@@ -5,8 +5,9 @@ import builtins
 import keyword
 import re
 from collections.abc import Set
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from grader.answers import sets, words
 from grader.answers.parser import WORDS
@@ -40,8 +41,7 @@ _MAKES_TEXT = lazy_pattern(r""""|(?:\Af?|[\s(+,])'|\Astr\(""")
 _PHRASE = lazy_pattern(r"(?>(?:[^\W\d]\w*+(?![(\[])(?>(?:[-'/][^\W\d]\w*+)*)|[][(){}, ]|\.\Z)+)")
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     assigned: Set[str]  # every name that the file sets, other than by an import
     imported: Set[str]
     functions: Set[str]
@@ -52,8 +52,7 @@ class Scope:
         return "np" in self.imported and "np" not in self.assigned
 
 
-@dataclass(frozen=True, slots=True)
-class Literal:
+class Literal(Struct, frozen=True):
     names: list[str]
     text: str
     python: str | None  # the statement to run in its place, or None if it has no value

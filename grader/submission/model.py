@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from grader.answers import Kind, Typed, Writing
 from grader.answers.patterns import lazy_pattern
@@ -24,20 +26,19 @@ _MENTION = lazy_pattern(r"\b[^\W_]++_\w++(?! *+[=:] *+(?:\.{3})? *+$)")
 Kinds = Mapping[str, Kind]  # by the name of each answer, in lower case
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(Struct, frozen=True, dict=True):
     name: str
     typed: Mapping[str, Typed]  # names whose final value is a literal, so need no running
     computed: frozenset[str]  # every other top-level name that the code may set or change
     program: Program
     notes: Sequence[str]
     texts: Mapping[int | None, str]  # by notebook cell
-    read_again: Callable[[Kinds], "Submission"] | None = field(default=None, repr=False)
+    read_again: Callable[[Kinds], "Submission"] | None = None
     reassigned: frozenset[str] = frozenset()  # an error may keep Python from their last value
     # What Python leaves in a typed name, if it cannot work out the value that was typed last.
     overwritten: Mapping[str, Typed | None] = field(default_factory=dict)  # None: code gives it
     emptied: frozenset[str] = frozenset()  # functions that one which does nothing replaces
-    elsewhere: str = field(default="", repr=False)  # text that is not run, as Markdown is not
+    elsewhere: str = ""  # text that is not run, as Markdown is not
     sets_unseen_names: bool = False
     writings: Writings = field(default_factory=Writings)
 

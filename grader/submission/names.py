@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Collection, Iterable, Set
-from dataclasses import dataclass, field
 from typing import TypeVar
+
+from msgspec import Struct, field
 
 from grader.answers import Typed
 from grader.submission.effects import Definition, Effects, effects_of
@@ -13,8 +14,7 @@ T = TypeVar("T")
 _MAX_STEPS = 1_000_000  # past this, any literal is taken to have changed, which is always safe
 
 
-@dataclass
-class _Function:
+class _Function(Struct):
     """What calling a function, or any method of a class, may do outside it."""
 
     binds: set[str] = field(default_factory=set)

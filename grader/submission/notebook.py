@@ -3,8 +3,9 @@
 import binascii
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from grader.answers.patterns import lazy_pattern
 from grader.answers.pictures import media_type
@@ -19,12 +20,11 @@ _PASTED = lazy_pattern(
 )
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     number: int | None  # among all the cells, counted from 1; a script is one cell without
     source: str
     is_code: bool = True
-    saved: dict[str, Any] = field(default_factory=dict, repr=False)  # as the notebook has it
+    saved: dict[str, Any] = field(default_factory=dict)  # as the notebook has it
 
     @property
     def tags(self) -> list[str]:

@@ -1,8 +1,9 @@
 """Takes the answers to written parts out of a typed file, before its other lines are read."""
 
 from collections import Counter
-from dataclasses import dataclass
 from inspect import cleandoc
+
+from msgspec import Struct
 
 from grader.answers.patterns import lazy_pattern
 from grader.answers.words import is_placeholder
@@ -15,8 +16,7 @@ _SENTENCE = lazy_pattern(r"\b(?:is|are|has|gives|so|since|because|would|which) [
 _OPENING = lazy_pattern(r"\A\s*+(?:\.{3}|[|>][-+]?(?= *+\n))")  # the starter's, or YAML's
 
 
-@dataclass(frozen=True)
-class _Head:
+class _Head(Struct, frozen=True):
     name: str
     value: str
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence, Set
-from dataclasses import replace
 from inspect import cleandoc
+
+from msgspec.structs import replace
 
 from grader.answers.patterns import lazy_pattern
 from grader.answers.words import is_placeholder

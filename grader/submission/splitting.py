@@ -4,7 +4,9 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.answers.patterns import lazy_pattern
 from grader.answers.spelling import plain_punctuation
@@ -27,8 +29,7 @@ _CALL_STATEMENT = lazy_pattern(rf"(?!(?:np|math)\.)(?:print|{NAME}\.[\w.]++)\(.*
 _NEXT_ASSIGNMENT = lazy_pattern(rf"; *+(?!{NUMBERED_ENTRY.pattern})(?={NAME} *+=(?!=))")
 
 
-@dataclass(frozen=True, slots=True)
-class Piece:
+class Piece(Struct, frozen=True):
     """A top-level statement: its syntax tree, or why it has none."""
 
     source: str

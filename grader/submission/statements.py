@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 from copy import copy
-from dataclasses import replace
 from itertools import takewhile
+
+from msgspec.structs import replace
 
 from grader.answers.patterns import lazy_pattern
 from grader.answers.words import without_placeholder

@@ -1,7 +1,8 @@
 """What a file holds for its written parts, and which part each picture belongs to."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from grader.answers import Writing
 from grader.answers.pictures import MAX_PICTURE_BYTES
@@ -14,8 +15,7 @@ MAX_PICTURES = 40
 Position = tuple[int, int]  # a cell and a line, with 0 for what does not apply
 
 
-@dataclass(frozen=True)
-class Writings:
+class Writings(Struct, frozen=True):
     """Names are in lower case."""
 
     places: Mapping[str, Position] = field(default_factory=dict)  # where each part is answered

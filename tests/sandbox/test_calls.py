@@ -3,10 +3,10 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
-from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from grader.sandbox import Calls, Fault, Limits, Opaque, Sandbox, SandboxError
 from grader.sandbox.forked import ForkedWorker

@@ -1,10 +1,10 @@
 """The machine's faults are told apart from the student's, and cannot be claimed falsely."""
 
 import shutil
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.sandbox.helpers import program, task, value_of
 

@@ -1,8 +1,8 @@
-from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
 from matplotlib.image import imread
+from msgspec.structs import replace
 
 from grader.sandbox import Opaque, Program, Statement
 from tests.sandbox.helpers import program

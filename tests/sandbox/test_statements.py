@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from grader.sandbox import Fault, Program, Sandbox, Statement
 from tests.sandbox.helpers import QUICK, program, task, value_of

@@ -1,11 +1,12 @@
 """Formulas and prose reach their kinds as they were typed, from every kind of file."""
 
 import base64
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from grader.answers import Number, Vector, Writing, Written
 from grader.sandbox import Sandbox

@@ -6,9 +6,9 @@ Everything tried here is aimed at files, listeners and processes that the test h
 import socket
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from grader.sandbox import Limits, Sandbox, deno
 from grader.wasm import image

@@ -1,9 +1,9 @@
 """The same code earns the same score in WebAssembly as under the kernel."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from grader.sandbox import Sandbox
 from grader.tasks import NAMES
