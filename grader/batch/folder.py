@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grader import gradebook
 from grader.batch.state import State
 from grader.batch.store import has_store
 from grader.batch.unchanged import file_states
 from grader.gradebook.records import StudentRecord, result_json
+from grader.gradebook.writing import FILES
 from grader.platforms.registry import PLATFORMS
 from grader.platforms.roster import folder_name
 from grader.support.errors import UserError
@@ -20,7 +20,7 @@ from grader.support.files import write_atomic
 RESULTS, FEEDBACK, CHANGES = "results", "feedback", "changes.csv"
 MAIL = "feedback-mail.csv"
 _ZIPS = [f"feedback-{name}.zip" for name, each in PLATFORMS.items() if each.feedback_advice]
-CLASS_FILES = (*gradebook.FILES, CHANGES, MAIL, *_ZIPS)
+CLASS_FILES = (*FILES, CHANGES, MAIL, *_ZIPS)
 DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
 ZIP_DRAFT = f".{'0' * 12}.part"
 
@@ -109,7 +109,7 @@ def keeping_edits(out: Path, state: State) -> Iterator[list[Path]]:
     state.facts["written"] = []
     state.commit()
     yield kept
-    present = [name for name in (*gradebook.FILES, CHANGES, MAIL) if (out / name).is_file()]
+    present = [name for name in (*FILES, CHANGES, MAIL) if (out / name).is_file()]
     state.facts["written"] = [f"{_digest(out / name)} {name}" for name in present]
     state.commit()
 

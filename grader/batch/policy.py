@@ -5,13 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from grader.gradebook.settling import Amount
-from grader.model.document import Document
 from grader.support.dates import parse_duration, parse_time, parse_zone, zone_named_in
 from grader.support.errors import UserError, suggest
 from grader.support.files import MEGABYTE, read_text
+
+if TYPE_CHECKING:
+    from grader.model.document import Document
 
 T = TypeVar("T")
 
@@ -58,9 +60,12 @@ class Policy:
 
 
 def read_policy(path: Path) -> Policy:
-    if not path.exists():
+    text = read_text(path, MEGABYTE // 16) if path.exists() else TEMPLATE
+    if text == TEMPLATE:
         return Policy()
-    document = Document(read_text(path, MEGABYTE // 16).replace("\xa0", " "), str(path))
+    from grader.model.document import Document
+
+    document = Document(text.replace("\xa0", " "), str(path))
     written = _keys_as_written(document)
 
     def setting(key: str, parse: Callable[[str], T]) -> T | None:
@@ -107,7 +112,7 @@ def parse_extension(text: str, deadline: datetime | None, zone: tzinfo | None) -
     return length
 
 
-def _keys_as_written(document: Document) -> dict[str, str]:
+def _keys_as_written(document: "Document") -> dict[str, str]:
     if not isinstance(document.data or {}, dict):
         raise document.error((), "write each setting as `key: value`.")
     written: dict[str, str] = {}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from grader import gradebook
 from grader.batch import folder
 from grader.batch.changes import Change, Published, change, change_rows
 from grader.batch.grading import ClassGrader, PassFindings
@@ -13,6 +12,9 @@ from grader.batch.returning import FeedbackReturn
 from grader.batch.state import State
 from grader.batch.summary import BatchSummary
 from grader.gradebook.records import Concern, StudentRecord
+from grader.gradebook.writing import Gradebook
+from grader.platforms.cells import csv_bytes
+from grader.platforms.importing import GradebookOptions
 from grader.support.files import write_atomic
 from grader.support.phrases import some
 
@@ -38,7 +40,7 @@ def publish(grader: ClassGrader, found: PassFindings) -> BatchSummary:
             returning.add(record)
             yield record
 
-    options = gradebook.GradebookOptions(
+    options = GradebookOptions(
         column=destination.column,
         out_of=destination.out_of,
         platform=destination.platform,
@@ -47,7 +49,7 @@ def publish(grader: ClassGrader, found: PassFindings) -> BatchSummary:
         worksheet_students=destination.worksheet_students,
     )
     with folder.keeping_edits(out, state) as edited:
-        book = gradebook.Gradebook(release, records())
+        book = Gradebook(release, records())
         concerns = [*found.concerns(destination.trust), *destination.concerns, *found.remarks]
         concerns += survey.concerns()
         steps = returning.write()
@@ -116,4 +118,4 @@ class _Survey:
         if self.changes:
             state.changes[f"{run:09}"] = self.changes
         if runs := [(number, state.changes[number]) for number in state.changes]:
-            write_atomic(grader.out / folder.CHANGES, gradebook.csv_bytes(change_rows(runs[::-1])))
+            write_atomic(grader.out / folder.CHANGES, csv_bytes(change_rows(runs[::-1])))

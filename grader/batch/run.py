@@ -1,6 +1,5 @@
 """From a download to a gradebook, in a way that can stop at any moment and carry on."""
 
-from contextlib import nullcontext
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -27,11 +26,9 @@ def grade_class(
     release_folder: Path,
     out: Path,
     options: BatchOptions,
-    progress: Progress = lambda label, total: nullcontext(lambda: None),
+    last_run: LastRun,
+    progress: Progress,
 ) -> BatchSummary:
-    last_run = LastRun(submissions, release_folder, out, options)
-    if summary := last_run.repeated():
-        return summary
     release = Release.load(release_folder)
     folder.check_out(out, submissions, release_folder)
     with open_store(out) as store:
@@ -56,7 +53,7 @@ def grade_class(
             concerns=receiver.concerns,
         )
         state.remember(release)
-        summary = publish(grader, grader.grade(options, progress))
+        summary = last_run.unaffected(store) or publish(grader, grader.grade(options, progress))
         last_run.end(store, summary)
         return summary
 

@@ -70,6 +70,11 @@ class Store:
     def table(self, name: str, kind: type[T]) -> Table[T]:
         return Table(self._connection, name, kind)
 
+    @property
+    def changes(self) -> int:
+        """How many values have changed since it was opened."""
+        return self._connection.total_changes
+
     def commit(self) -> None:
         self._connection.commit()
 

@@ -1,7 +1,8 @@
-"""Notices that a run would only repeat the last one, without reading any student's work."""
+"""Notices that a run would only repeat the last one, without loading the rest of the grader."""
 
 import hashlib
 import os
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,9 +10,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.batch.store import FOLDER, Store, Table, has_store, open_store
+from grader.batch.store import FOLDER, Store, has_store, open_store
 from grader.batch.summary import BatchOptions, BatchSummary
-from grader.batch.version import grader_version
 
 
 def file_states(paths: Iterable[str | Path]) -> str:
@@ -39,48 +39,73 @@ def _state(path: str, found: os.stat_result) -> str:
     return f"{path} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
 
 
+def _installation(sources: list[str]) -> str:
+    """Installing anything changes the date of a folder in which Python looks."""
+    places = (each for each in sys.path if os.path.isdir(each))  # noqa: PTH112
+    folders = [_state(each, os.stat(each)) for each in places]  # noqa: PTH116
+    return repr((sys.version, folders, file_states(sources)))
+
+
 class _Ended(Struct):
+    download: str
     inputs: str
+    sources: list[str]  # of the grader
+    installation: str
     outputs: str
     summary: BatchSummary
 
 
-def _table(store: Store) -> Table[_Ended]:
-    return store.table("last_run", _Ended)
+_KEY = "2"  # the version of `_Ended`
 
 
 class LastRun:
     def __init__(self, submissions: Path, release: Path, out: Path, options: BatchOptions) -> None:
-        self._out, self._regrade = out.resolve(), options.regrade
-        manifest = release / "release.json"
-        given = [path.resolve() for path in (submissions, manifest, options.worksheet) if path]
-        asked = options._replace(jobs=None, regrade=False)
-        sandbox = os.environ.get("ORTHOGRADE_SANDBOX")
-        self._inputs = repr((given, file_states(given), asked, sandbox, grader_version()))
-        self._decisions = ""
+        self._out = out.resolve()
+        given = [path.resolve() for path in (submissions, options.worksheet) if path]
+        self._download = repr((given, file_states(given)))
+        asked = options._replace(jobs=None, regrade=False, worksheet=None)
+        manifest = file_states([release.resolve() / "release.json"])
+        self._inputs = repr((manifest, asked, os.environ.get("ORTHOGRADE_SANDBOX")))
+        self._last = None if options.regrade else self._still_true()
+        self._decisions, self._changes = "", 0
 
-    def repeated(self) -> BatchSummary | None:
-        """The last run's summary, if nothing that it read or wrote has changed."""
-        if self._regrade or not has_store(self._out):
+    def _still_true(self) -> _Ended | None:
+        """The last run, if nothing that it read or wrote has changed, but perhaps the download."""
+        if not has_store(self._out):
             return None
         with open_store(self._out) as store:
-            last = _table(store).get(grader_version())
+            last = store.table("last_run", _Ended).get(_KEY)
         if not last or last.inputs != self._inputs or time.time() >= last.summary.holds_until:
             return None
-        return last.summary if last.outputs == file_states([self._out]) else None
+        is_same = last.installation == _installation(last.sources)
+        return last if is_same and last.outputs == file_states([self._out]) else None
+
+    def repeated(self) -> BatchSummary | None:
+        return self._last.summary if self._last and self._last.download == self._download else None
 
     def begin(self, store: Store) -> None:
-        table = _table(store)
-        for version in table:
-            del table[version]
-        self._decisions = self._decision_states()
+        from grader.batch.version import sources
+
+        table = store.table("last_run", _Ended)
+        if table.get(_KEY) != self._last:  # another run has come between
+            self._last = None
+        for key in table:
+            del table[key]
+        self._sources, self._installation = sources(), _installation(sources())
+        self._decisions, self._changes = self._decision_states(), store.changes
+
+    def unaffected(self, store: Store) -> BatchSummary | None:
+        """The last run's summary, if the download has been taken in and has brought nothing new."""
+        return self._last.summary if self._last and store.changes == self._changes else None
 
     def end(self, store: Store, summary: BatchSummary) -> None:
         outputs = file_states([self._out])
         # Someone may have edited a decision after the run had read it.
         if self._decisions == self._decision_states():
             again = replace(summary, newly_graded=0, changes=[], edited=[])
-            _table(store)[grader_version()] = _Ended(self._inputs, outputs, again)
+            store.table("last_run", _Ended)[_KEY] = _Ended(
+                self._download, self._inputs, self._sources, self._installation, outputs, again
+            )
         store.commit()
 
     def _decision_states(self) -> str:

@@ -9,9 +9,9 @@ from grader.batch.confined import ConfinedJudge, failed
 from grader.batch.decisions import ASSIGN
 from grader.batch.work import Work, own_name
 from grader.catalog import Catalog
-from grader.gradebook import feedback_page
 from grader.gradebook.annotating import Annotator
 from grader.gradebook.copying import keys_of
+from grader.gradebook.feedback import feedback_page
 from grader.gradebook.handmarks import HandMark
 from grader.gradebook.overrides import Override
 from grader.gradebook.records import StudentRecord

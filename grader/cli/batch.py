@@ -77,8 +77,8 @@ def command(
         raise click.BadParameter("give a number of points.", param_hint="--out-of")
     # The matrices are small and every core has a process, so BLAS's own threads only compete.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from grader.batch.run import grade_class
     from grader.batch.summary import BatchOptions
+    from grader.batch.unchanged import LastRun
 
     options = BatchOptions(
         jobs=jobs,
@@ -90,7 +90,11 @@ def command(
         trust=trust,
         regrade=regrade,
     )
-    summary = grade_class(submissions, release, out, options, progress)
+    last_run = LastRun(submissions, release, out, options)
+    if not (summary := last_run.repeated()):
+        from grader.batch.run import grade_class
+
+        summary = grade_class(submissions, release, out, options, last_run, progress)
     for warning in _warnings(summary, out):
         click.echo(warning, err=True)
     click.echo("\n".join(_outcome(summary, out)))

@@ -2,9 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo, available_timezones
-
-from dateutil import parser
+from functools import cache
 
 from grader.support.errors import UserError, nearest
 from grader.support.phrases import counted
@@ -45,8 +43,9 @@ def parse_zone(text: str) -> tzinfo:
     if (offset := OFFSET.fullmatch(text)) and int(offset[2]) <= 14:
         length = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         return timezone(-length if offset[1] == "-" else length)
-    # Abbreviations are left out: EST is an hour off all summer, and CST is three places.
-    names = {name.casefold(): name for name in available_timezones() if "/" in name}
+    from zoneinfo import ZoneInfo
+
+    names = {name.casefold(): name for name in _zone_names()}
     if name := names.get(text.replace(" ", "_").casefold()):
         return ZoneInfo(name)
     if places := _places_called(text.upper()):
@@ -57,10 +56,20 @@ def parse_zone(text: str) -> tzinfo:
     raise UserError(f"`{text}` is not the name of a time zone. {advice}")
 
 
+@cache
+def _zone_names() -> list[str]:
+    """Abbreviations are left out: EST is an hour off all summer, and CST is three places."""
+    from zoneinfo import available_timezones
+
+    return sorted(name for name in available_timezones() if "/" in name)
+
+
 def _places_called(abbreviation: str) -> list[str]:
     """A zone for each offset that the abbreviation stands for."""
+    from zoneinfo import ZoneInfo
+
     places: dict[str, str] = {}
-    for name in (*BEST_KNOWN_ZONES.split(), *sorted(n for n in available_timezones() if "/" in n)):
+    for name in (*BEST_KNOWN_ZONES.split(), *_zone_names()):
         for month in (1, 7):
             moment = datetime(datetime.now().year, month, 15, tzinfo=ZoneInfo(name))
             if moment.tzname() == abbreviation:
@@ -110,6 +119,8 @@ def parse_time(text: str, zone: tzinfo | None = None, *, deadline: bool = False)
 
 def _read(text: str) -> tuple[datetime, str | None, bool]:
     """The one reading of `text`, the zone's abbreviation in it, and whether it gives a time."""
+    from dateutil import parser
+
     abbreviations: list[str | None] = []
 
     def offset_only(name: str | None, offset: int | None) -> tzinfo | None:

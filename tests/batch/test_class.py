@@ -128,7 +128,7 @@ def test_only_what_changed_is_graded_again(course, monkeypatch):
     assert regraded(None, "--solutions") == 0
     assert regraded(None, "--regrade") == 2
     monkeypatch.setattr("grader.batch.grading.grader_version", lambda: "next")
-    monkeypatch.setattr("grader.batch.unchanged.grader_version", lambda: "next")
+    monkeypatch.setattr("sys.version", "next")
     assert regraded() == 2
 
 

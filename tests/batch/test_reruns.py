@@ -3,6 +3,8 @@
 import os
 import re
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -313,3 +315,29 @@ def test_an_attempt_that_the_first_format_had_set_aside_stays_so(tmp_path):
         store.execute("UPDATE ledgers SET value = ? WHERE key = '41'", (first,))
         store.execute("PRAGMA user_version = 1")
     assert course.grade({})["41"] == 4
+
+
+def test_the_same_work_downloaded_again_writes_nothing(course):
+    course.grade({"ada.txt": LINE})
+    written = (course.out / "report.html").stat().st_mtime_ns
+    assert course.grade({"ada.txt": LINE})["ada"] == 4
+    assert (course.out / "report.html").stat().st_mtime_ns == written
+
+
+def test_a_run_with_nothing_changed_loads_no_judge_until_its_source_changes(course, tmp_path):
+    (source := tmp_path / "source.py").write_text("")
+    script = (
+        "import atexit, sys; from grader.cli import main\n"
+        "if sys.argv.pop() == 'first':\n"
+        f"    from grader.batch.version import sources; sources().append({str(source)!r})\n"
+        "atexit.register(lambda: print('grader.judge' in sys.modules)); main()"
+    )
+
+    def loads_judge(run):
+        command = [sys.executable, "-P", "-c", script, *map(str, course.arguments()), run]
+        return subprocess.check_output(command, text=True).split()[-1] == "True"
+
+    course.hand_in({"ada.txt": LINE})
+    assert [loads_judge("first"), loads_judge("again")] == [True, False]
+    source.write_text("# an upgrade")
+    assert loads_judge("again")

@@ -3,9 +3,10 @@
 import csv
 from html.parser import HTMLParser
 
-from grader.gradebook import GradebookOptions, write_gradebook
 from grader.gradebook.records import StudentRecord
+from grader.gradebook.writing import write_gradebook
 from grader.model.result import PartResult, Result
+from grader.platforms.importing import GradebookOptions
 from grader.release import Release
 from tests.batch.course import ROSTER, SPEC, Course
 

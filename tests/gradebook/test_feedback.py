@@ -3,7 +3,7 @@ import shutil
 import pytest
 from msgspec.structs import replace
 
-from grader.gradebook import feedback_page
+from grader.gradebook.feedback import feedback_page
 from grader.gradebook.records import Adjustment
 from grader.model.result import PartResult
 from grader.release import Release

@@ -1,8 +1,9 @@
 import openpyxl
 import pytest
 
-from grader.gradebook import FILES, csv_bytes
 from grader.gradebook.records import Concern
+from grader.gradebook.writing import FILES
+from grader.platforms.cells import csv_bytes
 from tests.gradebook.books import Book
 
 SIX = "id,name\n0123,Ada\nb,Bo\nc,Cy\nd,Di\ne,Ed\nf,Flo\n"

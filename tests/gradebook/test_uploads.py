@@ -2,10 +2,9 @@ import csv
 
 import pytest
 
-from grader.gradebook import GradebookOptions
 from grader.platforms import blackboard, brightspace
 from grader.platforms.canvas import grades as canvas
-from grader.platforms.importing import Scores
+from grader.platforms.importing import GradebookOptions, Scores
 from tests.batch.course import LINE, RIGHT, Course
 from tests.gradebook.books import Book
 

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-import yaml
-
 from grader.platforms.directory import Directory, Match
 from grader.platforms.downloads import MAX_ATTEMPT_BYTES, DownloadedFile, Unusable
 from grader.platforms.platform import Platform
@@ -54,6 +52,8 @@ def _upload(found: re.Match[str], file: DownloadedFile) -> Upload:
 
 
 def _describe(uploads: list[Upload], metadata: DownloadedFile) -> None:
+    import yaml
+
     try:
         text = decode(metadata.read(2 * MAX_ATTEMPT_BYTES), metadata.path)
         # The base loader keeps a student number such as 0123 as text.

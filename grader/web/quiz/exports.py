@@ -6,9 +6,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.gradebook import GradebookOptions, csv_bytes, feedback_page, write_gradebook
+from grader.gradebook.feedback import feedback_page
 from grader.gradebook.records import Concern, result_json
 from grader.gradebook.withholding import Withholding
+from grader.gradebook.writing import write_gradebook
+from grader.platforms.cells import csv_bytes
+from grader.platforms.importing import GradebookOptions
 from grader.platforms.roster import cells_of, folder_name
 from grader.web.quiz.grades import Candidate
 from grader.web.quiz.rules import Quiz

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from flask import Blueprint, Response, abort, request
 
-from grader.gradebook import FILES, GradebookOptions
 from grader.gradebook.overrides import set_override
+from grader.gradebook.writing import FILES
+from grader.platforms.importing import GradebookOptions
 from grader.platforms.roster import folder_name
 from grader.support.archive import zipped
 from grader.support.dates import parse_duration
