@@ -1,6 +1,7 @@
 """A variant's words, written once in Markdown with TeX, for every format to typeset."""
 
 import re
+from collections import UserDict
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
@@ -8,9 +9,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from jinja2 import Template, pass_context
+from jinja2 import Environment, Template, pass_context
 from jinja2.runtime import Context
-from jinja2.sandbox import SandboxedEnvironment
 from msgspec.structs import asdict
 
 from grader.catalog import Catalog
@@ -28,28 +28,49 @@ from grader.typeset import escape_markdown
 from grader.typeset.figures import link_figures
 
 _DIGITS_IN_A_SOLUTION, _DIGITS_UNDER_A_SET_TOLERANCE = 6, 14
+_BLANK_LINES = re.compile("\n\n\n+")
 _STATEMENT = re.compile(r"\{\{-?\s*statement\b")
 
+_NUMERIC = (np.ndarray, list, float, exact.Surd, Fraction)
+
+# Each block's text under one notation, or None if it reads more than that.
+_constant: dict[tuple[Template, str, Notation, bool], str | None] = {}
 _recent: "WeakKeyDictionary[Catalog, dict[str, Wording]]" = WeakKeyDictionary()
 
 
 @pass_context
 def _finalize(context: Context, value: Any) -> Any:
-    numeric = isinstance(value, np.ndarray | list | Fraction | exact.Surd | float)
-    return context["f"].tex(value) if numeric else value
+    is_numeric = type(value) is not str and isinstance(value, _NUMERIC)
+    return context["f"].tex(value) if is_numeric else value
 
 
-@cache
-def _environment(assets: Assets) -> SandboxedEnvironment:
-    environment = templating.environment(assets, finalize=_finalize)
+def _equipped(environment: Environment) -> Environment:
     environment.filters.update(text=escape_markdown, decimal=numerals.decimal)
     environment.globals.update(variables=numerals.variables, elimination=exact.elimination, zip=zip)
     return environment
 
 
 @cache
+def _file(name: str, assets: Assets) -> Template:
+    return _equipped(templating.for_files(assets, finalize=_finalize)).get_template(name)
+
+
+@cache
 def _inline(source: str, assets: Assets) -> Template:
-    return _environment(assets).from_string(source)
+    return _equipped(templating.environment(assets, finalize=_finalize)).from_string(source)
+
+
+class _Watched(UserDict[str, Any]):
+    """Notes whether a template asks for anything that may differ between variants."""
+
+    varies = False
+
+    def __contains__(self, name: object) -> bool:
+        self.varies |= name not in ("n", "own_text")
+        return name in self.data
+
+    def __getitem__(self, name: str) -> Any:
+        return self.data[name] if name in self else super().__getitem__(name)
 
 
 @dataclass(frozen=True)
@@ -124,18 +145,32 @@ class Wording:
 
     def block(self, name: str, rounding: bool = False) -> str:
         """One block of the problem's template, or nothing if it has none of that name."""
-        return self._render(name, self.numerals(rounding))
+        key = self._template, name, self.rubric.n, self._context["own_text"]
+        if key not in _constant:
+            names = _Watched(self._names(self.numerals(rounding)))
+            text = self._render(name, names)
+            _constant[key] = None if names.varies else text
+            return text
+        known = _constant[key]
+        return self._render(name, self._names(self.numerals(rounding))) if known is None else known
 
-    def _render(self, name: str, f: Numerals) -> str:
+    @cached_property
+    def _template(self) -> Template:
         with templating.reporting(f"The wording of `{self.problem.id}`"):
             if self.rubric.wording:
-                template = _inline(self.rubric.wording, self._assets)
-            else:
-                template = _environment(self._assets).get_template(self.rubric.template)
-            if name not in template.blocks:
-                return ""
-            text = "".join(template.blocks[name](template.new_context(self._context | {"f": f})))
-        return link_figures(re.sub(r"\n{3,}", "\n\n", text).strip(), self.figures)
+                return _inline(self.rubric.wording, self._assets)
+            return _file(self.rubric.template, self._assets)
+
+    def _names(self, f: Numerals) -> dict[str, Any]:
+        return {**self._template.environment.globals, **self._context, "f": f}
+
+    def _render(self, name: str, names: Any) -> str:
+        template = self._template
+        if name not in template.blocks:
+            return ""
+        with templating.reporting(f"The wording of `{self.problem.id}`"):
+            text = "".join(template.blocks[name](template.new_context(names, shared=True)))
+        return link_figures(_BLANK_LINES.sub("\n\n", text).strip(), self.figures)
 
     @cached_property
     def title(self) -> str:
@@ -169,7 +204,7 @@ class Wording:
     @cached_property
     def solution(self) -> str:
         f = Numerals(_DIGITS_IN_A_SOLUTION, self._is_measured)
-        text = self._render("solution", f)
+        text = self._render("solution", self._names(f))
         if own := self.problem.solution:
             keys = {name: part.key for name, part in self.rubric.parts.items()}
             f.has_rounded &= "steps" in own
@@ -203,7 +238,7 @@ def word(problem: Problem, conventions: Conventions, catalog: Catalog) -> Wordin
 
 def ground_rules(conventions: Conventions) -> str:
     """The tolerance and the residual's definition, which every sheet prints."""
-    template = _environment(NO_ASSETS).get_template("problems/_ground_rules.md.j2")
+    template = _file("problems/_ground_rules.md.j2", NO_ASSETS)
     return template.render(
         n=Notation.of(conventions),
         tolerance=tolerance.describe(conventions.tolerance),

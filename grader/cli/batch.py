@@ -1,7 +1,6 @@
 """`grade batch SUBMISSIONS`"""
 
 import math
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -75,8 +74,6 @@ def command(
         raise click.UsageError("With --scheduler, the cluster's workers take the place of --jobs.")
     if out_of is not None and math.isnan(out_of):
         raise click.BadParameter("give a number of points.", param_hint="--out-of")
-    # The matrices are small and every core has a process, so BLAS's own threads only compete.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from grader.batch.summary import BatchOptions
     from grader.batch.unchanged import LastRun
 

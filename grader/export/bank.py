@@ -1,12 +1,11 @@
 """Draws a spec's variants, and has a platform's writer pose each problem."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from grader.catalog import Catalog
 from grader.export.markable import markable
-from grader.model.problems import Conventions, Problem
+from grader.model.problems import Problem
 from grader.platforms.quiz import Bank, Essay, Lot, QuizWriter, pooled
 from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.model import Spec, SpecEntry
@@ -35,15 +34,13 @@ def draw_bank(
     advance: Callable[[], object] = lambda: None,
 ) -> Bank:
     bank = Bank(spec.conventions, spec.catalog.assets)
-    issuer = Issuer(spec.catalog, spec.conventions, seed)
-    entries = [entry for entry in spec.entries if entry.stands_alone]
+    entries = {at: entry for at, entry in enumerate(spec.entries) if entry.stands_alone}
     bank.left_out = {each.problem.id: _BORROWS for each in spec.entries if not each.stands_alone}
-    drawn = (distinct_variants(issuer, entry, count) for entry in entries)
-    random = sum(entry.options is not None for entry in entries)
+    random = sum(entry.options is not None for entry in entries.values()) * spec.can_travel
     processes = min(processes, random, random * count // _VARIANTS_WORTH_A_PROCESS)
     lots = {}
-    posed = parallel_map(partial(_pose, spec.catalog, spec.conventions, writer), drawn, processes)
-    for entry, posing in zip(entries, posed, strict=True):
+    posed = parallel_map(partial(_pose, spec, count, seed, writer), entries, processes)
+    for entry, posing in zip(entries.values(), posed, strict=True):
         lots[entry.problem.id] = posing.lots
         bank.left_out |= posing.left_out
         bank.essays += posing.essays
@@ -62,14 +59,18 @@ def draw_bank(
     return bank
 
 
-def distinct_variants(issuer: Issuer, entry: SpecEntry, count: int) -> list[Problem]:
-    drawn = (issuer.variant(entry, str(number)) for number in range(count))
-    return list({fingerprint(problem.given): problem for problem in drawn}.values())
+def distinct_variants(issuer: Issuer, entry: SpecEntry, count: int) -> Iterator[Problem]:
+    seen = set()
+    for number in range(count):
+        problem = issuer.variant(entry, str(number))
+        if (mark := fingerprint(problem.given)) not in seen:
+            seen.add(mark)
+            yield problem
 
 
-def _pose(
-    catalog: Catalog, conventions: Conventions, writer: QuizWriter, variants: list[Problem]
-) -> _Posing:
+def _pose(spec: Spec, count: int, seed: str, writer: QuizWriter, index: int) -> _Posing:
+    catalog, conventions = spec.catalog, spec.conventions
+    variants = distinct_variants(Issuer(catalog, conventions, seed), spec.entries[index], count)
     problem, left_out = markable(variants, conventions, catalog, writer.objection)
     if problem is None:
         return _Posing([], left_out, [], [])

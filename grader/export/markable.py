@@ -1,6 +1,6 @@
 """Keeps the parts of a problem that a platform can take in all of its variants."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -14,10 +14,12 @@ from grader.wording import Wording, word
 
 
 def markable(
-    problems: Sequence[Problem], conventions: Conventions, catalog: Catalog, objection: Objection
+    problems: Iterable[Problem], conventions: Conventions, catalog: Catalog, objection: Objection
 ) -> tuple[BankProblem | None, dict[str, str]]:
     """With the reasons, by part id, for leaving the others out."""
-    first = problems[0]
+    # Each is worded as it is drawn, while the catalog still holds its rubric.
+    wordings = [word(problem, conventions, catalog) for problem in problems]
+    first = wordings[0].problem
     rubric_type = catalog.type_of(first)
     if rubric_type.runs_code:
         return None, {first.id: "it is code, which must be run"}
@@ -26,8 +28,10 @@ def markable(
     conventions = replace(conventions, tolerance=first.tolerance or conventions.tolerance)
     asked, left_out = tuple(outline), dict[str, str]()
     while asked:  # the wording and the other parts may change when a part is dropped
-        posed = (replace(one, ask=asked, tolerance=None) for one in problems)
-        variants = narrowed([word(one, conventions, catalog) for one in posed])
+        if first.tolerance or left_out:
+            posed = (replace(one.problem, ask=asked, tolerance=None) for one in wordings)
+            wordings = [word(one, conventions, catalog) for one in posed]
+        variants = narrowed(wordings)
         fields, reasons = _fields(variants, objection)
         if not reasons:
             essays = {name for name in asked if isinstance(fields[name][0], Essay)}
@@ -49,7 +53,7 @@ def markable(
 
 def _page(wording: Wording, essays: set[str], conventions: Conventions, catalog: Catalog) -> Page:
     problem, marked = wording.problem, None if essays else wording
-    others = tuple(name for name in problem.ask if name not in essays)
+    others = tuple(name for name in wording.rubric.ask if name not in essays)
     if essays and others and not problem.definition.get("solution"):
         marked = word(replace(problem, ask=others), conventions, catalog)
     return Page(wording, catalog.assets, marked)

@@ -23,7 +23,7 @@ def with_figures(html: str, folder: str) -> tuple[str, list[Attachment]]:
 
 
 def render(name: str, assets: Assets, /, **context: Any) -> str:
-    environment = templating.environment(assets, autoescape=True)
+    environment = templating.for_files(assets, autoescape=True)
     with templating.reporting(f"export/{name}"):
         text = environment.get_template(f"export/{name}.j2").render(
             typeset=lambda markdown, inline=False: Markup(platform_html(markdown, inline)),

@@ -1,8 +1,7 @@
 """Draws what a class lacks. The variants are the same however many processes share the work."""
 
-import pickle
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -38,13 +37,11 @@ class Drawer:
         next(proposals, None)  # ends the processes
 
     def _proposals(self, students: list[str], processes: int) -> Iterator[Proposals]:
-        if processes > 1 and any(entry.options is not None for entry in self._spec.entries):
-            try:
-                proposer = _Proposer(self._spec, self._secret)
-            except (pickle.PicklingError, AttributeError):  # a plugin's options, made in a function
-                return
+        spec = self._spec
+        if processes > 1 and any(entry.options for entry in spec.entries) and spec.can_travel:
+            propose = partial(_propose, spec, Issuer(spec.catalog, spec.conventions, self._secret))
             groups = (students[at : at + _AT_ONCE] for at in range(0, len(students), _AT_ONCE))
-            for group in parallel_map(proposer.propose, groups, processes):
+            for group in parallel_map(propose, groups, processes):
                 yield from group
 
     def _fill(self, student: str, variants: Variants, proposed: Proposals) -> None:
@@ -55,25 +52,9 @@ class Drawer:
                 variants[id] = None if given == entry.problem.given else given
 
 
-class _Proposer:
+def _propose(spec: Spec, issuer: Issuer, students: list[str]) -> list[Proposals]:
     """Draws as if nothing had been issued, which gives the right variant unless it is a repeat."""
-
-    def __init__(self, spec: Spec, secret: str) -> None:
-        self._catalog, self._pickled, self._secret = spec.catalog, pickle.dumps(spec), secret
-
-    @cached_property
-    def _spec(self) -> Spec:
-        self._catalog.check_plugins()  # their classes must exist before their options are read
-        spec: Spec = pickle.loads(self._pickled)
-        return spec
-
-    @cached_property
-    def _issuer(self) -> Issuer:
-        return Issuer(self._spec.catalog, self._spec.conventions, self._secret)
-
-    def propose(self, students: list[str]) -> list[Proposals]:
-        return list(map(self._one, students))
-
-    def _one(self, student: str) -> Proposals:
-        entries = self._issuer.picks(self._spec, student)
-        return {entry.problem.id: self._issuer.first_choice(entry, student) for entry in entries}
+    return [
+        {entry.problem.id: issuer.first_choice(entry, id) for entry in issuer.picks(spec, id)}
+        for id in students
+    ]

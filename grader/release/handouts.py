@@ -15,9 +15,6 @@ from grader.support.files import MEGABYTE
 _WORTH_SHARING = MEGABYTE
 
 
-# For tests of the types.
-
-
 def digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=8).hexdigest()
 

@@ -1,9 +1,10 @@
 """A validated spec."""
 
 import hashlib
+import pickle
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
@@ -58,6 +59,19 @@ class Spec:
     def entries(self) -> list[SpecEntry]:
         return [entry for pool in self.pools for entry in pool.entries]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        others = {name: value for name, value in vars(self).items() if name != "catalog"}
+        return _restored, (self.catalog, pickle.dumps(others))
+
+    @property
+    def can_travel(self) -> bool:
+        """To another process. A plugin's options cannot, if their class is made in a function."""
+        try:
+            pickle.dumps(self)
+        except (pickle.PicklingError, AttributeError):
+            return False
+        return True
+
     def salted(self, seed: str) -> str:
         """A secret for this set alone, so that two sets with one seed share no numbers or cases."""
         problems = [
@@ -66,3 +80,8 @@ class Spec:
         ]
         heading = (self.conventions.title, self.conventions.course, self.conventions.due)
         return hashlib.sha256(msgspec.json.encode([seed, heading, problems])).hexdigest()[:32]
+
+
+def _restored(catalog: Catalog, others: bytes) -> Spec:
+    catalog.check_plugins()  # their classes must exist before their options are read
+    return Spec(catalog=catalog, **pickle.loads(others))

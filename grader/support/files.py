@@ -1,8 +1,6 @@
 """Bounded reading of users' files, and writing that is never seen half done."""
 
 import os
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from contextlib import suppress
 from pathlib import Path
 
 from grader.support.errors import UserError
@@ -23,12 +21,21 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252, with `\\n` ending each line."""
-    is_wide = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-    for encoding in ("utf-16",) if is_wide else ("utf-8-sig", "cp1252"):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := data.decode(encoding)):
-                return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise UserError(f"{name} is not plain text, or holds NUL bytes. Save it as UTF-8.")
+    from charset_normalizer import from_bytes
+
+    # The library scores mathematical symbols as noise, and would then prefer Windows-1252 to valid
+    # UTF-8. With a sample of one character, the first encoding that decodes the whole file wins.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match):
+        raise UserError(f"{name} is not plain text, or holds NUL bytes. Save it as UTF-8.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path, limit: int) -> str:

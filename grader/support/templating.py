@@ -82,16 +82,21 @@ class _Undefined(StrictUndefined):
 
 
 @cache
-def environment(assets: Assets = NO_ASSETS, **settings: Any) -> SandboxedEnvironment:
+def environment(assets: Assets = NO_ASSETS, **settings: Any) -> Environment:
     """Shared between calls with the same arguments. `settings` go to Jinja."""
-    return _Environment(**_settings(assets) | settings, bytecode_cache=_CompiledTemplates())
+    return _Environment(**_settings(assets) | settings)
+
+
+@cache
+def for_files(assets: Assets, **settings: Any) -> Environment:
+    """Never give it an author's text: it spares the slow sandbox where every file is ours."""
+    kind = _Environment if assets.templates else Environment
+    return kind(**_settings(assets) | settings)
 
 
 def own_pages(**settings: Any) -> Environment:
-    """A new one, for HTML templates that nobody can replace, which so need no slow sandbox."""
-    return Environment(
-        autoescape=True, **_settings(NO_ASSETS) | settings, bytecode_cache=_CompiledTemplates()
-    )
+    """A new one, for HTML templates that nobody can replace."""
+    return Environment(autoescape=True, **_settings(NO_ASSETS) | settings)
 
 
 @lru_cache(maxsize=1024)
@@ -108,6 +113,7 @@ def _settings(assets: Assets) -> dict[str, Any]:
     built_in = FileSystemLoader(_BUILT_IN)
     return {
         "loader": ChoiceLoader([FunctionLoader(authors), built_in]),
+        "bytecode_cache": _CompiledTemplates(),
         "undefined": _Undefined,
         "auto_reload": False,
         "optimized": False,  # folding constants costs more than it ever saves

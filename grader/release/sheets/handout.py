@@ -253,7 +253,7 @@ class Handout:
     def answering(self) -> str:
         """How to answer, and what to hand in."""
         with templating.reporting(_ANSWERING):
-            template = templating.environment(self.assets).get_template(_ANSWERING)
+            template = templating.for_files(self.assets).get_template(_ANSWERING)
             return template.render(sheet=self, formats=self.formats).strip()
 
     @cached_property

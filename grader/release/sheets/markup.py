@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
-from jinja2.sandbox import SandboxedEnvironment
+from jinja2 import Environment
 from markupsafe import Markup
 
 from grader import typeset
@@ -18,8 +18,9 @@ from grader.typeset.latex_text import latex_text
 from grader.typeset.markdown import one_line, portable
 from grader.typeset.typst import typst_string
 
+_WRITTEN = (Markup, int, float)
 
-@lru_cache(maxsize=1024)
+
 def _comment(markdown: str) -> str:
     lines = typeset.to_text(markdown, STARTER_WIDTH).split("\n")
     return "\n".join(f"# {line}".rstrip() for line in lines)
@@ -52,16 +53,16 @@ def _points(amount: float, unit: bool = True) -> str:
 
 
 @cache
-def _environment(suffix: str, assets: Assets) -> SandboxedEnvironment:
+def _environment(suffix: str, assets: Assets) -> Environment:
     write_text, write_markdown = _WRITERS[suffix]
-    escape = lru_cache(maxsize=1024)(lambda text: write_text(one_line(text)))
+    escape = lru_cache(maxsize=1024)(lambda text: Markup(write_text(one_line(text))))
 
     def finalize(value: Any) -> Any:
-        return value if isinstance(value, Markup | int | float) else Markup(escape(str(value)))
+        return value if isinstance(value, _WRITTEN) else escape(str(value))
 
-    environment = templating.environment(assets, finalize=finalize)
+    environment = templating.for_files(assets, finalize=finalize)
     environment.filters.update(
-        typeset=lambda markdown, **options: Markup(write_markdown(markdown, **options)),
+        typeset=lru_cache(512)(lambda text, **options: Markup(write_markdown(text, **options))),
         picture=lambda figure: Markup(_PAINTERS[suffix](figure)),
         quoted=lambda text: Markup(typst_string(one_line(text))),
         points=_points,
