@@ -1,60 +1,66 @@
-"""Draws what a class lacks. The variants are the same however many processes share the work."""
+"""Draws what a student lacks. The variants are the same however many processes share the class."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Iterable
 
 import msgspec
 from msgspec.structs import replace
 
-from grader.release.manifest import Enrolment, Manifest, Variants
-from grader.spec.issuer import Issuer
+from grader.release.manifest import Enrolment, Variants
+from grader.spec.issuer import Issuer, fingerprint
 from grader.spec.model import Spec
-from grader.support.parallel import parallel_map
+from grader.support.ledger import Ledger
 
-_AT_ONCE = 8  # students
 
-Proposals = dict[str, dict[str, Any] | None]  # givens, by problem id
+class _Tentative:
+    """The issued variants as one draw sees them, with what it adds and what it took to be new."""
+
+    def __init__(self, issued: set[bytes]) -> None:
+        self._issued = issued
+        self.added: set[bytes] = set()
+        self.thought_new: set[bytes] = set()
+
+    def __contains__(self, key: object) -> bool:
+        if not (is_known := key in self._issued or key in self.added) and isinstance(key, bytes):
+            self.thought_new.add(key)
+        return is_known
+
+    def add(self, key: bytes) -> None:
+        self.added.add(key)
 
 
 class Drawer:
     """With `corrected`, each student's copy of fixed data is made again."""
 
-    def __init__(self, spec: Spec, manifest: Manifest, corrected: bool) -> None:
-        self._spec, self._secret, self._corrected = spec, manifest.secret, corrected
-        self._issuer = Issuer(spec.catalog, spec.conventions, manifest.secret)
-        for student in manifest.students:
-            for given in filter(None, student.variants.values()):
-                self._issuer.remember(given)
+    def __init__(
+        self, spec: Spec, secret: str, students: Iterable[Enrolment], corrected: bool
+    ) -> None:
+        self._spec, self._corrected = spec, corrected
+        self._issuer = Issuer(spec.catalog, spec.conventions, secret)
+        givens = (given for student in students for given in student.variants.values())
+        self._issued = set(map(fingerprint, filter(None, givens)))
 
-    def complete(self, students: Sequence[Enrolment], processes: int) -> Iterator[Enrolment]:
-        new = [student.id for student in students if not student.variants]
-        proposals = self._proposals(new, min(processes, len(new) // (2 * _AT_ONCE)))
-        for student in students:
-            variants = student.variants
-            self._fill(student.id, variants, {} if variants else next(proposals, {}))
-            yield replace(student, encoded_variants=msgspec.Raw(msgspec.json.encode(variants)))
-        next(proposals, None)  # ends the processes
+    def complete(self, student: Enrolment, place: int, ledger: Ledger | None) -> Enrolment:
+        """Processes that share a `ledger` draw ahead, and again if an earlier place got there."""
+        if ledger is None:
+            variants, tentative = self._draw(student)
+            self._issued |= tentative.added
+        else:
+            with ledger.place(place) as wait:
+                self._issued.update(ledger.news())
+                variants, tentative = self._draw(student)
+                wait()
+                self._issued.update(news := ledger.news())
+                if not tentative.thought_new.isdisjoint(news):
+                    variants, tentative = self._draw(student)
+                ledger.add(tentative.added)
+        return replace(student, encoded_variants=msgspec.Raw(msgspec.json.encode(variants)))
 
-    def _proposals(self, students: list[str], processes: int) -> Iterator[Proposals]:
-        spec = self._spec
-        if processes > 1 and any(entry.options for entry in spec.entries) and spec.can_travel:
-            propose = partial(_propose, spec, Issuer(spec.catalog, spec.conventions, self._secret))
-            groups = (students[at : at + _AT_ONCE] for at in range(0, len(students), _AT_ONCE))
-            for group in parallel_map(propose, groups, processes):
-                yield from group
-
-    def _fill(self, student: str, variants: Variants, proposed: Proposals) -> None:
-        for entry in self._issuer.picks(self._spec, student):
+    def _draw(self, student: Enrolment) -> tuple[Variants, _Tentative]:
+        variants, tentative = student.variants, _Tentative(self._issued)
+        issuer = self._issuer.knowing(tentative)
+        for entry in issuer.picks(self._spec, student.id):
             id = entry.problem.id
             if id not in variants or (entry.options is None and self._corrected):
-                given = self._issuer.variant(entry, student, variants, proposed.get(id)).given
+                given = issuer.variant(entry, student.id, variants).given
                 variants[id] = None if given == entry.problem.given else given
-
-
-def _propose(spec: Spec, issuer: Issuer, students: list[str]) -> list[Proposals]:
-    """Draws as if nothing had been issued, which gives the right variant unless it is a repeat."""
-    return [
-        {entry.problem.id: issuer.first_choice(entry, id) for entry in issuer.picks(spec, id)}
-        for id in students
-    ]
+        return variants, tentative

@@ -1,28 +1,28 @@
 """Makes a release, or brings one up to date, without changing any issued variant."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from grader.model.problems import ProblemSet
-from grader.model.stamp import Stamp
 from grader.platforms.roster import Student
 from grader.release import handing
 from grader.release.differences import differences, plan_of, recipes_of
 from grader.release.drawing import Drawer
-from grader.release.handouts import Handouts, digest
+from grader.release.handouts import Handouts, Written, digest
 from grader.release.manifest import FILE, Amendment, Enrolment, Manifest, read_manifest
 from grader.release.sheets import Style, class_files
 from grader.release.staging import Staging, staged
 from grader.spec.model import Spec
 from grader.support.errors import UserError
 from grader.support.files import write_atomic
+from grader.support.ledger import Ledger
 from grader.support.parallel import Progress, parallel_map
 
 _STUDENTS_WORTH_A_PROCESS = 10
@@ -106,17 +106,19 @@ def _listed(lines: Sequence[str]) -> str:
     return "\n".join(f"  - {line}" for line in lines)
 
 
+def _issue_to(
+    drawer: Drawer, handouts: Handouts, ledger: Ledger | None, job: tuple[int, Enrolment]
+) -> Written:
+    """Both steps in one process, so that the files use the keys which the draw worked out."""
+    place, student = job
+    return handouts.update(drawer.complete(student, place, ledger))
+
+
 class _Update:
     def __init__(self, spec: Spec, manifest: Manifest, staging: Staging, summary: Issued) -> None:
         self.spec, self.manifest, self.staging, self.summary = spec, manifest, staging, summary
         self.students = {student.id: student for student in manifest.students}
         self.style = Style(formats=manifest.formats, paper=spec.paper, exam=spec.exam)
-        assets = spec.catalog.assets
-        supplied = (*assets.templates.values(), *assets.figures.values(), *assets.files.values())
-        looks = [*map(digest, supplied), *assets.files]
-        self.shared_inputs = msgspec.json.encode(
-            [manifest.formats, spec.paper, spec.exam, looks, manifest.plan.plugins]
-        )
 
     def run(
         self, roster: Sequence[Student], obsolete: list[str], processes: int, progress: Progress
@@ -131,14 +133,14 @@ class _Update:
                 id=id, name=name, columns={}, encoded_variants=msgspec.Raw(b"{}")
             )
             self.students[id] = replace(earlier, name=name, columns=dict(columns))
-        self._draw(processes, progress)
         (self.staging.folder / "solutions").mkdir(mode=0o700)
-        handouts = Handouts(self.spec.catalog, self.style, self.staging.folder)
         processes = min(processes, len(self.students) // _STUDENTS_WORTH_A_PROCESS)
         with progress("Writing", len(self.students)) as advance:
-            for id, files in parallel_map(handouts.write, self._stale(advance), processes):
-                obsolete += self._take_files(id, files)
-                summary.rewritten += 1
+            for student, files in self._issue(processes if self.spec.can_travel else 1):
+                self.students[student.id] = student
+                if files is not None:
+                    obsolete += self._take_files(student.id, files)
+                    summary.rewritten += 1
                 advance()
         students = [self.students[id] for id in (*listed, *summary.off_roster)]
         shared = self._write_class_files(students[: len(listed)], processes, progress)
@@ -169,25 +171,15 @@ class _Update:
                     "their variant. If they are two people, list both."
                 )
 
-    def _draw(self, processes: int, progress: Progress) -> None:
+    def _issue(self, processes: int) -> Iterator[Written]:
         """In an order that the roster's own does not affect."""
-        drawer = Drawer(self.spec, self.manifest, bool(self.summary.corrections))
+        spec, manifest = self.spec, self.manifest
+        drawer = Drawer(spec, manifest.secret, manifest.students, bool(self.summary.corrections))
+        handouts = Handouts(replace(manifest, students=[]), spec.catalog, self.style, self.staging)
+        ledger = Ledger(len(self.students) * len(spec.entries)) if processes > 1 else None
         ordered = [self.students[id] for id in sorted(self.students)]
-        with progress("Drawing", len(ordered)) as advance:
-            for student in drawer.complete(ordered, processes):
-                self.students[student.id] = student
-                advance()
-
-    def _stale(self, advance: Callable[[], None]) -> Iterator[tuple[ProblemSet, Stamp]]:
-        for id, student in list(self.students.items()):
-            problem_set = self.manifest.plan.problem_set(student)
-            inputs = digest(self.shared_inputs + msgspec.json.encode(problem_set))
-            self.students[id] = replace(student, inputs=inputs)
-            in_place = all((self.staging.release / name).exists() for name in student.files)
-            if inputs == student.inputs and in_place:
-                advance()
-            else:
-                yield problem_set, self.manifest.stamp(id)
+        issue = partial(_issue_to, drawer, handouts, ledger)
+        return parallel_map(issue, enumerate(ordered), processes)
 
     def _take_files(self, id: str, files: dict[str, str]) -> list[str]:
         """Note a student's new files, and return the paths of those that they replace."""

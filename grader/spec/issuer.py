@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import msgspec
 from msgspec.structs import replace
@@ -30,6 +30,12 @@ _MOST_UNFIT_FOR_BORROWERS = 300
 Issued = Mapping[str, dict[str, Any] | None]  # a student's givens by problem id; None if fixed
 
 
+class Fingerprints(Protocol):
+    def __contains__(self, key: object, /) -> bool: ...
+
+    def add(self, key: bytes, /) -> None: ...
+
+
 class _Candidate(NamedTuple):
     repeated: bool
     flaws: int
@@ -53,16 +59,19 @@ def fingerprint(given: Mapping[str, Any]) -> bytes:
 
 class Issuer:
     """A variant depends on the seed, the student and the problem's id alone, except that one
-    which this issuer has already given out, or been told of, is drawn again."""
+    which has already been given out is drawn again."""
 
     def __init__(self, catalog: Catalog, conventions: Conventions, seed: str) -> None:
         self.catalog, self.conventions, self.seed = catalog, conventions, seed
-        self._issued: set[bytes] = set()
+        self._issued: Fingerprints = set()
         self._samplers: dict[str, Sampler] = {}
         self._lent: tuple[str, dict[str, Problem]] = "", {}  # of the latest student, by id
 
-    def remember(self, given: Mapping[str, Any]) -> None:
-        self._issued.add(fingerprint(given))
+    def knowing(self, issued: Fingerprints) -> "Issuer":
+        """One that keeps what has been given out in `issued`."""
+        other = Issuer(self.catalog, self.conventions, self.seed)
+        other._issued, other._samplers = issued, self._samplers
+        return other
 
     def picks(self, spec: Spec, student: str) -> Iterator[SpecEntry]:
         for pool in spec.pools:
@@ -73,26 +82,10 @@ class Issuer:
             picked = self._stream(student, ids[0], "pool").sample(ids, pool.pick)
             yield from (entry for entry in pool.entries if entry.problem.id in picked)
 
-    def first_choice(self, entry: SpecEntry, student: str) -> dict[str, Any] | None:
-        """Givens for `variant` to take unless they repeat. Any process can draw them, on an issuer
-        that has given nothing out. A fixed problem has none, and nor has one that shares data."""
-        if entry.options is None or entry.sources or entry.borrowers:
-            return None
-        return self._best(entry, student, {}).problem.given
-
-    def variant(
-        self,
-        entry: SpecEntry,
-        student: str,
-        issued: Issued | None = None,
-        first_choice: dict[str, Any] | None = None,
-    ) -> Problem:
+    def variant(self, entry: SpecEntry, student: str, issued: Issued | None = None) -> Problem:
         """Borrowed data comes from what the student has been `issued`, or else is drawn too."""
         if entry.options is None:
             return self._varied(entry.problem, student)
-        if first_choice is not None and fingerprint(first_choice) not in self._issued:
-            self.remember(first_choice)
-            return replace(entry.problem, given=first_choice)
         if self._lent[0] != student:
             self._lent = student, {}
         lent = self._lent[1]
@@ -102,7 +95,7 @@ class Issuer:
             elif source.problem.id not in lent and source.options:
                 self.variant(source, student, issued)
         problem = self._best(entry, student, lent).problem
-        self.remember(problem.given)
+        self._issued.add(fingerprint(problem.given))
         lent[problem.id] = problem
         return problem
 

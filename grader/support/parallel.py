@@ -50,7 +50,7 @@ def _start_worker(function: Callable[[Any], Any]) -> None:
     gc.set_threshold(500_000)  # the work makes many objects, and few cycles
 
 
-def _context() -> multiprocessing.context.BaseContext:
+def process_context() -> multiprocessing.context.BaseContext:
     """A fork saves half a second, but is safe only where no other thread may hold a lock."""
     is_alone = threading.active_count() == 1 and "typst" not in sys.modules
     return multiprocessing.get_context("fork" if sys.platform == "linux" and is_alone else "spawn")
@@ -63,7 +63,7 @@ def parallel_map(
     if processes <= 1:
         yield from map(function, items)
         return
-    pool = ProcessPoolExecutor(processes, _context(), _start_worker, (function,))
+    pool = ProcessPoolExecutor(processes, process_context(), _start_worker, (function,))
     waiting: deque[Future[Output]] = deque()
     try:
         for item in items:

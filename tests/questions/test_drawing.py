@@ -137,13 +137,3 @@ def test_a_formula_is_built_once_unless_it_uses_a_draw():
     assert len({id(each.rubric.part("same")) for each in drawn}) == 1
     for each in drawn:
         assert marks(each, own=f"{each.problem.given['k']}t")["own"].status == "correct"
-
-
-def test_first_choices_drawn_elsewhere_give_the_same_variants():
-    few = {"let": {"k": "random_integer(1, 9)"}, "text": "{{ k }}", "parts": {"a": {"key": "k"}}}
-    spec = spec_of(few, {"id": "line", "type": "projection", "rows": 2, "cols": 1})
-    alone, helped, helper = (Issuer(spec.catalog, spec.conventions, "seed") for _ in range(3))
-    for student in map(str, range(30)):
-        for entry in spec.entries:
-            choice = helper.first_choice(entry, student)
-            assert helped.variant(entry, student, None, choice) == alone.variant(entry, student)

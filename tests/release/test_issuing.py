@@ -82,13 +82,44 @@ def test_the_variants_do_not_depend_on_the_number_of_processes(generate):
 problems:
   - {id: ls, type: least_squares, ask: [rhs]}
   - {id: few, type: question, let: {n: "random_integer(2, 41)"}, text: "{{ n }}",
-     parts: {a: {ask: Double it., key: 2 * n}}}"""
+     parts: {a: {ask: Double it., key: 2 * n}}}
+  - {id: fewer, type: question, let: {k: "random_integer(1, 9)"}, text: "{{ k }}",
+     parts: {a: {ask: Halve it., key: k / 2}}}
+  - {id: borrower, type: question, let: {m: few.n + fewer.k}, text: "{{ m }}",
+     parts: {a: {ask: Square it., key: m * m}}}"""
     ids = [f"id{number}" for number in range(34)]
     for jobs in ("1", "2"):
         generate("--seed", "1", "--jobs", jobs, "--format", "none", spec=spec, ids=ids, out=jobs)
     assert contents("1") == contents("2")
     drawn = [each.problems[1].given["n"] for each in Release.load(Path("2")).students.values()]
     assert len(set(drawn)) > 31
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a fork inherits the fault")
+def test_a_draw_that_fails_in_one_process_ends_them_all(generate):
+    spec = """
+problems:
+  - {id: p, type: question, let: {n: "random_integer(1, 9)"}, text: "{{ n }}",
+     parts: {a: {ask: Double it., key: 2 * n}}}"""
+    ids = [f"id{number:02}" for number in range(40)]
+    script = """
+from grader.cli import main
+from grader.spec.issuer import Issuer, UserError
+variant = Issuer.variant
+def failing(self, entry, student, issued=None):
+    if student == "id07":
+        raise UserError("nothing fits")
+    return variant(self, entry, student, issued)
+Issuer.variant = failing
+main()"""
+    generate("--format", "none", spec=spec, ids=ids, out="fine")
+    command = "generate spec.yaml --roster roster.csv --out hw --jobs 3 --format none"
+    ended = subprocess.run(
+        [sys.executable, "-c", script, *command.split()], capture_output=True, timeout=100
+    )
+    assert ended.returncode == 2
+    assert b"nothing fits" in ended.stderr
+    assert not Path("hw").exists()
 
 
 def test_a_late_enrolment_touches_nobody_else(generate):
@@ -217,10 +248,10 @@ def test_a_deleted_file_comes_back(generate):
 def test_a_failed_run_leaves_nothing(generate, monkeypatch):
     write = handouts.Handouts.write
 
-    def fill_the_disk(self, job):
-        if job[0].student == "bo":
+    def fill_the_disk(self, student, problem_set):
+        if student == "bo":
             raise OSError(28, "No space left on device")
-        return write(self, job)
+        return write(self, student, problem_set)
 
     monkeypatch.setattr(handouts.Handouts, "write", fill_the_disk)
     assert "No space left" in generate(status=2)
