@@ -67,7 +67,8 @@ def _block(values: Array, shown: Array, first: tuple[int, int]) -> tuple[list[in
         i, j = pivots[0]
         rows.append(i)
         cols.append(j)
-        values = values - np.outer(values[:, j], values[i] / values[i, j])
+        row = exact.scaled(values[[i]], 1 / values[i, j])
+        values = exact.difference(values, exact.product(values[:, [j]], row))
         shown = shown & np.outer(shown[:, j], shown[i])
         pivots = _pivots(values, shown)
     return sorted(rows), sorted(cols)

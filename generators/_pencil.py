@@ -20,10 +20,12 @@ _LARGEST_DENOMINATOR_RECOGNISED = 10**6
 
 
 def evaluate(polynomial: Polynomial, t: Fraction) -> Fraction:
-    value = Fraction(0)
-    for coefficient in polynomial:
-        value = value * t + coefficient
-    return value
+    top, bottom = 0, 1
+    for term in polynomial:
+        bottom *= t.denominator
+        top = top * t.numerator * term.denominator + term.numerator * bottom
+        bottom *= term.denominator
+    return Fraction(top, bottom)
 
 
 def _rough_roots(polynomial: Polynomial) -> list[Fraction]:
@@ -64,7 +66,7 @@ class Pencil:
         self.constant, self.slope = constant, slope
 
     def at(self, t: Fraction | int) -> Array:
-        return np.asarray(self.constant + t * self.slope)
+        return exact.difference(self.constant, exact.scaled(self.slope, -t))
 
     @cached_property
     def minors(self) -> list[Polynomial]:

@@ -46,7 +46,7 @@ class Condition:
     @classmethod
     def of(cls, polynomial: Polynomial, relation: Relation) -> "Condition":
         common = math.lcm(*(factor.denominator for factor in polynomial.values()))
-        whole = {term: int(factor * common) for term, factor in polynomial.items() if factor}
+        whole = {t: f.numerator * common // f.denominator for t, f in polynomial.items() if f}
         divisor = math.gcd(*whole.values())
         return cls(tuple((term, whole[term] // divisor) for term in sorted(whole)), relation)
 
@@ -67,7 +67,7 @@ class Condition:
     def value(self, point: Point) -> Fraction | int:
         total: Fraction | int = 0
         for term, factor in self.terms:
-            total = total + math.prod((point[i] for i in term), start=factor)
+            total = total + math.prod(map(point.__getitem__, term), start=factor)
         return total
 
     def holds(self, point: Point) -> bool:
@@ -184,7 +184,7 @@ def _sum(left: Polynomial, right: Polynomial, sign: int) -> Polynomial:
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:
-    result: dict[Monomial, Fraction] = defaultdict(Fraction)
+    result: dict[Monomial, Fraction | int] = defaultdict(int)
     for (first, a), (second, b) in product(left.items(), right.items()):
         require(len(first + second) <= 2, "`set` may multiply at most two coordinates together")
         result[tuple(sorted(first + second))] += a * b
@@ -193,6 +193,8 @@ def _product(left: Polynomial, right: Polynomial) -> Polynomial:
 
 def _polynomial(node: ast.expr, space: int) -> Polynomial:
     match node:
+        case ast.Constant(int(whole)):
+            return {(): whole}
         case ast.Constant(number):
             return {(): exact.number(number)}
         case ast.Name(name):

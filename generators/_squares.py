@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from .base import require
@@ -56,10 +57,15 @@ def _terms(text: str) -> list[LinearTerm]:
             not term["index"] or 1 <= unknown <= MOST_UNKNOWNS,
             f"the unknowns in `objective` must be among x1 to x{MOST_UNKNOWNS}",
         )
-        factor = Fraction(term["sign"] + (term["factor"] or "1")) / int(term["divisor"] or 1)
+        factor = _factor(term["sign"] + (term["factor"] or "1"), term["divisor"])
         terms.append(LinearTerm(factor, unknown))
         position = term.end()
     return terms
+
+
+@lru_cache(maxsize=1024)
+def _factor(written: str, divisor: str | None) -> Fraction:
+    return Fraction(written) / int(divisor or 1)
 
 
 def write(squares: Iterable[Iterable[LinearTerm]]) -> str:

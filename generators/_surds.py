@@ -3,6 +3,9 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import takewhile
+
+_PRIMES = sorted(set(range(2, 1000)).difference(*(range(n * n, 1000, n) for n in range(2, 32))))
 
 
 @dataclass(frozen=True)
@@ -14,10 +17,11 @@ class Surd:
     rational: Fraction = Fraction(0)
 
     def __float__(self) -> float:
-        square = self.coefficient**2 * self.radicand
-        root = -math.sqrt(square) if self.coefficient < 0 else math.sqrt(square)
-        if self.rational * self.coefficient >= 0:
+        top, bottom = self.coefficient.as_integer_ratio()
+        root = math.sqrt(top * top * self.radicand / bottom**2) * (-1 if top < 0 else 1)
+        if self.rational.numerator * top >= 0:
             return float(self.rational) + root
+        square = self.coefficient**2 * self.radicand
         # Through the conjugate, as the sum itself would cancel digits.
         return float(self.rational**2 - square) / (float(self.rational) - root)
 
@@ -36,7 +40,8 @@ def sqrt(square: Fraction, times: Fraction = Fraction(1)) -> Fraction | Surd:
     root = math.isqrt(radicand)
     if root * root == radicand or not times:
         return outside * root
-    for factor in range(2, min(root, 1000) + 1):
-        while radicand % (factor * factor) == 0:
-            radicand, outside = radicand // factor**2, outside * factor
-    return Surd(outside, radicand)
+    taken = 1
+    for prime in takewhile(root.__ge__, _PRIMES):
+        while radicand % (prime * prime) == 0:
+            radicand, taken = radicand // prime**2, taken * prime
+    return Surd(outside * taken, radicand)

@@ -1,5 +1,6 @@
 """Symmetric matrices of a chosen class, built backwards from a completed square."""
 
+from fractions import Fraction
 from random import Random
 from typing import Annotated, get_args
 
@@ -86,14 +87,15 @@ def with_signs(
     too_sparse = np.count_nonzero(whole == 0) > 2 * (size - 2)
     if too_sparse or (not computer and abs(whole).max() > draws.LARGEST_GIVEN):
         return None
-    return exact.array(whole) / unit**3
+    return exact.scaled(whole, Fraction(1, unit**3))
 
 
 def _two_by_two(rng: Random, determinant_sign: int, positive: bool) -> Array | None:
     """Whole factors would allow too few of these, and fractions cost little here."""
     largest = draws.LARGEST_GIVEN
     a, b = rng.randint(1, largest), rng.randint(1, 9) * (1 if positive else rng.choice((-1, 1)))
-    fitting = [c for c in range(1, largest + 1) if np.sign(a * c - b * b) == determinant_sign]
+    diagonals = np.arange(1, largest + 1)
+    fitting = diagonals[np.sign(a * diagonals - b * b) == determinant_sign].tolist()
     if not fitting:
         return None
     return exact.array([[a, b], [b, rng.choice(fitting)]])

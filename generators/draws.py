@@ -66,9 +66,9 @@ def rounded(entries: Array, decimals: int) -> Array:
 def small(*arrays: Any, bound: int = LARGEST_GIVEN) -> bool:
     """Whether every entry is a whole number up to `bound` in size."""
     return all(
-        entry.denominator == 1 and abs(entry) <= bound
+        entry.denominator == 1 and abs(entry.numerator) <= bound
         for entries in arrays
-        for entry in np.ravel(entries)
+        for entry in np.ravel(entries).tolist()
     )
 
 

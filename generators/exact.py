@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, Literal
 
 import numpy as np
@@ -22,6 +23,7 @@ Definiteness = Literal[
     "indefinite",
 ]
 
+_INTEGERS, _FLOATS = (int, np.integer), (float, np.floating)
 _LONG = 16  # rows or columns beyond the other side, past which elimination takes a short cut
 
 
@@ -29,10 +31,10 @@ def number(value: Any) -> Fraction:
     """A float counts as the decimal that it prints as, so 0.1 is 1/10."""
     if type(value) is Fraction:
         return value
-    if isinstance(value, int | np.integer):
+    if isinstance(value, _INTEGERS):
         return _ratio(int(value), 1)
-    if isinstance(value, float | np.floating):
-        return Fraction(*Decimal(repr(float(value))).as_integer_ratio())
+    if isinstance(value, _FLOATS):
+        return _ratio(*Decimal(repr(float(value))).as_integer_ratio())
     return value if isinstance(value, Fraction) else Fraction(value)
 
 
@@ -59,22 +61,26 @@ def denominator(entries: Any) -> int:
     return math.lcm(*{entry.denominator for entry in np.ravel(entries).tolist()})
 
 
+# A Fraction's public properties are Python functions, which cost five times as much.
+_top, _bottom = attrgetter("_numerator"), attrgetter("_denominator")
+
+
 def _whole(entries: Array) -> tuple[Array, int]:
     """Python integers, and the one denominator that they stand over."""
     if entries.dtype.kind == "i":
         return entries.astype(object), 1
-    pairs = [
-        (entry if type(entry) in (Fraction, int) else number(entry)).as_integer_ratio()
-        for entry in entries.ravel().tolist()
-    ]
-    common = math.lcm(*{bottom for _, bottom in pairs})
-    flat = [top * (common // bottom) for top, bottom in pairs]
-    return np.array(flat, dtype=object).reshape(entries.shape), common
+    flat = entries.ravel().tolist()
+    try:
+        common = math.lcm(*set(map(_bottom, flat)))
+    except AttributeError:
+        return _whole(array(entries))
+    tops = map(_top, flat) if common == 1 else (_top(e) * (common // _bottom(e)) for e in flat)
+    return np.fromiter(tops, object, len(flat)).reshape(entries.shape), common
 
 
 def _times(left: Array, right: Array) -> Array:
     """The product of whole numbers, in machine integers where it is large and they suffice."""
-    is_large = min(left.size, right.size) > _LONG**2
+    is_large = left.size > _LONG**2 < right.size
     if is_large and abs(left).max() * abs(right).max() * len(right) < 2**63:
         return np.asarray(left.astype(np.int64) @ right.astype(np.int64)).astype(object)
     return np.asarray(left @ right, dtype=object)
@@ -90,11 +96,27 @@ def dot(left: Array, right: Array) -> Fraction:
     return number(product(left, right).item())
 
 
+def difference(left: Array, right: Array) -> Array:
+    """`left - right`, faster as `product` is."""
+    (left_top, left_bottom), (right_top, right_bottom) = _whole(left), _whole(right)
+    top = left_top * right_bottom - right_top * left_bottom
+    return np.asarray(_ratios(top, left_bottom * right_bottom))
+
+
+def scaled(entries: Array, factor: Fraction | int) -> Array:
+    """`entries * factor`, faster as `product` is."""
+    top, bottom = _whole(entries)
+    return np.asarray(_ratios(top * factor.numerator, bottom * factor.denominator))
+
+
 def primitive(vector: Array, keep_sign: bool = False) -> Array:
     """The multiple of `vector` with the smallest whole entries, the first nonzero one positive."""
-    top, _ = _whole(vector)
+    return _primitive(_whole(vector)[0], keep_sign)
+
+
+def _primitive(top: Array, keep_sign: bool = False) -> Array:
     sign = 1 if keep_sign or next((entry for entry in top if entry), 0) >= 0 else -1
-    return array(top // (sign * math.gcd(*top) or 1))
+    return np.asarray(_ratios(top // (sign * math.gcd(*top) or 1), 1))
 
 
 def _eliminate(matrix: Array) -> tuple[list[list[int]], list[int]]:
@@ -149,13 +171,12 @@ def rank(matrix: Array) -> int:
 def null_space(matrix: Array) -> Array:
     """A basis of the solutions of `matrix @ x = 0`, one whole-number vector a row."""
     reduced, pivots = rref(matrix)
-    width = matrix.shape[1]
+    (top, bottom), width = _whole(reduced[: len(pivots)]), matrix.shape[1]
     free = [column for column in range(width) if column not in pivots]
-    basis = np.full((len(free), width), Fraction(0), dtype=object)
+    basis = np.zeros((len(free), width), dtype=object)
     for vector, column in zip(basis, free, strict=True):
-        vector[column] = Fraction(1)
-        vector[pivots] = -reduced[: len(pivots), column]
-        vector[:] = primitive(vector)
+        vector[column], vector[pivots] = bottom, -top[:, column]
+        vector[:] = _primitive(vector)
     return basis
 
 
@@ -222,20 +243,17 @@ def projector(matrix: Array) -> Array:
 def diagonalise(symmetric: Array) -> tuple[list[Fraction], Array]:
     """Complete the square: values dᵢ and independent rows vᵢ with vᵢᵀQvᵢ = dᵢ and vᵢᵀQvⱼ = 0."""
     form, vectors = symmetric.copy(), identity(len(symmetric))
-
-    def add(to: int, source: int, factor: Fraction) -> None:
-        vectors[to] += factor * vectors[source]
-        form[to] += factor * form[source]
-        form[:, to] += factor * form[:, source]
-
     for i in range(len(form)):
         coupled = [j for j in range(i + 1, len(form)) if form[i, j]]
         if coupled and not form[i, i]:
             j = coupled[0]
-            add(i, j, Fraction(1 if 2 * form[i, j] + form[j, j] else -1))
-        for j in range(i + 1, len(form)):
-            if form[i, j]:
-                add(j, i, -form[i, j] / form[i, i])
+            sign = 1 if 2 * form[i, j] + form[j, j] else -1
+            for lines in (vectors, form, form.T):
+                lines[i] += sign * lines[j]
+        if coupled:
+            factors = scaled(form[i + 1 :, [i]], 1 / number(form[i, i]))
+            vectors[i + 1 :] = difference(vectors[i + 1 :], product(factors, vectors[[i]]))
+            form[i + 1 :] = difference(form[i + 1 :], product(factors, form[[i]]))
     return list(form.diagonal()), vectors
 
 
@@ -255,8 +273,8 @@ def unit(vector: Array) -> Array:
     factor = sqrt(1 / dot(vector, vector))
     if isinstance(factor, Fraction):
         return np.asarray(vector * factor)
-    scaled = vector * factor.coefficient
-    return np.array([entry and Surd(entry, factor.radicand) for entry in scaled], dtype=object)
+    entries = scaled(vector, factor.coefficient)
+    return np.array([entry and Surd(entry, factor.radicand) for entry in entries], dtype=object)
 
 
 def orthogonalise(vectors: Iterable[Array]) -> list[Array]:
@@ -283,8 +301,8 @@ def elimination(matrix: Array, extra: int = 0) -> list[Array]:
             continue
         chosen = min(candidates, key=lambda i: abs(stage[i, column]) != 1)
         stage[[row, chosen]] = stage[[chosen, row]]
-        pivot_row = stage[row] / stage[row, column]
-        stage -= np.outer(stage[:, column], pivot_row)
+        pivot_row = scaled(stage[row], 1 / number(stage[row, column]))
+        stage = difference(stage, product(stage[:, [column]], pivot_row[None]))
         stage[row] = pivot_row
         row += 1
         if (stage != stages[-1]).any():

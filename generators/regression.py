@@ -176,12 +176,14 @@ def _is_usable(cases: Cases, at: list[float], story: Story, options: Options) ->
     design = np.array([[1.0] * story.intercept + row for row in features])
     y = np.array([case[-1] for case in cases])
     weights, _, _, sizes = np.linalg.lstsq(design, y)
-    if sizes[-1] * _LARGEST_CONDITION < sizes[0] or np.allclose(design @ weights, y):
+    if sizes[-1] * _LARGEST_CONDITION < sizes[0]:
         return False
-    slopes = weights[int(story.intercept) :]
+    slopes = weights[int(story.intercept) :].tolist()
     if any(sign * slope < 0 for sign, slope in zip(story.signs, slopes, strict=False)):
         return False
     if np.abs(weights).min() < 0.001 or abs(([1.0] * story.intercept + at) @ weights) < 0.1:
+        return False
+    if (np.abs(design @ weights - y) <= 1e-8 + 1e-5 * np.abs(y)).all():
         return False
     if not by_hand:
         return True

@@ -73,7 +73,7 @@ class _Watched(UserDict[str, Any]):
         return self.data[name] if name in self else super().__getitem__(name)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class PartWording:
     """Each text is rendered when first read, so a sheet never works out a key."""
 

@@ -19,9 +19,9 @@ Close = Callable[[Any, Any], bool]  # whether numbers are within the tolerance o
 
 def is_numeric(value: Any) -> bool:
     """Whether a key or a value is a number, exact or not, or an array of them."""
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return True
-    return hasattr(value, "__float__") and not isinstance(value, bool | str)
+    return hasattr(value, "__float__") and not isinstance(value, (bool, str))
 
 
 class Layout(Struct, frozen=True):

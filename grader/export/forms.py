@@ -10,7 +10,7 @@ from grader.marking.rubric import OneAnswer, Part
 from grader.wording import PartWording, Wording
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class _Demanding(PartWording):
     original: PartWording
     demand: str

@@ -24,7 +24,7 @@ def as_answer(key: Any) -> Any:
     return exact.floats(key)[()] if is_numeric(key) else key
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)  # a frozen one takes four times as long to make, as does a frozen part
 class Mistake:
     """The answer that one known slip gives on this variant.
 
@@ -82,7 +82,7 @@ class Agrees:
         return (self.source,)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Part:
     """One answer of one variant. `key` is exact: Fractions, Surds, a truth value, a name or None.
 

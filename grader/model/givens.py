@@ -1,13 +1,15 @@
 """Exact givens to and from plain data, as specs and `problems.json` hold them."""
 
 import re
+from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 
-from grader.generators import base
+from grader.generators import base, exact
 from grader.model.numerals import Decimals, decimal, decimals_needed
 
 MOST_ROWS, MOST_COLUMNS = 5000, 30
@@ -22,17 +24,22 @@ T = TypeVar("T")
 
 def number(written: object) -> Fraction:
     if type(written) is int and abs(written) < _LARGEST:
-        return Fraction(written)
-    text = str(written).strip().replace(" / ", "/")
+        return exact.number(written)
+    return _spelled(str(written))
+
+
+@lru_cache(maxsize=8192)  # a table of measurements repeats its numbers
+def _spelled(written: str) -> Fraction:
+    text = written.strip().replace(" / ", "/")
     if " " in text or not _NUMBER.fullmatch(text := text.translate(_MINUS_SIGNS)):
-        raise ValueError(f"`{str(written)[:40]}` is not a number such as 3, -0.25 or 1/3")
-    try:
-        value = Fraction(text)
-    except ZeroDivisionError:
-        raise ValueError(f"`{written}` divides by zero") from None
-    if value and not _LARGEST > abs(value) >= Fraction(1, _LARGEST):
+        raise ValueError(f"`{written[:40]}` is not a number such as 3, -0.25 or 1/3")
+    first, slash, second = text.partition("/")
+    top, bottom = (int(first), int(second)) if slash else Decimal(text).as_integer_ratio()
+    if not bottom:
+        raise ValueError(f"`{written}` divides by zero")
+    if top and not (abs(top) < _LARGEST * bottom and bottom <= _LARGEST * abs(top)):
         raise ValueError(f"`{written}` is outside the sizes allowed, 1e-30 to 1e30")
-    return value if "/" in text or value.denominator == 1 else Decimals(value)
+    return (Fraction if slash or bottom == 1 else Decimals)(top, bottom)
 
 
 def _vector(entries: object) -> list[Fraction]:
@@ -73,10 +80,11 @@ def _encode_as_written(value: Any) -> Any:
 
 
 def _encode_exact(value: Any) -> Any:
+    if isinstance(value, Fraction):
+        top, bottom = value.as_integer_ratio()
+        return top if bottom == 1 else f"{top}/{bottom}"
     if isinstance(value, np.ndarray):
         return value.tolist()
-    if isinstance(value, Fraction):
-        return int(value) if value.denominator == 1 else str(value)
     raise NotImplementedError(f"givens cannot hold a {type(value).__name__}")
 
 

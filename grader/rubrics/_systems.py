@@ -79,7 +79,7 @@ class System:
     @cached_property
     def residual(self) -> exact.Array:
         """With the sign that the course uses."""
-        return np.asarray((self.fit - self.b) * self.n.sign)
+        return exact.difference(*(self.fit, self.b)[:: self.n.sign])
 
     @cached_property
     def objective(self) -> Fraction:
@@ -178,7 +178,7 @@ class System:
         gram = self.n.gram
         yield Mistake(
             "inverse_without_determinant",
-            self.inverse * self.det,
+            exact.scaled(self.inverse, self.det),
             f"In inverting {gram} you did not divide by its determinant.",
             0.5,
         )
@@ -190,7 +190,7 @@ class System:
                 f"with {gram} is the identity.",
             )
         if self.cols == 2:
-            (a, b), (_, d) = self.gram / self.det
+            (a, b), (_, d) = exact.scaled(self.gram, 1 / self.det)
             rule = "The inverse of [[a, b], [c, d]] is [[d, −b], [−c, a]] over ad − bc"
             for name, value, omission, credit in (
                 ("inverse_without_swap_and_signs", [[a, b], [b, d]], "only divided", 0.25),

@@ -22,6 +22,11 @@ from grader.rubrics._systems import System
 _SHOWN_OF_A_LARGE_TABLE = 5
 
 
+def _first_last(entries: exact.Array) -> exact.Array:
+    """With the first entry, or column, moved to the end."""
+    return np.concatenate([entries[..., 1:], entries[..., :1]], axis=-1)
+
+
 class Regression(Rubric[generator.Given]):
     name = "regression"
     summary = "Fit a linear model to features and labels, and predict with it."
@@ -35,7 +40,7 @@ class Regression(Rubric[generator.Given]):
         return tuple(name for name in cls.default_ask if not left_out.get(name))
 
     def validate(self) -> None:
-        if "prediction" in self.ask and self.given.at is not None:
+        if "prediction" in self.ask and self.given.at is not None and not self.system.independent:
             base.require(
                 not any(self.system.null_space @ self.new_row),
                 "the columns of the design matrix are dependent, and its best fits disagree "
@@ -131,7 +136,7 @@ class Regression(Rubric[generator.Given]):
                 yield Mistake("ones_column_left_out", table[:, 0], feedback)
             yield Mistake(
                 "slope_intercept_swapped",
-                np.roll(s.A, -1, axis=1),
+                _first_last(s.A),
                 "The intercept is the first weight, so the column of ones comes first.",
                 0.5,
             )
@@ -167,12 +172,12 @@ class Regression(Rubric[generator.Given]):
         if s.independent:
             yield Mistake(
                 "slope_intercept_swapped",
-                np.roll(s.x, -1),
+                _first_last(s.x),
                 "These are the right numbers in another order: the intercept comes first.",
                 0.5,
             )
         slopes = self._without_intercept.x
-        for value in (slopes, np.insert(slopes, 0, 0), *(slopes if len(slopes) == 1 else ())):
+        for value in (slopes, np.array([0, *slopes]), *(slopes if len(slopes) == 1 else ())):
             yield self._through_the_origin(value)
 
     @part("weights", "the least-squares weights, in the model's order", 2.0)
@@ -203,9 +208,9 @@ class Regression(Rubric[generator.Given]):
                 feedback = "The intercept is missing: add it to the weighted features."
                 yield Mistake("intercept_left_out", self.predicted - s.x[0], feedback, 0.25)
                 feedback = "The intercept is the first weight, and multiplies no feature."
-                swapped = self._predict(np.roll(s.x, -1))
+                swapped = self._predict(_first_last(s.x))
                 yield Mistake("slope_intercept_swapped", swapped, feedback, 0.25)
-                forced = np.insert(self._without_intercept.x, 0, 0)
+                forced = np.array([0, *self._without_intercept.x])
                 yield self._through_the_origin(self._predict(forced))
 
         follows = [Follow(("weights",), lambda weights: exact.floats(self.new_row) @ weights)]

@@ -47,7 +47,8 @@ def _start_worker(function: Callable[[Any], Any]) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=die_with_parent, daemon=True).start()
-    gc.set_threshold(500_000)  # the work makes many objects, and few cycles
+    gc.freeze()
+    gc.set_threshold(5000, 50)  # often enough that the work stays within the processor's cache
 
 
 def process_context() -> multiprocessing.context.BaseContext:

@@ -54,16 +54,15 @@ def pad(text: str, width: int, align: str) -> str:
 
 
 def _beside(boxes: list[Box]) -> Box:
-    if all(len(box.lines) == 1 for box in boxes):
-        return Box(["".join(box.lines[0] for box in boxes)])
-    axis = max(box.axis for box in boxes)
-    lines = [""] * (axis + max(len(box.lines) - box.axis for box in boxes))
+    if len(flat := [line for box in boxes for line in box.lines]) == len(boxes):
+        return Box(["".join(flat)])
+    axis = max([box.axis for box in boxes])
+    depth = max([len(box.lines) - box.axis for box in boxes])
+    columns = []
     for box in boxes:
-        blank = " " * box.width
-        for place in range(len(lines)):
-            own = place - axis + box.axis
-            lines[place] += box.lines[own] if 0 <= own < len(box.lines) else blank
-    return Box(lines, axis)
+        blank, below = [" " * box.width], depth - len(box.lines) + box.axis
+        columns.append(blank * (axis - box.axis) + box.lines + blank * below)
+    return Box(list(map("".join, zip(*columns, strict=True))), axis)
 
 
 def box_of(row: Row) -> Box:
@@ -177,20 +176,22 @@ def _delimiter(symbol: str, around: Box) -> Box:
     return Box([top, *[middle] * (height - 2), bottom], around.axis)
 
 
+def _gap(table: Tabular, column: int) -> Box:
+    if column in table.column_rules:
+        return Box([" │ "])
+    return Box(["  " if column and (table.kind != "aligned" or column % 2 == 0) else ""])
+
+
 @lru_cache(maxsize=512)
 def _table(table: Tabular) -> Box:
     cells = [[box_of(cell) for cell in row] for row in table.rows]
     widths = [max(cell.width for cell in column) for column in zip(*cells, strict=True)]
+    gaps = [_gap(table, column) for column in range(len(widths))]
     lines: list[str] = []
     for number, row in enumerate(cells):
-        boxes = []
-        for column, cell in enumerate(row):
-            if column in table.column_rules:
-                boxes.append(Box([" │ "]))
-            elif column and (table.kind != "aligned" or column % 2 == 0):
-                boxes.append(Box(["  "]))
-            padded = [pad(line, widths[column], table.align[column]) for line in cell.lines]
-            boxes.append(Box(padded, cell.axis))
+        boxes: list[Box] = []
+        for gap, cell, width, align in zip(gaps, row, widths, table.align, strict=True):
+            boxes += gap, Box([pad(line, width, align) for line in cell.lines], cell.axis)
         joined = _beside(boxes)
         if number in table.row_rules:
             lines.append("─" * joined.width)

@@ -64,7 +64,7 @@ class DrawnPicture:
         return svg(self.picture, backdrop=True)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class SheetPart:
     """One part of a problem."""
 
@@ -140,7 +140,7 @@ class SheetPart:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Section:
     """One problem."""
 
