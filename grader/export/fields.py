@@ -1,11 +1,11 @@
 """A part as boxes and lists that a platform can mark by comparison alone."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.answers import Kind, Layout, is_numeric
 from grader.marking.marks import mark_values

@@ -6,6 +6,7 @@ from itertools import cycle, islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from grader.model.problems import Conventions, Problem
@@ -38,8 +39,7 @@ class Ticks:
     options: tuple[Option, ...]
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     """Numbers, each matched by anything within its margin, ends included."""
 
     values: NDArray[np.float64]
@@ -48,8 +48,7 @@ class Target:
     feedback: str = ""
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """Boxes for numbers. Where the answer may be None or infinite, a `verdict` is picked first,
     and the boxes stand there all the same: they then have no `key`."""
 

@@ -1,8 +1,10 @@
 """Fills the templates in templates/export/. Values are escaped, so HTML can stand in XML."""
 
 import re
+from functools import cache, lru_cache
 from typing import Any
 
+from jinja2 import Environment
 from markupsafe import Markup
 
 from grader.platforms.quiz import Attachment
@@ -22,12 +24,27 @@ def with_figures(html: str, folder: str) -> tuple[str, list[Attachment]]:
     return placed(html, lambda figure: folder + figure.raster.file), attached
 
 
-def render(name: str, assets: Assets, /, **context: Any) -> str:
-    environment = templating.for_files(assets, autoescape=True)
+@lru_cache(maxsize=2048)  # Canvas repeats each variant's texts for every part
+def _typeset(markdown: str, inline: bool = False) -> Markup:
+    return Markup(platform_html(markdown, inline))
+
+
+@lru_cache(maxsize=256)
+def _plain(text: str) -> Markup:
+    return Markup(plain_html(one_line(text)))
+
+
+@cache
+def _environment(assets: Assets, folder: str) -> Environment:
+    """What every template has is global, so that the macros which they share are made once."""
+    environment = templating.for_files(assets, autoescape=True).overlay(cache_size=-1)
+    environment.globals = {**environment.globals, "files": folder}
+    environment.globals.update(typeset=_typeset, plain=_plain)
+    return environment
+
+
+def render(folder: str, name: str, assets: Assets, /, **context: Any) -> str:
+    """`folder` is where the platform finds a question's files."""
     with templating.reporting(f"export/{name}"):
-        text = environment.get_template(f"export/{name}.j2").render(
-            typeset=lambda markdown, inline=False: Markup(platform_html(markdown, inline)),
-            plain=lambda text: Markup(plain_html(one_line(text))),
-            **context,
-        )
+        text = _environment(assets, folder).get_template(f"export/{name}.j2").render(context)
     return _NOT_XML.sub(" ", text)

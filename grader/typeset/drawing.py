@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from html import escape
 from itertools import pairwise
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from grader.typeset.latex_text import latex_text
@@ -33,8 +35,7 @@ def _clearance(offsets: Points, reach: complex) -> NDArray[np.float64]:
     return np.maximum(np.abs(offsets.real) - reach.real, np.abs(offsets.imag) - reach.imag)
 
 
-@dataclass(frozen=True, slots=True)
-class Stroke:
+class Stroke(Struct, frozen=True):
     points: Sequence[complex]
     colour: Colour = None
     width: float = 0.8
@@ -43,8 +44,7 @@ class Stroke:
     opacity: float = 1.0  # of the fill
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(Struct, frozen=True):
     centre: complex
     text: str
     colour: Colour = None
@@ -109,6 +109,7 @@ class Drawing:
 _RAISED_T = '<tspan baseline-shift="3.5" font-size="7">T</tspan>'  # few fonts have the character
 
 
+@lru_cache(maxsize=1024)
 def _hex(colour: Colour) -> str:
     return "#{:02x}{:02x}{:02x}".format(*colour) if colour else "currentColor"
 

@@ -18,7 +18,6 @@ _SIGNS |= {"^": r"\hat{}", "~": r"\sim "}
 _CLASSES = {"open": "mathopen", "close": "mathclose"}
 
 
-@lru_cache(maxsize=8192)  # Canvas repeats each variant's texts for every part
 def platform_html(markdown: str, inline: bool = False) -> str:
     """With `inline`, a text of one paragraph comes without its <p>."""
     blocks = parse(markdown)

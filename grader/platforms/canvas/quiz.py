@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -36,6 +37,7 @@ _MOST_RADIO_BUTTONS = 8
 _VERDICT_SHARE = 1 / 3
 _BLANK = "orthogradeanswer"
 _LONGEST_TEXT = 15_500  # Canvas discards one of over 16,384 characters, with its own longer links
+_render = partial(render, _FILES)
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,11 @@ def canvas_zip(bank: Bank) -> bytes:
     title = one_line(bank.conventions.title)[:250] or "Problem set"
     # Canvas overwrites what an earlier import brought under the same identifier.
     content = [title, *(question.text for group in texts for question in group)]
-    ident = "q" + hashlib.sha256(repr(content).encode()).hexdigest()[:24]
+    ident = "q" + hashlib.sha256(msgspec.json.encode(content)).hexdigest()[:24]
     instructions = link_figures(bank.conventions.instructions, assets.figures)
     described = msgspec.structs.replace(bank.conventions, instructions=instructions)
     description, figures = with_figures(
-        render("canvas_description.html", assets, set=described), _FILES
+        _render("canvas_description.html", assets, set=described), _FILES
     )
     files = [*figures, *(file for group in texts for question in group for file in question.files)]
     attachments = {f"{_FOLDER}/{file.name}": file.data for file in files}
@@ -99,7 +101,7 @@ def canvas_zip(bank: Bank) -> bytes:
         f"{ident}/{ident}.xml": "canvas_quiz.xml",
         f"{ident}/assessment_meta.xml": "canvas_meta.xml",
     }
-    written = {path: render(name, assets, **context).encode() for path, name in documents.items()}
+    written = {path: _render(name, assets, **context).encode() for path, name in documents.items()}
     return zipped(written | attachments)
 
 
@@ -113,14 +115,10 @@ def _pose(problem: BankProblem, assets: Assets) -> list[Lot[_Written]]:
 def _question(item: _Item, assets: Assets) -> _Written:
     page = item.page
     if item.essay:
-        text = render(
-            "essay.html", assets, page=page, name=item.part, essay=item.essay, files=_FILES
-        )
+        text = _render("essay.html", assets, page=page, name=item.part, essay=item.essay)
     else:
-        total = Markup(render("canvas_sum.html", assets, terms=item.terms) if item.terms else "")
-        text = render(
-            "canvas_question.html", assets, item=item, files=_FILES, blank=_BLANK, sum=total
-        )
+        total = Markup(_render("canvas_sum.html", assets, terms=item.terms) if item.terms else "")
+        text = _render("canvas_question.html", assets, item=item, blank=_BLANK, sum=total)
         if total not in text:  # an instructor's own template need not know of it
             text += str(total)
     text, figures = with_figures(text, _FILES)
@@ -129,10 +127,10 @@ def _question(item: _Item, assets: Assets) -> _Written:
             f"Problem `{item.page.problem.id}` takes {len(text):,} characters of HTML, and "
             f"Canvas keeps about {_LONGEST_TEXT:,}. Shorten its text, or give it smaller data."
         )
-    solution = render("solution.html", assets, page=item.page, parts=[item.part], files=_FILES)
+    solution = _render("solution.html", assets, page=item.page, parts=[item.part])
     solution, more = with_figures(solution, _FILES)
     files = [*page.question_files, *page.solution_files, *figures, *more]
-    return _Written(item, text, solution, render("canvas_slips.html", assets, item=item), files)
+    return _Written(item, text, solution, _render("canvas_slips.html", assets, item=item), files)
 
 
 def _lots(problem: BankProblem) -> Iterator[Lot[_Item]]:

@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby, islice
 
 from markupsafe import Markup
@@ -32,6 +33,7 @@ _PLACEHOLDER = re.compile("<gap ([0-9]+)>")  # wording is escaped, so it holds n
 _WOULD_OPEN_A_GAP = re.compile(r"\{(?=[0-9]*:|#)")
 # Moodle strips tags from a name, and reads a slash as a subcategory.
 _LOOK_ALIKES = str.maketrans("<>/", "＜＞∕")
+_render = partial(render, _FILES)
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def moodle_xml(bank: Bank) -> bytes:
         for n, lot in enumerate(bank.lots, 1)
     ]
     title = _name(bank.conventions.title) or "Problem set"
-    return render(
+    return _render(
         "moodle.xml", bank.assets, title=title, categories=categories, encoded=_encoded
     ).encode()
 
@@ -100,7 +102,7 @@ def _lots(problem: BankProblem, assets: Assets) -> list[Lot[_Posed]]:
         title, worth = sample.page.part_id(name), problem.points[name]
         questions = []
         for page, _ in problem.variants:
-            text = render("essay.html", assets, page=page, name=name, essay=essay, files=_FILES)
+            text = _render("essay.html", assets, page=page, name=name, essay=essay)
             questions.append(
                 replace(_posed(title, text, page, [name], assets), essay=essay, points=worth)
             )
@@ -110,7 +112,7 @@ def _lots(problem: BankProblem, assets: Assets) -> list[Lot[_Posed]]:
 
 def _posed(title: str, text: str, page: Shown, parts: Iterable[str], assets: Assets) -> _Posed:
     text, figures = with_figures(text, _FILES)
-    solved = render("solution.html", assets, page=page, parts=parts, files=_FILES)
+    solved = _render("solution.html", assets, page=page, parts=parts)
     solution, more = with_figures(solved, _FILES)
     return _Posed(
         title, text, solution, _Linked(page.question_files + figures, page.solution_files + more)
@@ -139,9 +141,7 @@ def _cloze(
         for name, own in gaps.items()
     }
     page = variant.page
-    text = render(
-        "moodle_question.html", assets, page=page, answers=answers, family=problem, files=_FILES
-    )
+    text = _render("moodle_question.html", assets, page=page, answers=answers, family=problem)
     text = _PLACEHOLDER.sub(lambda at: written[int(at[1])], _WOULD_OPEN_A_GAP.sub("&#123;", text))
     return _posed(problem.id, text, page, answers, assets)
 

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import compress, count
@@ -32,15 +31,16 @@ class Alternative(NamedTuple):
     feedback: str = ""
     margin: str = ""
 
-    def written(self) -> str:
-        credit = "=" if self.percent == 100 else f"%{self.percent}%"
-        margin = f":{self.margin}" if self.margin else ""
-        feedback = f"#{_protected(self.feedback)}" if self.feedback else ""
-        return credit + _protected(self.answer) + margin + feedback
+
+@lru_cache(maxsize=4096)
+def _written(one: Alternative) -> str:
+    credit = "=" if one.percent == 100 else f"%{one.percent}%"
+    margin = f":{one.margin}" if one.margin else ""
+    feedback = f"#{_protected(one.feedback)}" if one.feedback else ""
+    return credit + _protected(one.answer) + margin + feedback
 
 
-@dataclass(frozen=True)
-class Gap:
+class Gap(NamedTuple):
     type: str
     share: Fraction  # of its part
     alternatives: tuple[Alternative, ...]
@@ -48,15 +48,16 @@ class Gap:
     @property
     def width(self) -> int:
         """Moodle makes a box as wide as its longest answer."""
-        is_box = self.type == "NUMERICAL"
-        return max(len(alternative.answer) for alternative in self.alternatives) if is_box else 0
+        return max([len(each.answer) for each in self.alternatives]) if self._is_box else 0
+
+    @property
+    def _is_box(self) -> bool:
+        return self.type == "NUMERICAL"
 
     def written(self, weight: int, width: int) -> str:
         """A last, worthless answer of `width` characters keeps a box's size from telling."""
-        filler = (
-            [Alternative(0, _FILLER[: max(width, _NARROWEST)], margin="0")] if self.width else []
-        )
-        alternatives = "~".join(one.written() for one in (*self.alternatives, *filler))
+        filler = [Alternative(0, _FILLER[: max(width, _NARROWEST)], margin="0")] * self._is_box
+        alternatives = "~".join(map(_written, (*self.alternatives, *filler)))
         return f"{{{weight}:{self.type}:{alternatives}}}"
 
 
@@ -84,16 +85,18 @@ def gaps_for(field: Field) -> list[Gap]:
             Gap("NUMERICAL", Fraction(0), anything)
         ] * size
     share = Fraction(1, size + bool(field.verdict))
-    shares = [share * size * own for own in _shares(field.key, field.is_padded)]
+    shares = [share] * size
+    if field.is_padded:
+        shares = [share * size * own for own in _padded_shares(field.key)]
     answers = _boxes(field.key, field.mistakes, np.array(shares, dtype=np.float64))
     boxes = [Gap("NUMERICAL", *box) for box in zip(shares, answers, strict=True)]
     return [_dropdown(field.verdict, share), *boxes] if field.verdict else boxes
 
 
-def _shares(key: Target, is_padded: bool) -> list[Fraction]:
+def _padded_shares(key: Target) -> list[Fraction]:
     """Equal, except that the 0s and 1s of an echelon form earn little, as anyone can guess them."""
     size = key.values.size
-    for guessed in (np.isin(key.values, (0, 1)), key.values == 0) if is_padded else ():
+    for guessed in (np.isin(key.values, (0, 1)), key.values == 0):
         if _FOR_PADDING * size < (many := int(guessed.sum())) < size:
             return [
                 _FOR_PADDING / many if one else (1 - _FOR_PADDING) / (size - many)
