@@ -18,6 +18,7 @@ from grader.expressions.pieces import as_text
 from grader.expressions.tree import Node, apply, constant, name
 from grader.expressions.writing import Writer
 from grader.marking.ranges import Ranges
+from grader.marking.spans import independent_rows
 from grader.marking.tolerance import Floats, within
 from grader.model.problems import Tolerance
 
@@ -241,7 +242,13 @@ class _Trial:
         scales = room[:, moving].max(axis=0)
         sizes = np.linalg.svd(away @ matrix[:, moving] / scales, compute_uv=False)
         clear = np.count_nonzero(sizes > np.linalg.norm(room[:, moving] / scales, 2))
-        return int(frame.shape[1] + max(clear, 1))
+        # Singular values overlook a small row beside large ones, which the other test sees.
+        order = np.argsort(moving, kind="stable")
+        apart = max(
+            len(independent_rows(matrix.T[order], room.T[order])),
+            len(independent_rows(matrix, room)),
+        )
+        return int(max(frame.shape[1] + max(clear, 1), apart))
 
 
 def _reach(answer: Floats, tolerance: Tolerance | None, by_column: bool) -> Floats:

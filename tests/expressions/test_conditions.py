@@ -133,3 +133,17 @@ def test_a_large_answer_is_judged_too():
     rounded = np.array([float(f"{entry:.3g}") for entry in projection.flat]).reshape(60, 60)
     assert not failure("z @ z == z and z != 0", rounded)
     assert failure("z @ z == z and z != 0", 1.1 * projection)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_rank_does_not_depend_on_the_units_of_rows_and_columns(seed):
+    rng = Random(seed)
+    rows, cols, inner = rng.randint(2, 4), rng.randint(2, 4), rng.randint(1, 3)
+    left, right = (
+        np.reshape(rng.choices((-1, 0, 1, 2), k=n * inner), (n, -1)) for n in (rows, cols)
+    )
+    whole = left @ right.T
+    rank = np.linalg.matrix_rank(whole)
+    units = np.outer(*(rng.choices((1, 100, 10_000), k=n) for n in whole.shape))
+    verdicts = [failure(f"rank(z) == {each}", whole * units) is None for each in range(5)]
+    assert verdicts == [each == rank for each in range(5)]
