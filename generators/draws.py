@@ -33,8 +33,8 @@ def orthogonal_to(rng: Random, bound: int, vector: Array) -> Array:
 
 
 def orthogonal_integers(rng: Random, bound: int, weights: list[int]) -> list[int]:
-    values, size = list(range(-bound, bound + 1)), len(weights)
-    while sum(map(mul, entries := rng.choices(values, k=size), weights)):
+    random, count = rng.random, 2.0 * bound + 1  # the draws of `rng.choices`, at half its cost
+    while sum(map(mul, entries := [int(random() * count) - bound for _ in weights], weights)):
         pass
     return entries
 

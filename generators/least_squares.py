@@ -88,9 +88,12 @@ def _by_hand(
     if rows - residual.count(0) < min(rows, 3):
         return None
     bound = {1: 4, 2: 3 if rows == 3 else 2}.get(rank, 1)
-    A = np.array([draws.orthogonal_integers(rng, bound, residual) for _ in range(rank)]).T
+    columns = [draws.orthogonal_integers(rng, bound, residual) for _ in range(rank)]
+    if not all(map(any, zip(*columns, strict=True))):
+        return None
+    A = np.array(columns).T
     gram = A.T @ A
-    if not A.any(axis=1).all() or (rank > 1 and draws.is_diagonal(gram)) or not exact.det(gram):
+    if (rank > 1 and draws.is_diagonal(gram)) or not exact.det(gram):
         return None
     # Larger systems have no small inverse, so they keep the whole solution they were built from.
     compact, inverse = rows <= 5 and rank <= 3, exact.inverse(gram)

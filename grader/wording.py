@@ -141,7 +141,7 @@ class Wording:
 
     @cached_property
     def _is_measured(self) -> bool:
-        return any(numerals.is_measured(array.ravel()) for array in self.givens.values())
+        return any(numerals.is_measured(array.ravel().tolist()) for array in self.givens.values())
 
     def block(self, name: str, rounding: bool = False) -> str:
         """One block of the problem's template, or nothing if it has none of that name."""

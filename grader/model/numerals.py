@@ -79,12 +79,14 @@ def _are_short_decimals(entries: Any) -> bool:
 
 def is_measured(entries: Any) -> bool:
     """Measured data reads better as decimals, and hand work as fractions."""
-    if any(type(entry) is Decimals for entry in entries):
+    if Decimals in (types := set(map(type, entries))):
         return True
-    if not _are_short_decimals(entries):
+    if not types or not types <= {Fraction, int}:
         return False
-    largest_numerator = max((abs(entry.numerator) for entry in entries), default=0)
-    return exact.denominator(entries) > _LARGEST_PLAIN_DENOMINATOR or largest_numerator > 999
+    tops, bottoms = zip(*(entry.as_integer_ratio() for entry in entries), strict=True)
+    common = math.lcm(*set(bottoms))
+    is_long = common > _LARGEST_PLAIN_DENOMINATOR or max(map(abs, tops)) > 999
+    return is_long and 10**6 % common == 0
 
 
 class Numerals:
@@ -164,18 +166,19 @@ class Numerals:
     def _cells(self, table: exact.Array) -> list[list[str]]:
         tall, wide = table.shape[0] > MOST_ROWS_SHOWN, table.shape[1] > MOST_COLUMNS_SHOWN
         shown = table[: _KEPT_WHEN_ELIDED if tall else None, : _KEPT_WHEN_ELIDED if wide else None]
-        entries = list(shown.flat)
-        is_rounded = not self.digits and has_many_digits(entries)
-        texts = map(_previewed, entries) if is_rounded else iter(self._scalars(entries))
-        cells = [[next(texts) for _ in row] + ([r"\dots"] if wide else []) for row in shown]
+        entries, width = shown.ravel().tolist(), shown.shape[1]
+        if not (texts := _as_whole(entries)):
+            is_rounded = not self.digits and has_many_digits(entries)
+            texts = list(map(_previewed, entries)) if is_rounded else self._scalars(entries)
+        cells = [texts[n * width : (n + 1) * width] + [r"\dots"] * wide for n in range(len(shown))]
         return [*cells, [r"\vdots"] * len(cells[0])] if tall else cells
 
     def _as_decimals(self, entries: Any) -> bool:
         return _are_short_decimals(entries) and (self.measured or is_measured(entries))
 
     def _scalars(self, entries: list[Any]) -> list[str]:
-        if all(type(entry) is Fraction and entry.denominator == 1 for entry in entries):
-            return [str(entry.numerator) for entry in entries]
+        if whole := _as_whole(entries):
+            return whole
         if self._as_decimals(entries):
             return [decimal(entry) for entry in entries]
         return [self._scalar(entry) for entry in entries]
@@ -200,6 +203,13 @@ class Numerals:
         numerator = root if root and abs(top) == 1 else f"{abs(top)}{root}"
         sign = "-" if top < 0 else ""
         return sign + (numerator if bottom == 1 else rf"\frac{{{numerator}}}{{{bottom}}}")
+
+
+def _as_whole(entries: list[Any]) -> list[str]:
+    """Nothing, unless all are whole, as most are."""
+    pairs = [entry.as_integer_ratio() for entry in entries if type(entry) is Fraction]
+    texts = [str(top) for top, bottom in pairs if bottom == 1]
+    return texts if len(texts) == len(entries) else []
 
 
 def _previewed(value: Fraction) -> str:

@@ -1,6 +1,5 @@
 """Fills the templates in templates/export/. Values are escaped, so HTML can stand in XML."""
 
-import re
 from functools import cache, lru_cache
 from typing import Any
 
@@ -14,7 +13,8 @@ from grader.typeset.figures import figures_in, placed
 from grader.typeset.markdown import one_line
 from grader.typeset.mathjax import plain_html, platform_html
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
+_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 
 
 def with_figures(html: str, folder: str) -> tuple[str, list[Attachment]]:
@@ -46,5 +46,9 @@ def _environment(assets: Assets, folder: str) -> Environment:
 def render(folder: str, name: str, assets: Assets, /, **context: Any) -> str:
     """`folder` is where the platform finds a question's files."""
     with templating.reporting(f"export/{name}"):
-        text = _environment(assets, folder).get_template(f"export/{name}.j2").render(context)
-    return _NOT_XML.sub(" ", text)
+        return _environment(assets, folder).get_template(f"export/{name}.j2").render(context)
+
+
+def as_xml(document: str) -> bytes:
+    """With a space for each character that XML cannot hold."""
+    return document.replace("\ufffe", " ").replace("\uffff", " ").encode().translate(_AS_SPACES)

@@ -105,6 +105,8 @@ def _remembered(data: bytes) -> str:
 
 
 def figures_in(text: str) -> list[Figure]:
+    if FIGURE not in text:
+        return []
     return [_by_name[n] for n in dict.fromkeys(re.findall(_NAME, text)) if n in _by_name]
 
 

@@ -21,9 +21,9 @@ FIGURE = "figure:"  # how the address of an author's figure begins, once it is l
 # left is the same for most variants of a problem, so its parse can be reused.
 CODE_OR_FORMULA = re.compile(
     r"""(?P<ticks>`+)(?!`)(?:.*?[^`])(?P=ticks)(?!`) | ^~~~.*?^~~~ | \\.
-    | \$\$(?P<display>(?>(?:[^$\\]|\\.|\$(?!\$))+))\$\$
+    | \$\$(?P<display>(?>(?:[^$\\]+|\\.|\$(?!\$))+))\$\$
     | \$(?![0-9](?>(?:[^$\\]|\\.)*)(?<=[\s(])\$[^\s.,;:)])  # not a price, as in "$5 for $x$"
-      (?P<inline>(?>(?:[^$\\\n]|\\.|\n(?!\s*\n))+))\$(?![0-9])
+      (?P<inline>(?>(?:[^$\\\n]+|\\.|\n(?!\s*\n))+))\$(?![0-9])
     | (?P<unclosed>\$\$)""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
@@ -132,12 +132,7 @@ def _elements(tokens: "Iterator[Token]", formulas: Sequence[re.Match[str]]) -> l
             else:
                 if kind not in ("list_item", "blockquote"):
                     children = [_in_line(child) for child in children]
-                align = str(token.attrs.get("style", "l")).removeprefix("text-align:")[0]
-                detail = {
-                    "link": token.attrs.get("href"),
-                    "ordered_list": token.attrs.get("start", 1),
-                }
-                text = str(detail.get(kind, align))
+                text = _detail(kind, token)
                 elements.append(
                     Element("figure" if text.startswith(FIGURE) else kind, children, text)
                 )
@@ -156,6 +151,14 @@ def _elements(tokens: "Iterator[Token]", formulas: Sequence[re.Match[str]]) -> l
             code = _PLACEHOLDER.sub(lambda match: formulas[int(match[1])][0], token.content)
             elements.append(Element(kind, text=code.removesuffix("\n")))
     return elements
+
+
+def _detail(kind: str, token: "Token") -> str:
+    if kind == "link":
+        return str(token.attrs.get("href"))
+    if kind == "ordered_list":
+        return str(token.attrs.get("start", 1))
+    return str(token.attrs.get("style", "l")).removeprefix("text-align:")[0]
 
 
 @lru_cache(maxsize=4096)

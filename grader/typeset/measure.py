@@ -1,5 +1,7 @@
 """Estimates how wide a formula prints, and breaks those that are too wide for their line."""
 
+from functools import lru_cache
+
 from grader.typeset.formula import (
     Atom,
     Decorated,
@@ -35,14 +37,15 @@ _BREAKS = (
 
 def width(row: Row) -> float:
     """In ems, to within about a tenth."""
-    return sum(map(_node_width, row))
+    return sum([_atom_width(node) if type(node) is Atom else _node_width(node) for node in row])
+
+
+@lru_cache(maxsize=4096)
+def _atom_width(atom: Atom) -> float:
+    return _FIXED.get(atom.kind) or 0.52 * len(atom.text) + (0 if atom.kind == "number" else 0.12)
 
 
 def _node_width(node: Node) -> float:
-    if isinstance(node, Atom):
-        return _FIXED.get(node.kind) or 0.52 * len(node.text) + (
-            0 if node.kind == "number" else 0.12
-        )
     match node:
         case Space(ems):
             return ems
@@ -61,6 +64,7 @@ def _node_width(node: Node) -> float:
                 gaps = (len(node.align) - 1) // 2 * 2 if kind == "aligned" else len(node.align) - 1
                 node.width = gaps + sum(max(map(width, cells)) for cells in zip(*rows, strict=True))
             return node.width
+    return _atom_width(node)
 
 
 def pieces(row: Row, limit: float, tried: int = 0) -> list[Row]:

@@ -26,7 +26,9 @@ MAX_DEPTH = 30
 
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|[0-9]+(?:\.[0-9]+)?|\S|$)", re.DOTALL)
 _ROW_GAP = re.compile(r"\[-?[0-9.]+ ?(?:pt|em|ex|mm|cm)\]")
-_NUMBERS = re.compile(r"((?:[-0-9.& ]|\\\\|\\frac\{[0-9]+\}\{[0-9]+\})+)\\end\{bmatrix\}")
+_NUMBERS = re.compile(
+    r"bmatrix\} *+((?:[-0-9.& ]++|\\\\|\\frac\{[0-9]+\}\{[0-9]+\})++)\\end\{bmatrix\}"
+)
 _ENDS = {"", "}", "&", "\\\\", "\\end", "\\right"}
 
 
@@ -171,6 +173,11 @@ class _Parser:
             return body[0] if len(body) == 1 else Group(body)
         match name:
             case "begin":
+                is_plain = self.token == "{" and not self.font
+                if is_plain and (numbers := _NUMBERS.match(self.source, self.end)):
+                    self.end = numbers.end()
+                    self.take()
+                    return Fenced("[", [_matrix_of_numbers(numbers[1])], "]")
                 return self.environment(self.verbatim())
             case "left":
                 left, body = self.delimiter(), self.row()
@@ -235,11 +242,6 @@ class _Parser:
         if name.rstrip("*") not in ENVIRONMENTS:
             raise self.error(f"`{name}` is not among {', '.join(ENVIRONMENTS)}.")
         kind, left, right = ENVIRONMENTS[name.rstrip("*")]
-        start = self.end - len(self.token)
-        if name == "bmatrix" and not self.font and (body := _NUMBERS.match(self.source, start)):
-            self.end = body.end()
-            self.take()
-            return Fenced(left, [_matrix_of_numbers(body[1])], right)
         columns = "".join(self.verbatim().split()) if name == "array" else ""
         table = self.table(kind)
         if self.take() != "\\end" or self.verbatim() != name:
@@ -270,6 +272,8 @@ class _Parser:
             elif self.token != "&":
                 break
             self.take()
+        if kind == "aligned" and len(rows) == len(rows[0]) == 1:  # as most formulas are
+            return Tabular(kind, rows, "r")
         if len(rows) > 1 and rows[-1] == [[]]:
             rows.pop()
         width = max(map(len, rows))

@@ -57,8 +57,11 @@ def to_typst(markdown: str, leads_on: bool = False) -> str:
 
 
 def typst_string(text: str) -> str:
-    """A string literal."""
-    escaped = printable(text).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return literal(printable(text))
+
+
+def literal(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
     return f'"{escaped}"'
 
 

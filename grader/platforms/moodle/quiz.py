@@ -23,7 +23,7 @@ from grader.platforms.quiz import (
     QuizWriter,
     Shown,
 )
-from grader.platforms.quiz_markup import render, with_figures
+from grader.platforms.quiz_markup import as_xml, render, with_figures
 from grader.support.assets import Assets
 from grader.typeset.markdown import one_line
 
@@ -69,9 +69,9 @@ def moodle_xml(bank: Bank) -> bytes:
         for n, lot in enumerate(bank.lots, 1)
     ]
     title = _name(bank.conventions.title) or "Problem set"
-    return _render(
-        "moodle.xml", bank.assets, title=title, categories=categories, encoded=_encoded
-    ).encode()
+    return as_xml(
+        _render("moodle.xml", bank.assets, title=title, categories=categories, encoded=_encoded)
+    )
 
 
 def _name(text: str) -> str:

@@ -14,7 +14,7 @@ from grader.support.assets import NO_ASSETS, Assets
 from grader.support.errors import UserError
 from grader.typeset.figures import Figure, placed
 from grader.typeset.markdown import one_line
-from grader.typeset.typst import typst_string
+from grader.typeset.typst import literal, typst_string
 
 if TYPE_CHECKING:
     import typst
@@ -43,7 +43,7 @@ def compile_pdf(source: str, assets: Assets, *, tagged: bool = True) -> bytes:
     source = placed(source, lambda figure: figure.file)
     # Typst reuses the layout of text that it has met before at the same place in a source. All of
     # an `eval` is one place, which saves a third of the time. Only the plain source locates errors.
-    for form in (f'#eval({typst_string(source)}, mode: "markup")', source):
+    for form in (f'#eval({literal(source)}, mode: "markup")', source):
         try:
             pdf = _compiler(assets).compile(form.encode(), format="pdf", pdf_tags=tagged)
         except typst.TypstError as error:
