@@ -1,7 +1,7 @@
 """Whether true answers that form a curved set, as orthonormal bases do, pass near a typed one."""
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,67 +9,61 @@ from grader.marking.flats import Flat
 from grader.marking.ranges import Ranges
 from grader.marking.tolerance import Floats
 
-State = TypeVar("State")
-
-_MOST_STEPS, _MOST_LIKE_MISSES = 20, 4
-_WIDENINGS = 0.0, 1e-8, 1e-5, 0.003, 0.1
-_MARGIN, _NOISE = 1e-6, 1e-13
+_MOST_STEPS, _NARROWING = 14, 8
+_SETTLED = 1e-8  # a miss, as a share of the curvature over the box
+_NOISE = 1e-14  # of an equation, as a share of its terms
 
 
-def passes_through(
-    ranges: Ranges,
-    state: State,
-    chart: Callable[[State], tuple[Floats, Floats, Floats]],
-    moved: Callable[[State, Floats], State],
-) -> bool:
-    """`chart` gives a state's entries, the size of the terms that each was summed from, and their
-    slopes in the parameters that `moved` takes."""
-    spans = ranges.hull[1] - ranges.hull[0]
+class Products(NamedTuple):
+    """The equations x[left[i]] @ x[right[i]] = targets[i]."""
+
+    left: np.ndarray
+    right: np.ndarray
+    targets: Floats
+
+    def at(self, x: Floats) -> Floats:
+        return np.asarray((x[self.left] * x[self.right]).sum(axis=1))
+
+    def slopes(self, x: Floats) -> Floats:
+        slopes, rows = np.zeros((len(self.left), len(x))), np.arange(len(self.left))[:, None]
+        slopes[rows, self.left] += x[self.right]
+        slopes[rows, self.right] += x[self.left]
+        return slopes
+
+
+def passes_through(ranges: Ranges, spaces: Sequence[Flat], products: Products) -> bool:
+    """Whether the ranges hold vectors, one from each subspace in turn, with these products.
+
+    The entries themselves are the unknowns, so that the smallest is as precise as the largest.
+    """
+    joined = Flat.joined(spaces)
 
     def find(low: Floats, high: Floats) -> Floats | None:
-        """Newton's method, in which each step asks where the tangent flat meets the box."""
-        current = state
-        missed: list[float] = []
-        for _ in range(_MOST_STEPS):
-            point, terms, slopes = chart(current)
-            if not (np.isfinite(point).all() and np.isfinite(slopes).all()):
-                return None
-            noise = _NOISE * terms
-            if (np.abs(point - point.clip(low, high)) <= 2 * noise + _MARGIN * (high - low)).all():
-                return point
-            # Steps into a wider box may come to rest there; one to the middle starts afresh.
-            is_stuck = len(missed) > 1 and missed[-1] == missed[-2] > 0
-            shares = (0.0,) if is_stuck else _WIDENINGS
-            step, miss = _step(point, slopes, low - noise, high + noise, spans, shares)
-            missed.append(miss)
-            if miss and missed.count(miss) == _MOST_LIKE_MISSES:
+        """Newton's method. Over the box, the tangent at its middle errs by at most `bend`."""
+        point, start = (low + high) / 2, ranges.typed
+        bend = products.at((high - low) / 2)
+        noise = _NOISE * products.at(np.abs(point))
+        if not np.isfinite(bend + noise).all():
+            return None
+        flat = joined.precise_enough(point, high - low)
+        goal = _SETTLED * bend + noise
+        for step in range(_MOST_STEPS):
+            tangent = flat.with_values(
+                products.slopes(point), -products.at(point) - products.targets
+            )
+            for miss in (0 * bend, bend / _NARROWING**step):
+                ends = np.append(low, -miss - noise), np.append(high, miss + noise)
+                if (found := tangent.point_in(*ends, np.append(start, 0 * miss))) is not None:
+                    break
+            else:
                 break
-            current = moved(current, step)
-        # A near miss proves nothing of a box that spans several pieces, so have it divided.
-        middle = (low + high) / 2
-        return middle if min(missed) < 1 and not ranges.hold(middle).all() else None
+            start = found[: len(low)].clip(low, high)
+            is_true = (miss + products.at(np.abs(start - point)) <= goal).all()
+            if is_true or not ranges.hold(start).all():
+                return start
+            point = start
+        # A later failure proves nothing of a box that spans several pieces, so have it divided.
+        is_one_piece = ((ranges.lows <= low) & (high <= ranges.highs)).any(axis=0)
+        return np.where(is_one_piece, point, np.nan) if step and not is_one_piece.all() else None
 
     return ranges.search(find) is not None
-
-
-def _step(
-    point: Floats,
-    slopes: Floats,
-    low: Floats,
-    high: Floats,
-    spans: Floats,
-    shares: tuple[float, ...],
-) -> tuple[Floats, float]:
-    """A step along the tangent into the box or, as the set itself may yet curve into it, near.
-
-    With it comes the share of the `spans` by which it misses.
-    """
-    size, count = slopes.shape
-    tangent = Flat(np.arange(size), np.arange(size, size + count), slopes, point)
-    start = np.append(point, [0] * count)
-    for share in shares:
-        least = np.append(low - share * spans, [-1] * count)
-        most = np.append(high + share * spans, [1] * count)
-        if (found := tangent.point_in(least, most, start)) is not None:
-            return found[size:], share
-    return tangent.nearest((least + most) / 2, most - least)[size:], 1.0

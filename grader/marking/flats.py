@@ -1,5 +1,6 @@
 """Whether a flat, the solutions of some linear equations, passes through a box."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -13,6 +14,7 @@ from grader.marking.tolerance import Floats
 
 _NOISE, _CANCELLED = 1e-14, 1e-13  # shares of the terms that a sum is made of
 _HARMLESS = 1e-5  # noise, as a share of the narrowest range that it is added to
+_WELL_SCALED = 1e7  # the largest entry, over the narrowest range
 _FAR = 1e100  # stands for an infinite bound
 _MOST_SLOPES_IN_FRACTIONS, _MOST_SLOPES_UNCENTRED = 2500, 100
 _GREEDY_STEPS, _MOST_STEPS = 300, 3000
@@ -56,6 +58,33 @@ class Flat:
         pivots, others, entries = _echelon(rows)
         return cls(others, pivots, entries.T, exact.array([0] * len(others)))
 
+    @classmethod
+    def joined(cls, flats: Sequence["Flat"]) -> "Flat":
+        """A point of each, one after another. It is exact if it is small enough to gain by that."""
+        heights, widths = np.transpose([flat.slopes.shape for flat in flats])
+        is_exact = heights.sum() * widths.sum() <= _MOST_SLOPES_IN_FRACTIONS
+        slopes = np.zeros((heights.sum(), widths.sum()), object if is_exact else float)
+        bound, free, offsets, row, column = [], [], [], 0, 0
+        for flat, height, width in zip(flats, heights, widths, strict=True):
+            block, shift = (flat.slopes, flat.offsets) if is_exact else flat._floats[:2]
+            slopes[row : row + height, column : column + width] = block
+            bound.append(flat.bound + row + column)
+            free.append(flat.free + row + column)
+            offsets.append(shift)
+            row, column = row + height, column + width
+        return cls(np.concatenate(bound), np.concatenate(free), slopes, np.concatenate(offsets))
+
+    def with_values(self, slopes: Floats, offsets: Floats) -> "Flat":
+        """Of a flat through the origin: its points x, each followed by offsets + slopes @ x."""
+        times: Any = np.matmul
+        if self.slopes.dtype == object:
+            times, slopes, offsets = exact.product, _fractions(slopes), _fractions(offsets)
+        rows = slopes[:, self.free] + times(slopes[:, self.bound], self.slopes)
+        bound = np.append(self.bound, slopes.shape[1] + np.arange(len(slopes)))
+        return Flat(
+            bound, self.free, np.vstack([self.slopes, rows]), np.append(self.offsets, offsets)
+        )
+
     def through(self, point: exact.Array) -> "Flat":
         """The parallel flat that holds an exact point."""
         return replace(
@@ -66,6 +95,15 @@ class Flat:
     def _floats(self) -> tuple[Floats, Floats, Floats]:
         slopes = exact.floats(self.slopes)
         return slopes, exact.floats(self.offsets), np.abs(slopes)
+
+    def precise_enough(self, point: Floats, widths: Floats) -> "Flat":
+        """In floats, which are a hundred times faster, unless this box is badly scaled."""
+        slopes, offsets, steepness = self._floats
+        noise = _NOISE * (steepness @ np.abs(point[self.free]) + np.abs(offsets))
+        narrowest = widths.min(where=widths > 0, initial=np.inf)
+        if np.abs(point).max() > _WELL_SCALED * narrowest or self._needs_fractions(noise, widths):
+            return self
+        return Flat(self.bound, self.free, slopes, offsets)
 
     def gaps(self, point: Floats, slack: float) -> tuple[Floats, Floats]:
         """How far each bound coordinate is off, and how far that much slack could move it."""

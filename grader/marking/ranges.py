@@ -1,9 +1,10 @@
 """The tolerance, turned round: which true numbers each typed number may stand for."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ _SINGLE_PRECISION, _FLOAT_NOISE = 1e-6, 1e-13
 _COMPUTED_ZEROS = 1e-10, 1e-5  # beside the largest entry, in double and in single precision
 _MOST_TURN = 0.1  # of a direction's largest entry: what three decimals can do to 0.01
 _MOST_BOXES, _MOST_WORK, _MARGIN = 200, 20_000, 0.001
+_MOST_READINGS = 64
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,22 @@ class Ranges:
         """How far from the typed number each truth can be."""
         low, high = self.hull
         return np.maximum(self.typed - low, high - self.typed)
+
+    @property
+    def specks(self) -> np.ndarray:
+        """Which entries may stand for exactly 0, as well as for themselves."""
+        return np.asarray((self.lows[2] == 0) & (self.lows[2] != self.low))
+
+    def read_with(self, zeros: Any) -> "Ranges":
+        """With these specks taken for 0, and all others for themselves."""
+        typed, lows, highs = (np.where(zeros, 0.0, a) for a in (self.typed, self.lows, self.highs))
+        return Ranges(typed, lows[[0, 1, 0]], highs[[0, 1, 0]])
+
+    def readings(self) -> Iterator["Ranges"]:
+        """Each way to tell which specks are 0, from the fewest on."""
+        places, every = np.flatnonzero(self.specks), np.arange(len(self.typed))
+        sets = (each for count in range(len(places) + 1) for each in combinations(places, count))
+        return (self.read_with(np.isin(every, each)) for each in islice(sets, _MOST_READINGS))
 
     def within(self, distance: Any) -> "Ranges":
         lows = np.maximum(self.lows, self.typed - distance)
@@ -177,4 +195,9 @@ def shown_rounding(vector: Floats) -> Floats:
         for entry in size.tolist()
     ]
     shown = np.maximum(0.999 * np.array(last_place), _SINGLE_PRECISION * size)
-    return np.asarray(shown + _FLOAT_NOISE * size.max(initial=0))
+    return np.asarray(shown + float_noise(vector))
+
+
+def float_noise(vector: Floats) -> float:
+    """What computing a vector may leave in place of a 0."""
+    return _FLOAT_NOISE * float(np.abs(vector).max(initial=0))

@@ -1,18 +1,27 @@
 """Whether typed vectors, of any scale, lie in a subspace or are a basis of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import islice, product
 
 import numpy as np
 
 from grader.generators import exact
 from grader.marking.flats import Flat
-from grader.marking.ranges import Ranges, is_small_and_whole, is_whole, most_slack, shown_rounding
+from grader.marking.ranges import (
+    Ranges,
+    float_noise,
+    is_small_and_whole,
+    is_whole,
+    most_slack,
+    shown_rounding,
+)
 from grader.marking.tolerance import RELATIVE_NOISE, Floats
 from grader.model.problems import Tolerance
 
 _FLOAT_NOISE = 1e-10
 _SPECK = 0.5
+_MOST_CHOICES = 512
 
 
 class Span:
@@ -50,16 +59,26 @@ class Span:
             return shown
         if (member := self.flat.point_among(ranges)) is None:
             return None
-        specks = (np.abs(member) < _SPECK * np.abs(vector)) & (ranges.lows[2] == 0)
-        meant = Ranges.of_direction(np.where(specks, 0.0, vector), self.tolerance)
-        return meant.within(meant.high - meant.low)
+        return ranges.read_with(ranges.specks & (np.abs(member) < _SPECK * np.abs(vector)))
 
     def has_basis(self, vectors: Floats) -> bool:
         """A true basis lies near any dependent members too, so they must be plainly independent."""
         if len(vectors) != len(self.flat.free) or not all(map(self.contains, vectors)):
             return False
         is_apart = not is_small_and_whole(vectors) and independent(vectors, self.tolerance)
-        return is_apart or stay_independent(*self._as_meant(vectors))
+        if is_apart or stay_independent(*self._as_meant(vectors)):
+            return True
+        return self.reads_as_independent([Ranges.of_direction(v, self.tolerance) for v in vectors])
+
+    def reads_as_independent(self, rows: list[Ranges]) -> bool:
+        """Whether the rows are independent as typed, and with some choice of specks as 0 that
+        makes them members. One choice may leave them dependent, where another does not."""
+        if not any(row.specks.any() for row in rows):
+            return False
+        if not _are_apart([row.read_with(False) for row in rows]):
+            return False
+        members = [list(filter(self.meets, row.readings())) for row in rows]
+        return any(map(_are_apart, islice(product(*members), _MOST_CHOICES)))
 
     def independent_rows(self, vectors: Floats) -> list[int]:
         return independent_rows(*self._as_meant(vectors))
@@ -70,6 +89,11 @@ class Span:
         found = [self.closest_reading(v) or Ranges.of_direction(v, self.tolerance) for v in vectors]
         meant, slack = [each.typed for each in found], [each.slack for each in found]
         return np.reshape(meant, vectors.shape), np.reshape(slack, vectors.shape)
+
+
+def _are_apart(rows: Sequence[Ranges]) -> bool:
+    slack = [row.slack + float_noise(row.typed) for row in rows]
+    return stay_independent(np.array([row.typed for row in rows]), np.array(slack))
 
 
 def independent_rows(vectors: Floats, slack: Floats) -> list[int]:

@@ -144,7 +144,9 @@ class LowRank(Rubric[generator.Given]):
     def _product_flaw(self, T: Floats, W: Floats) -> Flaw:
         misses = self._valid.misses(T, W)
         if not misses.any():
-            return Flaw("Your factors are all but singular, so TW lacks the rank of X.")
+            if self._valid.are_nearly_dependent(T, W):
+                return Flaw("Your factors are all but singular, so TW lacks the rank of X.")
+            return Flaw("Your TW is near X, but no exact factors of X are near yours.")
         rows, cols = np.nonzero(misses)
         # One wrong entry of T spoils one row of the product, and one of W one column.
         for line, (index, *others), valid, pair in (
