@@ -209,6 +209,11 @@ def factors(rng):
     return "low_rank", {"X": X}, "T", equations, truth
 
 
+def rubric_for(type, given, part):
+    spec = spec_of(type, given=given, ask=["T", "W"] if part == "T" else [part])
+    return spec.catalog.rubric(spec.entries[0].problem, spec.conventions)
+
+
 def is_accepted(rubric, part, typed):
     if part != "T":
         return is_right(rubric, part, typed)
@@ -247,8 +252,7 @@ def compare(case, problems, seed):
     for _ in range(problems):
         type, given, part, equations, truth = case(rng)
         plain = {name: np.vectorize(str)(array).tolist() for name, array in given.items()}
-        spec = spec_of(type, given=plain, ask=["T", "W"] if part == "T" else [part])
-        rubric = spec.catalog.rubric(spec.entries[0].problem, spec.conventions)
+        rubric = rubric_for(type, plain, part)
         for true in (truth() for _ in range(TRUTHS)):
             for typed, right in answers(true, equations, rng):
                 counts["inside" if right else "outside"] += 1
