@@ -212,7 +212,8 @@ class Matrix(Numeric):
         return "`[[1, -2/7], [0.125, 4]]`"
 
     def _read(self, raw: Any, decimal: Decimal) -> float | Array:
-        if isinstance(raw, str) and _SCALED_BARE_ROWS.fullmatch(notation(raw)):
+        may_be_bare = isinstance(raw, str) and not raw.startswith("[[")
+        if may_be_bare and _SCALED_BARE_ROWS.fullmatch(notation(raw)):
             raise Unreadable("This factor may scale one row or all. Put brackets around all rows.")
         array = self._array(raw, decimal)
         if _is_list_of_columns(array) and self._fits(array.shape[:2]) and self.rows == self.cols:

@@ -62,6 +62,7 @@ _TEX = (
     (r"\\(?:[cdt]|nice)frac", r"\\frac"),
     (r"\\(?=[{}]|frac|sqrt(?!\[)|pi|infty)", ""),
 )
+_FROM_TEX = [(lazy_pattern(pattern), plain) for pattern, plain in _TEX]
 
 _COMMENT = lazy_pattern(r"#[^\n]*+")
 _STRING = lazy_pattern(r"""[rR]?("{3}|'{3}|"|'|`{3}|`)((?>(?:(?!\1).)*))\1""", re.DOTALL)
@@ -125,8 +126,8 @@ def unwrap(text: str) -> str:
 
 
 def _from_tex(text: str) -> str:
-    for pattern, plain in _TEX:
-        text = re.sub(pattern, plain, text)
+    for pattern, plain in _FROM_TEX:
+        text = pattern.sub(plain, text)
     return _TEX_MIXED_NUMBER.sub(_spell_mixed_number, text)
 
 
