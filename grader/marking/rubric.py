@@ -24,7 +24,8 @@ def as_answer(key: Any) -> Any:
     return exact.floats(key)[()] if is_numeric(key) else key
 
 
-@dataclass(eq=False)  # a frozen one takes four times as long to make, as does a frozen part
+# Each variant makes dozens of these classes, and a frozen one takes four times as long to make.
+@dataclass(eq=False)
 class Mistake:
     """The answer that one known slip gives on this variant.
 
@@ -52,7 +53,7 @@ class Flaw:
     credit: float = 0.0
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Follow:
     """How a part is computed from earlier ones, in floats.
 

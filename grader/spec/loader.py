@@ -20,6 +20,7 @@ from grader.support.errors import Place, UserError, nearest
 from grader.support.files import MEGABYTE, read_text
 
 MOST_BYTES = 5 * MEGABYTE
+_WAS_ISSUED = "was issued from a spec. Give that spec's YAML file instead."
 
 
 def built_in_sets() -> dict[str, Path]:
@@ -33,6 +34,8 @@ def load_spec(source: str | Path) -> Spec:
     if not path.is_file():
         sets = built_in_sets()
         if str(source) not in sets:
+            if (path / "release.json").is_file():
+                raise UserError(f"`{source}` {_WAS_ISSUED}")
             match = nearest(str(source), sets)
             advice = f"Did you mean `{match}`?" if match else "`grade list` shows the sets."
             raise UserError(f"`{source}` is neither a spec file nor a built-in set. {advice}")
@@ -49,6 +52,8 @@ class _Loader:
     def __init__(self, document: Document, folder: Path) -> None:
         if not isinstance(document.data, dict):
             raise document.error((), "a spec needs a `problems:` list. `grade init` writes one.")
+        if "format" in document.data and document.name.endswith(".json"):
+            raise UserError(f"`{document.name}` {_WAS_ISSUED}")
         self.document, self.folder = document, folder
         self.keys = document.convert(document.data, SetKeys, ())
         self.conventions = Conventions(**only(asdict(self.keys), Conventions))

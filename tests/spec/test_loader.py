@@ -156,6 +156,12 @@ def test_an_unknown_set_gets_the_nearest_name():
         load_spec("least_squares")
 
 
+@pytest.mark.parametrize("path", ["hw", "hw/release.json", "hw/students/s001/problems.json"])
+def test_what_was_issued_is_told_from_a_spec(grade, path):
+    grade("generate", "projections", "--count", "1", "--format", "none", "--out", "hw")
+    assert "was issued from a spec" in grade("check", path, status=2).output
+
+
 def test_the_schema_takes_every_built_in_set_and_catches_a_typo():
     validator = jsonschema.Draft7Validator(json_schema(Catalog()))
     for path in built_in_sets().values():
