@@ -1,6 +1,6 @@
 """The mathematics that an author writes in a spec, and the formulas that students answer with."""
 
-from grader.expressions.conditions import agrees, unmet
+from grader.expressions.conditions import agrees, unmet, unrounded
 from grader.expressions.draws import Draws, awkwardness
 from grader.expressions.errors import ExpressionError, Undefined
 from grader.expressions.expression import Expression
@@ -26,4 +26,5 @@ __all__ = [
     "slips",
     "tex",
     "unmet",
+    "unrounded",
 ]

@@ -3,26 +3,25 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from grader.expressions import matrices, values
+from grader.expressions import spectra, values
+from grader.expressions.clauses import ORDERS, alternatives, filled, forms
 from grader.expressions.errors import ExpressionError
 from grader.expressions.evaluation import Evaluation, Scope
 from grader.expressions.expression import Expression
 from grader.expressions.lettering import Lettering
-from grader.expressions.linearising import Function, Shortfall, can_close
+from grader.expressions.linearising import Function, Shortfall, can_close, closing, pivot_rows
 from grader.expressions.pieces import as_text
 from grader.expressions.tree import Node, apply, constant, name
 from grader.expressions.writing import Writer
-from grader.marking.ranges import Ranges
-from grader.marking.spans import independent_rows
-from grader.marking.tolerance import Floats, within
+from grader.marking.ranges import Ranges, is_small_and_whole, shown_rounding
+from grader.marking.tolerance import RELATIVE_NOISE, Floats, within
 from grader.model.problems import Tolerance
 
-_MOST_ALTERNATIVES = 64
 # These jump, so they are taken at the numbers as typed.
 _STEPPED = {"sign", "round", "denominator", "count_different", "argmin", "argmax", "//", "%"}
 # These jump where a rank changes, and are smooth elsewhere.
@@ -30,7 +29,10 @@ _BY_RANK = {
     *("rref", "null_space", "column_space", "row_space", "gram_schmidt", "orthonormal"),
     *("pinv", "lstsq", "projector", "eigenvectors", "low_rank"),
 }
-_EXACTING = _BY_RANK | {"denominator", "primitive", "definiteness", "//", "%"}
+_EXACTING = _BY_RANK | {"denominator", "primitive", "//", "%"}
+_COUNTED = {"rank", "definiteness", "det"}
+# With these, a condition may rule out the very numbers that the answer is a rounding of.
+_EXCLUDING = _COUNTED | {"!=", "<", ">", "not"}
 _LARGEST_DENOMINATOR = 100
 
 
@@ -41,17 +43,17 @@ def unmet(
     tolerance: Tolerance | None,
     lettering: Lettering,
     hidden: Collection[str] = (),
+    premises: Sequence[Expression] = (),
 ) -> str | None:
-    """None if the condition holds, and otherwise a sentence on the clause that fails."""
-    failed = _failed_clause(condition.tree, scope, answers, tolerance)
+    """None if the condition holds, and otherwise a sentence on the clause that fails.
+
+    The `premises` are what the true numbers behind earlier answers are known to meet.
+    """
+    failed = _failed_clause(condition.tree, scope, answers, tolerance, premises)
     if failed is None:
         return None
     text = as_text(Writer(lettering, Evaluation({**scope, **answers}))(failed))
-    if (
-        failed.op not in ("==", "!=", "<", "<=", ">", ">=")
-        or failed.names & set(hidden)
-        or "\n" in text
-    ):
+    if failed.op not in ("==", "!=", *ORDERS) or failed.names & set(hidden) or "\n" in text:
         return "This does not have every property that is asked for."
     return f"This does not satisfy {text}."
 
@@ -62,6 +64,7 @@ def agrees(
     scope: Scope,
     answers: Mapping[str, Any],
     tolerance: Tolerance | None,
+    premises: Sequence[Expression] = (),
 ) -> bool:
     """Whether the value is the key, worked out from what the student's `answers` stand for."""
     equation = apply("==", name("this answer"), key.tree)
@@ -70,24 +73,46 @@ def agrees(
             return False
     except ExpressionError:
         return False
-    return _failed_clause(equation, scope, {**answers, "this answer": value}, tolerance) is None
+    answers = {**answers, "this answer": value}
+    return _failed_clause(equation, scope, answers, tolerance, premises) is None
+
+
+def unrounded(
+    premises: Sequence[Expression],
+    scope: Scope,
+    answers: Mapping[str, Any],
+    tolerance: Tolerance | None,
+) -> dict[str, Any]:
+    """The true numbers nearest to valid answers, which meet the premises without any room."""
+    typed = _Typed(apply("and", *(each.tree for each in premises)), scope, answers, tolerance)
+    with np.errstate(all="ignore"), suppress(ExpressionError):
+        trial = _Trial(typed, typed.ranges, premises)
+        return {**answers, **typed.at(closing(trial.gaps, typed.ranges))}
+    return dict(answers)
 
 
 def _failed_clause(
-    tree: Node, scope: Scope, answers: Mapping[str, Any], tolerance: Tolerance | None
+    tree: Node,
+    scope: Scope,
+    answers: Mapping[str, Any],
+    tolerance: Tolerance | None,
+    premises: Sequence[Expression],
 ) -> Node | None:
-    alternatives = list(islice(_alternatives(tree), _MOST_ALTERNATIVES))
-    for clauses in alternatives:
+    choices, failures = alternatives(tree), []
+    for clauses in choices:
+        whole = apply("and", *clauses, *(each.tree for each in premises))
+        typed = _Typed(whole, scope, answers, tolerance)
         with np.errstate(all="ignore"):
-            failed = _Trial(clauses, scope, answers, tolerance).failed_clause()
-        if failed is None:
-            return None
-    if not _EXACTING.isdisjoint(node.op for node in tree.walk()):
+            for ranges in typed.readings(clauses):
+                if (failed := _Trial(typed, ranges, premises).failed_clause(clauses)) is None:
+                    return None
+                failures.append(failed)
+    if any(node.op in _EXACTING and node.names & answers.keys() for node in tree.walk()):
         with suppress(ExpressionError):
             meant = {word: _as_meant(value, tolerance) for word, value in answers.items()}
             if values.truth(Evaluation({**scope, **meant})(tree)):
                 return None
-    return failed if len(alternatives) == 1 else tree
+    return failures[0] if len(choices) == 1 else tree
 
 
 def _as_meant(answer: Any, tolerance: Tolerance | None) -> Any:
@@ -103,156 +128,163 @@ def _as_meant(answer: Any, tolerance: Tolerance | None) -> Any:
     return entries.reshape(typed.shape)[()]
 
 
-def _alternatives(node: Node) -> Iterator[list[Node]]:
-    """Lists of clauses. The condition holds when all in one list do."""
-    first = node.args[0] if node.args else node
-    if node.op == "and":
-        branches = (islice(_alternatives(each), _MOST_ALTERNATIVES) for each in node.args)
-        for chosen in product(*branches):
-            yield [clause for clauses in chosen for clause in clauses]
-    elif node.op == "or":
-        for branch in node.args:
-            yield from _alternatives(branch)
-    elif node.op == "if":
-        yield from _alternatives(apply("and", first, node.args[1]))
-        yield from _alternatives(apply("and", apply("not", first), node.args[2]))
-    elif node.op == "in" and node.args[1].op == "list" and node.args[1].args:
-        yield from ([apply("==", first, item)] for item in node.args[1].args)
-    elif node.op == "all":
-        yield from _alternatives(first)
-    elif node.op == "not" and first.op in ("==", "!="):
-        yield [apply("!=" if first.op == "==" else "==", *first.args)]
-    elif node.op == "not" and first.op in ("and", "or"):
-        opposites = (apply("not", each) for each in first.args)
-        yield from _alternatives(apply("or" if first.op == "and" else "and", *opposites))
-    else:
-        yield [node]
+def _uses(node: Node, ops: set[str]) -> bool:
+    return any(each.op in ops for each in node.walk())
 
 
-class _Trial:
-    """The student's numbers are the unknowns, and each clause is linearised at them."""
+class _Typed:
+    """The student's numbers, as the unknowns of a condition."""
 
     def __init__(
-        self,
-        clauses: Sequence[Node],
-        scope: Scope,
-        answers: Mapping[str, Any],
-        tolerance: Tolerance | None,
+        self, tree: Node, scope: Scope, answers: Mapping[str, Any], tolerance: Tolerance | None
     ) -> None:
-        self.clauses, whole = clauses, apply("and", *clauses)
-        self.typed = Evaluation({**scope, **answers})
+        self.value, self._tolerance = Evaluation({**scope, **answers}), tolerance
         self.unknowns = {
             word: np.asarray(value, dtype=np.float64)
             for word, value in answers.items()
-            if word in whole.names and values.is_numeric(value)
+            if word in tree.names and values.is_numeric(value)
         }
-        arrays = list(self.unknowns.values())
-        self.ranges = Ranges.of(np.concatenate([[], *map(np.ravel, arrays)]), tolerance)
-        ops = {node.op for node in whole.walk()}
-        if arrays and ops & {"!=", "rank"}:
-            reaches = [_reach(each, tolerance, by_column="rank" in ops) for each in arrays]
-            self.ranges = self.ranges.within(np.concatenate(reaches))
 
-    def failed_clause(self) -> Node | None:
-        gaps: list[Shortfall] = []
-        for clause in self.clauses:
-            try:
-                settled = clause.rewritten(self._settled)
-                if (gap := self._gap(settled)) is None:
-                    holds = values.truth(self.typed(settled))
-                else:
-                    holds = can_close([gap], self.ranges) != (clause.op == "!=")
-            except ExpressionError:
-                return clause
-            if not holds:
-                return clause
-            if gap and clause.op != "!=":
-                gaps.append(gap)
-        if len(gaps) > 1 and not can_close(gaps, self.ranges):
-            return apply("and", *self.clauses)
-        return None
+    @cached_property
+    def ranges(self) -> Ranges:
+        return Ranges.of(_joined(list(self.unknowns.values())), self._tolerance)
 
-    def _settled(self, node: Node) -> Node:
-        """A constant in place of all that rounding does not move."""
-        if node.op == "name" and node.value in self.unknowns:
-            return node
-        if node.op == "rank" and node.names:
-            return constant(self._rank(node.args[0]))
-        if node.op == "name" or node.op in _STEPPED:
-            return constant(self.typed(node))
-        if node.op in _BY_RANK and (not node.names or self._jumps(node)):
-            return constant(self.typed(node))
-        if node.op == "in" and values.is_array(among := self.typed(node.args[1])):
-            member = self.typed(node.args[0])
-            if among.ndim == 1 and among.size and values.is_numeric(member) and not np.ndim(member):
-                nearest = np.abs(values.as_floats(among) - float(member)).argmin()
-                return apply(
-                    "==", node.args[0], apply("index", node.args[1], constant(int(nearest)))
-                )
-        if node.op == "==" and node.args[0].op == "norm" and node.args[1].is_number(0):
-            return node.with_args(node.args[0].args[0], node.args[1])
-        return node
+    def at(self, point: Floats) -> dict[str, Floats]:
+        ends = np.cumsum([each.size for each in self.unknowns.values()], dtype=int)
+        pieces = zip(self.unknowns.items(), np.split(point, ends), strict=False)
+        return {word: piece.reshape(typed.shape)[()] for (word, typed), piece in pieces}
 
-    def _jumps(self, node: Node) -> bool:
-        try:
-            return Shortfall(self._function(node), self.ranges).jumps
-        except ExpressionError:
-            return True
-
-    def _function(self, node: Node) -> Function:
+    def function(self, node: Node) -> Function:
         def in_floats(piece: Node) -> Node:
             is_data = piece.op == "constant" and values.is_array(piece.value)
             return constant(values.as_floats(piece.value)) if is_data else piece
 
         tree = node.rewritten(in_floats)
-        ends = np.cumsum([each.size for each in self.unknowns.values()])
-
-        def at(point: Floats) -> Floats:
-            pieces = zip(self.unknowns.items(), np.split(point, ends), strict=False)
-            scope = {word: piece.reshape(typed.shape) for (word, typed), piece in pieces}
-            return np.asarray(values.numeric(Evaluation(scope)(tree)), dtype=np.float64).ravel()
-
-        return at
-
-    def _gap(self, clause: Node) -> Shortfall | None:
-        """Left side minus right; None for a clause that the numbers must meet as typed."""
-        if clause.op not in ("==", "!=", "<=", ">=") or not clause.names:
-            return None
-        if not all(values.is_numeric(self.typed(side)) for side in clause.args):
-            return None
-        self.typed(clause)  # raises if the shapes do not fit
-        sides = clause.args[::-1] if clause.op == ">=" else clause.args
-        return Shortfall(self._function(apply("-", *sides)), self.ranges, clause.op in ("<=", ">="))
-
-    def _rank(self, node: Node) -> int:
-        """The least that rounding allows, so that it makes no columns independent."""
-        matrix = values.columns(values.as_floats(self.typed(node)))
-        change = Shortfall(self._function(node), self.ranges)
-        room = change.reach.reshape(matrix.shape)
-        places = np.arange(matrix.size).reshape(matrix.shape)
-        if matrix[~room.any(axis=1)].any() and not matrix[:, ~room.any(axis=0)].any():
-            matrix, room, places = matrix.T, room.T, places.T  # the author's data is in rows
-        moving = room.any(axis=0)
-        frame = values.as_floats(matrices.orthonormal(matrix[:, ~moving]))
-        away = np.eye(len(matrix)) - frame @ frame.T
-        entries = self._function(node)
-        offset = Shortfall(lambda at: (away @ entries(at)[places[:, moving]]).ravel(), self.ranges)
-        if not moving.any() or can_close([offset], self.ranges):
-            return int(frame.shape[1])
-        scales = room[:, moving].max(axis=0)
-        sizes = np.linalg.svd(away @ matrix[:, moving] / scales, compute_uv=False)
-        clear = np.count_nonzero(sizes > np.linalg.norm(room[:, moving] / scales, 2))
-        # Singular values overlook a small row beside large ones, which the other test sees.
-        order = np.argsort(moving, kind="stable")
-        apart = max(
-            len(independent_rows(matrix.T[order], room.T[order])),
-            len(independent_rows(matrix, room)),
+        return lambda point: np.ravel(
+            values.as_floats(values.numeric(Evaluation(self.at(point))(tree)))
         )
-        return int(max(frame.shape[1] + max(clear, 1), apart))
+
+    def readings(self, clauses: Sequence[Node]) -> Iterator[Ranges]:
+        """What is ruled out must be so for all that the numbers stand for. The whole tolerance
+        would doubt an exact answer, so they are also read as no rougher than they look."""
+        excluding = apply("and", *(each for each in clauses if _uses(each, _EXCLUDING)))
+        if not excluding.args:
+            yield self.ranges
+            return
+        reaches = [self._reach(word, excluding) for word in self.unknowns]
+        yield (ranges := self.ranges.within(_joined(reaches)))
+        yield ranges.within(_joined([_shown(each) for each in self.unknowns.values()]))
+
+    def _reach(self, word: str, excluding: Node) -> Floats:
+        """An answer or a column that must not be zero must gain nothing by being tiny."""
+        answer = self.unknowns[word]
+        reach = np.full(answer.shape, np.inf)
+        columns = range(answer.shape[1]) if answer.ndim == 2 and _uses(excluding, _COUNTED) else ()
+        places: list[Any] = [..., *((..., column) for column in columns)]
+        for place in places:
+            without = answer.copy()
+            without[place] = 0
+            with suppress(ExpressionError):
+                if Evaluation({**self.value.scope, word: without[()]})(excluding):
+                    continue
+            slack = Ranges.of_direction(answer[place], self._tolerance).slack
+            reach[place] = slack.reshape(answer[place].shape)
+        return reach
 
 
-def _reach(answer: Floats, tolerance: Tolerance | None, by_column: bool) -> Floats:
-    """The room of an answer that must not be zero, which must gain nothing by being tiny."""
-    if by_column and answer.ndim == 2:
-        return np.array([_reach(column, tolerance, False) for column in answer.T]).T.ravel()
-    return Ranges.of_direction(answer, tolerance).slack
+def _joined(arrays: Sequence[Floats]) -> Floats:
+    return np.concatenate([[], *map(np.ravel, arrays)])
+
+
+def _shown(answer: Floats) -> Floats:
+    if is_small_and_whole(answer):
+        return np.asarray(RELATIVE_NOISE * np.abs(answer))
+    table = np.atleast_2d(answer)
+    by_row = np.array([shown_rounding(row) for row in table])
+    by_column = np.array([shown_rounding(column) for column in table.T]).T
+    return np.minimum(by_row, by_column) if answer.ndim == 2 else by_row
+
+
+class _Trial:
+    """Each clause is linearised at the typed numbers, and one point must meet them all."""
+
+    def __init__(self, typed: _Typed, ranges: Ranges, premises: Sequence[Expression]) -> None:
+        self.typed, self.ranges = typed, ranges
+        self.gaps: list[Shortfall] = []
+        for premise in premises:
+            for clauses in alternatives(premise.tree):
+                before = list(self.gaps)
+                if not self.failed_clause([c for c in clauses if c.op not in ("!=", "<", ">")]):
+                    break
+                self.gaps = before
+
+    def failed_clause(self, clauses: Sequence[Node]) -> Node | None:
+        # A rank is the least that the other clauses allow, so it comes after them.
+        for clause in sorted(clauses, key=lambda each: _uses(each, _COUNTED)):
+            try:
+                if not any(map(self._hold, forms(clause, self.typed.value))):
+                    return clause
+            except ExpressionError:
+                return clause
+        with suppress(ExpressionError):
+            if len(self.gaps) < 2 or can_close(self.gaps):
+                return None
+        return apply("and", *clauses)
+
+    def _hold(self, clauses: Sequence[Node]) -> bool:
+        before = list(self.gaps)
+        if not (holds := all(self._holds(each.rewritten(self._settled)) for each in clauses)):
+            self.gaps = before
+        return holds
+
+    def _holds(self, clause: Node) -> bool:
+        value = self.typed.value
+        is_comparison = clause.op in ("==", "!=", "<", "<=") and clause.names
+        if not is_comparison or not all(values.is_numeric(value(side)) for side in clause.args):
+            return values.truth(value(clause))
+        value(clause)  # raises if the shapes do not fit
+        difference = self.typed.function(apply("-", *clause.args))
+        if clause.op == "!=":
+            return not can_close([Shortfall(difference, self.ranges)])
+        self.gaps.append(Shortfall(difference, self.ranges, clause.op))
+        return can_close(self.gaps[-1:])
+
+    def _settled(self, node: Node) -> Node:
+        """A constant in place of all that rounding does not move."""
+        if node.op == "name" and node.value in self.typed.unknowns:
+            return node
+        if node.op == "rank" and node.names:
+            return constant(len(self._independent_rows(node.args[0])))
+        if node.op == "definiteness" and node.names:
+            return constant(self._definiteness(node.args[0]))
+        if node.op in ("name", "len", "shape") or node.op in _STEPPED:
+            return constant(self.typed.value(node))
+        if node.args and not node.names and node.op != "slice":
+            with suppress(ExpressionError):  # as in a branch that is not taken
+                return constant(self.typed.value(node))
+        if node.op == "eigenvalues" and self.typed.value(filled("X == X.T", X=node.args[0])):
+            # Moving one entry alone could make two of them complex.
+            return filled("eigenvalues((X + X.T) / 2)", X=node.args[0])
+        if node.op in _BY_RANK and self._jumps(node):
+            return constant(self.typed.value(node))
+        return node
+
+    def _jumps(self, node: Node) -> bool:
+        try:
+            return Shortfall(self.typed.function(node), self.ranges).jumps
+        except ExpressionError:
+            return True
+
+    def _independent_rows(self, node: Node) -> list[int]:
+        shape = values.columns(self.typed.value(node)).shape
+        rows, rest = pivot_rows(Shortfall(self.typed.function(node), self.ranges), shape, self.gaps)
+        self.gaps.append(rest)
+        return rows
+
+    def _definiteness(self, node: Node) -> str:
+        values.square(self.typed.value(node))
+        form = apply("+", node, apply("T", node))
+        matrix, rows = values.as_floats(self.typed.value(form)), self._independent_rows(form)
+        sizes, weights = np.sqrt(np.abs(matrix.diagonal())), np.zeros(len(matrix))
+        weights[rows] = 1 / np.where(sizes, sizes, 1)[rows]
+        return spectra.definiteness(matrix * np.outer(weights, weights))

@@ -175,7 +175,7 @@ class Definition:
         found = []
         for each in reversed(self.before(part)):
             if each.name in used and each.key:
-                used |= each.key.names
+                used |= each.key.names | (each.accept or each.key).names
                 found += [each] if each.is_free else []
         return found[::-1]
 

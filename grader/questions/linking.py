@@ -6,10 +6,16 @@ from functools import partial
 from itertools import islice, product
 from typing import Any
 
-import numpy as np
-
 from grader.answers import is_numeric
-from grader.expressions import Expression, ExpressionError, Lettering, agrees, unmet
+from grader.expressions import (
+    Expression,
+    ExpressionError,
+    Lettering,
+    agrees,
+    as_value,
+    unmet,
+    unrounded,
+)
 from grader.marking.rubric import Agrees, Flaw, Follow, Rubric, as_answer
 from grader.marking.tolerance import matches
 from grader.questions import kinds, up_to
@@ -117,8 +123,28 @@ class Links:
 
     def _alternatives(self, free: PartDefinition) -> Iterator[Any]:
         key = self._rubric.part(free.name).key
-        is_plain = free.keys.up_to and not free.accept and key is not None
-        return up_to.alternatives(str(free.keys.up_to), key) if is_plain else iter([key])
+        return (
+            up_to.alternatives(str(free.keys.up_to), key) if self._is_counted(free) else iter([key])
+        )
+
+    def _is_counted(self, free: PartDefinition) -> bool:
+        """Whether its right answers are the key with other signs, or in another order."""
+        return (
+            free.keys.up_to not in (None, *up_to.EQUATIONS)
+            and not (free.accept or self._definition.choices_before(free))
+            and self._values[free.name] is not None
+        )
+
+    def _premises(self, own: Values, assumed: Values) -> Iterator[Expression]:
+        """What the true numbers behind the student's own choices meet."""
+        for free in map(self._definition.parts.__getitem__, own):
+            if free.accept:
+                yield self._written_out(free.accept, free, own | assumed)
+            if free.key and (equation := up_to.EQUATIONS.get(str(free.keys.up_to))):
+                in_its_name = Expression.parse(equation.replace("answer", free.name))
+                yield self._written_out(
+                    inlined(in_its_name, {"key": free.key}), free, own | assumed
+                )
 
     def _written_out(self, expression: Any, part: PartDefinition, chosen: Values) -> Expression:
         """In the chosen parts alone: those between them and this one are replaced by their keys."""
@@ -130,24 +156,25 @@ class Links:
 
     def _flaw(self, part: PartDefinition, value: Any, own: Values, assumed: Values) -> Flaw | None:
         """`own` answers are rounded, and `assumed` ones exact."""
+        assumed = assumed | {
+            name: as_value(up_to.meant(str(free.keys.up_to), self._values[name], answer))
+            for name, answer in own.items()
+            if self._is_counted(free := self._definition.parts[name])
+        }
+        own = {name: answer for name, answer in own.items() if name not in assumed}
         scope, tolerance = self._values | assumed, self._rubric.tolerance
         expression = self._written_out(part.key, part, own | assumed)
-        key = self._rubric.part(part.name).key
-        try:
-            if own or assumed:
-                key = kinds.key_of(part, expression.evaluate(scope | own))
-        except ExpressionError:
-            own = {}
+        key, premises = self._rubric.part(part.name).key, list(self._premises(own, assumed))
+        if own or assumed:
+            true = unrounded(premises, scope, own, tolerance) if own else {}
+            with suppress(ExpressionError):
+                key = kinds.key_of(part, expression.evaluate(scope | true))
         if key is None or value is None:
             return None if key is value else _NOT_RIGHT
-        if own and not part.is_free and is_numeric(key):
-            # Rounding room is for a key that the choice changes. Any other has its usual tolerance.
-            usual = self._rubric.part(part.name).answer
-            if np.shape(usual) == np.shape(key) and agrees(
-                expression, usual, scope, own, tolerance
-            ):
-                return self._compare(part, value, usual)
-            return None if agrees(expression, value, scope, own, tolerance) else _NOT_RIGHT
+        # Other true numbers than the nearest may lie behind the rounded ones.
+        is_near = own and not part.is_free and is_numeric(key)
+        if is_near and agrees(expression, value, scope, own, tolerance, premises):
+            return None
         if (part.keys.up_to or not part.accept) and (flaw := self._compare(part, value, key)):
             return flaw
         if part.accept:
@@ -155,7 +182,9 @@ class Links:
             condition = self._written_out(part.accept, part, own | assumed)
             with suppress(ExpressionError):
                 hidden = set(self._definition.let_names) - set(self._definition.source.public)
-                reason = unmet(condition, scope, answers, tolerance, self._lettering, hidden)
+                reason = unmet(
+                    condition, scope, answers, tolerance, self._lettering, hidden, premises
+                )
                 return Flaw(reason) if reason else None
             return Flaw("This does not have the shape or the rank that a right answer has.")
         return None

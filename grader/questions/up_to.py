@@ -25,6 +25,12 @@ AXES = {
     "column_signs": (2,),
     "column_scales": (2,),
 }
+# What the true numbers behind a valid answer meet, where there are too many answers to count.
+EQUATIONS = {
+    "scale": "answer * sum(key * key) == key * sum(key * answer)",
+    "column_scales": "answer * sum(key * key, 0) == key * sum(key * answer, 0)",
+    "span": "projector(key) @ answer == answer",
+}
 _FACTORS = (-2, 3, -5, 7)
 
 
@@ -127,6 +133,14 @@ def examples(up_to: str, key: Any) -> Iterator[Any]:
         yield key * np.resize(_FACTORS, key.shape[1]).astype(object)
     else:
         yield from (key * signs for signs in (1 - 2 * np.eye(key.shape[1], dtype=int)).tolist())
+
+
+def meant(up_to: str, key: Any, answer: Floats) -> Any:
+    """The exact answer that a valid one stands for, where they can be counted."""
+    if up_to == "order":
+        return key[np.argsort(exact.floats(key))][answer.argsort().argsort()]
+    along = np.sum(exact.floats(key) * answer, axis=0 if up_to == "column_signs" else None)
+    return key * np.where(along < 0, -1, 1).tolist()
 
 
 def alternatives(up_to: str, key: Any) -> Iterator[Any]:

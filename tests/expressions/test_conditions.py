@@ -7,6 +7,7 @@ from scipy.optimize import linprog
 from grader.expressions import Expression, Lettering, agrees, unmet
 from grader.generators import exact
 from grader.model.problems import Tolerance
+from tests.expressions import condition_cases
 from tests.expressions.helpers import LINE, scope_of
 
 SCOPE = scope_of(
@@ -20,6 +21,17 @@ def failure(condition, answer, tolerance=None, **options):
 
 
 CASES = {
+    "inv(z) == z.T": ([[[0.7071, 0.7071], [-0.7071, 0.7071]]], [[[1, 1], [1, 1.003]]]),
+    "z != 1 and z * (z - 1) == 0": ([0, 1e-17, 0.0004], [1, 0.9999, 0.5]),
+    "rank(z) == 1": ([[[1, 1e-17], [2, 3e-17]]], [[[4e-4, 1e-4], [1e-4, 3e-4]]]),
+    "not z in [1/3, 2]": ([1], [0.3333, 2]),
+    "z > 1": ([2, 1.0001], [1, 0.99]),
+    "all(z)": ([[1, 2]], [[0, 1]]),
+    "z @ z == z and z != eye(2)": ([[[1, 1e-17], [1e-17, 1e-17]]], [[[1, 1e-17], [-2e-17, 1]]]),
+    "z @ z.T == [[4e-8, 2e-8], [2e-8, 2e-8]]": (
+        [[[2e-4, 0], [1e-4, 1e-4]]],
+        [[[2e-4, 0], [2e-4, 1e-4]]],
+    ),
     "rref(z) == [[1, 2, 3], [0, 0, 0]]": (
         [[[1, 2, 3], [2, 4, 6]], [[0.3333, 0.6667, 1], [1, 2, 3]]],
         [[[1, 2, 3], [1, 2, 4]], [[1, 2, 9], [2, 4, 7]], [[1, 3, 3], [2, 6, 6]]],
@@ -85,6 +97,14 @@ def test_rounded_true_answers_pass_and_no_others(condition):
     right, wrong = CASES[condition]
     assert [answer for answer in right if failure(condition, answer)] == []
     assert [answer for answer in wrong if not failure(condition, answer)] == []
+
+
+@pytest.mark.parametrize("case", condition_cases.CASES)
+def test_usual_conditions_are_judged_rightly_in_any_units(case):
+    for seed in range(6):
+        for condition, data, z, is_right in condition_cases.trials(case, seed, seed % 3 * 2):
+            said = unmet(Expression.parse(condition), data, {"z": z}, None, Lettering())
+            assert (said is None) == is_right, (condition, z)
 
 
 def test_linear_conditions_agree_with_a_linear_program():
