@@ -107,10 +107,12 @@ class Writer:
                 return self._size(node)
             case "sqrt":
                 return Tex(rf"\sqrt{{{self(args[0])}}}", Binding.FRACTION)
-            case "index":
-                return self._entry(node)
             case "list" | "column_stack" | "hstack" | "vstack":
                 return self._table(node)
+            case "len" | "index" if self._is_a_size(node):
+                return written_value(self.value(node), self.numerals)
+            case "index":
+                return self._entry(node)
             case "array":
                 return self.write(args[0])
             case "not":
@@ -132,6 +134,9 @@ class Writer:
             if node.op == "*" and axes == (0, 1):
                 return times(self._scale(node.args[0]), self.turned(node.args[1]))
         return self._raised(self.write(node), r"\top")
+
+    def _is_a_size(self, node: Node) -> bool:
+        return self.axes(node) == 0 and (node.op == "len" or node.args[0].op == "shape")
 
     def _constant(self, node: Node) -> Tex:
         if node.is_number(np.pi):

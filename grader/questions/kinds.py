@@ -7,6 +7,7 @@ import numpy as np
 from grader import answers
 from grader.expressions import Expression, as_value
 from grader.generators import base
+from grader.marking.rubric import as_answer
 from grader.model.classes import ALIASES, CLASSES
 from grader.questions import up_to
 from grader.questions.definition import Definition, PartDefinition
@@ -49,6 +50,18 @@ def key_of(part: PartDefinition, value: Any) -> Any:
         if part.keys.up_to == "span" and np.size(value):
             value = _INDEPENDENT_COLUMNS.evaluate({"key": value})
     return as_key(part, value)
+
+
+def can_be_typed(kind: answers.Kind, value: Any) -> bool:
+    """Whether some answer is read as this value. One of the wrong shape may be."""
+    if answers.is_numeric(value) and not np.size(value):
+        return kind.numeric
+    answer = as_answer(value)
+    plain = sorted(answer) if isinstance(answer, frozenset) else np.asarray(answer).tolist()
+    try:
+        return kind.matches(kind.read(plain), answer, np.array_equal)
+    except answers.Unreadable:
+        return False
 
 
 def kind_of(part: PartDefinition, key: Any, definition: Definition, values: Any) -> answers.Kind:

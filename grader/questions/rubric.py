@@ -113,7 +113,18 @@ class QuestionRubric(Rubric[QuestionGiven]):
         for name in self.ask:
             part = self.definition.parts[name]
             if part.key and part.mistakes:
-                yield name, list(self._authors_mistakes(part))
+                mistakes = list(self._authors_mistakes(part))
+                for mistake in mistakes:
+                    self._check_mistake(part, mistake)
+                yield name, mistakes
+
+    def _check_mistake(self, part: PartDefinition, mistake: Mistake) -> None:
+        if mistake.value is None and part.mistakes[mistake.name].outermost == "if":
+            return  # it does not arise on this variant
+        kind = self.part(part.name).kind
+        with placing(*part.place, "mistakes", mistake.name, "value"):
+            message = f"no answer is ever read as this value. The part takes {kind.form}."
+            base.require(kinds.can_be_typed(kind, mistake.value), message)
 
     def _authors_mistakes(self, part: PartDefinition) -> Iterator[Mistake]:
         for name, expression in part.mistakes.items():

@@ -123,3 +123,18 @@ def test_a_slip_names_no_private_letter_and_copying_earns_nothing():
     assert {slip.credit for slip in slips(Expression.parse("2 * b"), SCOPE, None, Lettering())} == {
         0
     }
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "primitive(b) / norm(primitive(b))",
+        "primitive(gram_schmidt(A))",
+        "sort(b) / len(b)",
+        "A.shape[0] * triu(S)",
+        "where(b > 0, b, a1)",
+    ],
+)
+def test_a_solution_names_no_function_of_the_spec(key):
+    solution = Solution(SCOPE, Numerals(), Lettering()).part("x", Expression.parse(key))
+    assert "operatorname" not in solution

@@ -45,6 +45,23 @@ GOOD = part("key: A.T @ rhs")
         (part("key: A", "mistakes:", "  m: {value: A @ A, say: No.}"), 11, "do not fit"),
         (part("key: A", "mistakes:", "  m: {value: A}"), 11, "`say` is missing"),
         (part("key: A", "mistakes:", "  m: {value: dot(A, A), say: No.}"), 11, "holds a comma"),
+        *(
+            (
+                part(f"key: {key}", "mistakes:", f"  m: {{value: {value}, say: No.}}"),
+                11,
+                "ever read",
+            )
+            for key, value in [
+                ("A", "rank(A) == 2"),
+                ("A", "None"),
+                ("rhs", "\"'cup'\""),
+                ("rhs", '"A[:, :1]"'),
+                ("norm(rhs)", "inf"),
+                ("rank(A) == 2", "1"),
+                ("definiteness(A.T @ A)", "\"'positive'\""),
+                ("2", "True"),
+            ]
+        ),
         (part("formula: B @ w", "symbols: {B: [m, n], w: [m]}"), 9, "fit"),
         (part("key: [A, rhs]"), 9, "no vector, no matrix"),
         (part("key: A", "mistakes:", "  m: {value: [A, rhs], say: No.}"), 11, "no vector"),
@@ -81,3 +98,8 @@ def test_an_error_gives_the_file_the_line_and_the_cause(text, line, message):
     assert str(error.value).startswith(f"hw.yaml, line {line}: ")
     assert str(error.value).count("hw.yaml") == 1
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize("value", ["A @ A.T", "rhs", "norm(A)", "2 * A if rhs[0] > 99 else None"])
+def test_a_mistake_may_have_the_wrong_shape_or_not_arise(value):
+    parse_spec(part("key: A.T @ A", "mistakes:", f"  m: {{value: '{value}', say: No.}}"))

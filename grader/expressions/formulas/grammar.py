@@ -19,6 +19,7 @@ ENTRYWISE, ENTRYWISE_IF_ALIKE = "⊙", "* in a sum"
 _CLOSING = {"(": ")", "[": "]", "{": "}", "‖": "‖", "|": "|", "<": ">"}
 _JOINTS = {"*", "@", "·", "/", "⊙", "\\"}
 _STARTS = {"number", "symbol", "size", "function", "I", "𝟙", "pi", "e", "√", *_CLOSING}
+_ENDS = {"number", "symbol", "size", "pi", "e", ")", "]", "}"}
 _ARGUMENTS = dict.fromkeys(
     ("dot", "outer", "solve", "lstsq", "matrix_power"), (2,)
 ) | dict.fromkeys(("norm", "min", "max", "ones", "zeros", "eye"), (1, 2))
@@ -29,6 +30,21 @@ _MARKS = {"⊤": "T", "'": "T", "†": "pinv"}
 def parse(tokens: Iterable[FormulaToken], symbols: tuple[Symbol, ...]) -> Node:
     parser = _Parser(list(tokens), symbols)
     return parser.items("end")
+
+
+def with_cells_apart(tokens: list[FormulaToken]) -> list[FormulaToken]:
+    """With a comma for each space that parts two entries in MATLAB, as in `[7 -2; 2 9]`."""
+    result, opened = tokens[:1], list[str]()
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if before.kind in ("(", "[", "{"):
+            opened.append(before.kind)
+        elif before.kind in (")", "]", "}"):
+            del opened[-1:]
+        starts = token.kind in _STARTS or (token.kind in ("+", "-") and not after.is_spaced)
+        if opened[-1:] == ["["] and before.kind in _ENDS and token.is_spaced and starts:
+            result.append(FormulaToken(","))
+        result.append(token)
+    return result + tokens[-1:]
 
 
 class _Parser:

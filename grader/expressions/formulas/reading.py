@@ -2,6 +2,8 @@
 
 import hashlib
 import math
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -25,6 +27,7 @@ MOST_CHARACTERS, MOST_TOKENS = 1000, 300
 _DEEPEST = 80  # once its products are grouped
 _MOST_WORK_AT_A_POINT = 20_000
 _FLOAT_EQUALITY = 1e-7
+_ROW_OF_NUMBERS = re.compile(r"\[ *-?[\d.]+( +-[\d.]+)+ *[];]")  # `[7 -2]` is no way to write 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +135,26 @@ def read(text: str, symbols: tuple[Symbol, ...], expected: Shape, decimal: Decim
     if len(tokens) > MOST_TOKENS:
         raise Unreadable(f"A formula is limited to {MOST_TOKENS} letters, numbers and signs.")
     may_be_numpy = any(sign in text for sign in ("@", ".T", "np.", "dot(", "mean"))
+    # A space is a product, unless the formula only fits with it between a matrix's entries.
+    if (apart := grammar.with_cells_apart(tokens)) == tokens:
+        return _reading(tokens, symbols, expected, may_be_numpy)
+    try:
+        plain = _reading(tokens, symbols, expected, may_be_numpy)
+    except Unreadable:
+        return _reading(apart, symbols, expected, may_be_numpy)
+    with suppress(Unreadable):
+        other = _reading(apart, symbols, expected, may_be_numpy)
+        if other.sizes == expected and (plain.sizes != expected or _ROW_OF_NUMBERS.search(text)):
+            return other
+    return plain
+
+
+def _reading(
+    tokens: list[spelling.FormulaToken],
+    symbols: tuple[Symbol, ...],
+    expected: Shape,
+    may_be_numpy: bool,
+) -> Reading:
     tree = grammar.parse(tokens, symbols)
     too_deep = Unreadable("A formula is limited in how deeply its pieces are nested. Simplify it.")
     if _depth(tree) > _DEEPEST:

@@ -21,13 +21,23 @@ _LEADS = {
     "max": "Take the largest:",
     "argmin": "Find the place of the smallest, counting from 0:",
     "argmax": "Find the place of the largest, counting from 0:",
-    "sort": "Put the entries in order:",
     "std": "Average the squared distances from the mean, and take the root:",
     "matrix_power": "Multiply the matrix by itself:",
-    "degrees": "In degrees,",
     "hstack": "Put the pieces side by side:",
     "column_stack": "Put the pieces side by side:",
     "vstack": "Put the pieces one above another:",
+}
+# These have no sign in mathematics, so the result gets a letter.
+_UNWRITTEN = {
+    "primitive": "Scale {} to the smallest whole numbers:",
+    "sort": "Put the entries of {} in order:",
+    "degrees": "In degrees, {} is",
+    "round": "Round {}:",
+    "denominator": "The least common denominator of {} is",
+    "triu": "Keep the upper triangle of {}:",
+    "tril": "Keep the lower triangle of {}:",
+    "vander": "Each column holds a power of the entries of {}:",
+    "where": "Choose each entry by whether {}:",
 }
 _ORDERINGS = ("<", "<=", ">", ">=")
 
@@ -144,6 +154,14 @@ def _count_different(board: Board, node: Node, label: str) -> Iterator[str]:
 
 def _told(board: Board, node: Node, label: str) -> Iterator[str]:
     yield board.shown(_LEADS[node.op], node, label)
+
+
+def _lettered(board: Board, node: Node, label: str) -> Iterator[str]:
+    source = f"${board.symbols(node.args[0])}$"
+    if node.op == "primitive" and board.axes(node) == 2:
+        source = f"each column of {source}"
+    board.call(node, label, "twW"[board.axes(node) or 0])
+    yield board.shown(_UNWRITTEN[node.op].format(source), node, label)
 
 
 def _least_squares(board: Board, node: Node, label: str) -> Iterator[str]:
@@ -279,6 +297,7 @@ METHODS: dict[str, Method] = {
     **dict.fromkeys(("sum", "mean", "trace"), _total),
     **dict.fromkeys(_ORDERINGS, _entrywise),
     **dict.fromkeys(_LEADS, _told),
+    **dict.fromkeys(_UNWRITTEN, _lettered),
     **dict.fromkeys(("gram_schmidt", "orthonormal"), _gram_schmidt),
     **reducing.METHODS,
     **spectral.METHODS,
