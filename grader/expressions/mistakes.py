@@ -8,16 +8,17 @@ import numpy as np
 
 from grader.expressions import values, work
 from grader.expressions.altering import Alterations, Slip, opposite, telling
-from grader.expressions.errors import ExpressionError
 from grader.expressions.evaluation import Evaluation, Scope
 from grader.expressions.expression import Expression, inlined
 from grader.expressions.lettering import Lettering
 from grader.expressions.writing import Writer
 from grader.marking.rubric import Mistake
-from grader.marking.tolerance import matches
+from grader.marking.tolerance import Floats, close
 from grader.model.problems import Tolerance
 
 _MOST_ALTERATIONS, _MOST_EXACT_ENTRIES = 60, 200
+
+_Value = tuple[Floats, float]  # with its first entry
 
 
 def slips(
@@ -40,18 +41,20 @@ def slips(
     if not values.is_numeric(truth) or not data or tree.op in ("rank", "len"):
         return []
 
-    def valued(candidates: Iterable[Slip]) -> Iterator[tuple[Slip, Any]]:
+    def valued(candidates: Iterable[Slip]) -> Iterator[tuple[Slip, _Value]]:
         spent = 0.0
         for _, slip in zip(range(_MOST_ALTERATIONS), candidates, strict=False):
             value = writer.value(slip.tree)
             if (spent := spent + evaluation.spent) > work.MOST_WORK:
                 return
             is_small = values.is_numeric(value) and np.size(value) <= max(np.size(truth), 900)
-            if is_small and np.any(floats := _floats(value)):
+            if is_small and (floats := _floats(value))[0].any():
                 yield slip, floats
 
-    def same(value: Any, other: Any) -> bool:
-        return matches(value, other, tolerance)
+    def same(value: _Value, other: _Value) -> bool:
+        """Most pairs are far apart in their first entries, which is quick to see."""
+        is_far = tolerance is None and abs(value[1] - other[1]) > 0.01 * (1 + abs(other[1]))
+        return not is_far and close(value[0], other[0], tolerance)
 
     found = list(valued(Alterations(tree, writer, writer.axes, set(data) - set(hidden))))
     known = [_floats(value) for value in (truth, *taken) if values.is_numeric(value)]
@@ -68,8 +71,9 @@ def slips(
     ]
 
 
-def _floats(value: Any) -> Any:
+def _floats(value: Any) -> _Value:
     try:
-        return values.as_floats(values.numeric(values.settled(value)))
-    except (OverflowError, ExpressionError):
-        return 0.0
+        floats = np.asarray(value, dtype=np.float64)
+    except OverflowError:
+        floats = np.zeros(())
+    return floats, floats.item(0) if floats.size else 0.0

@@ -43,6 +43,13 @@ def _entrywise(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> A
 
 def _combine(verb: str, operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
     left, right = _paired(verb, left, right)
+    if (
+        operation is operator.sub
+        and is_array(left)
+        and is_array(right)
+        and values.is_rational(left, right)
+    ):
+        return exact.difference(left, right)
     result = values.settled(_entrywise(operation, left, right))
     return values.without_noise(result, np.abs(as_floats(left))) if is_float(result) else result
 

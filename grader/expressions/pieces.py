@@ -2,12 +2,15 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from grader.expressions import values
 from grader.generators import exact
 from grader.model.numerals import Numerals
 from grader.typeset import escape_markdown, to_text
+from grader.typeset.tex import parse
+from grader.typeset.text_boxes import box_of
 
 
 class Binding(IntEnum):
@@ -46,9 +49,11 @@ def _joined(left: str, right: str) -> str:
     return f"{left} {right}" if re.search(r"\\[A-Za-z]+$", left) else left + right
 
 
+@lru_cache(maxsize=512)
 def as_text(tex: str) -> str:
     """One line of Unicode, for feedback."""
-    return to_text(f"${tex}$", 10_000)
+    lines = box_of(parse(tex)).lines  # without loading the reader of Markdown
+    return lines[0].strip() if len(lines) == 1 else to_text(f"${tex}$", 10_000)
 
 
 def written_value(value: Any, numerals: Numerals) -> Tex:

@@ -17,6 +17,11 @@ class Node:
     args: tuple["Node", ...] = ()
     value: Any = None
     place: Position = field(default=NOWHERE, repr=False)
+    names: frozenset[str] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        own = frozenset([self.value] if self.op == "name" else ())
+        object.__setattr__(self, "names", own.union(*[each.names for each in self.args]))
 
     def with_args(self, *args: "Node") -> "Node":
         return Node(self.op, args, self.value, self.place)
@@ -29,15 +34,16 @@ class Node:
 
     def rewritten(self, change: Callable[["Node"], "Node"]) -> "Node":
         """The tree with `change` applied to every node, from the leaves up."""
+        if not self.args:
+            return change(self)
         args = tuple(argument.rewritten(change) for argument in self.args)
         return change(self if args == self.args else self.with_args(*args))
 
     def replacing(self, old: "Node", new: "Node") -> "Node":
-        return self.rewritten(lambda node: new if node is old else node)
-
-    @property
-    def names(self) -> frozenset[str]:
-        return frozenset(node.value for node in self.walk() if node.op == "name")
+        if self is old or not self.args:
+            return new if self is old else self
+        args = tuple([argument.replacing(old, new) for argument in self.args])
+        return self if args == self.args else self.with_args(*args)
 
     def is_number(self, number: object) -> bool:
         return self.op == "constant" and not hasattr(self.value, "shape") and self.value == number

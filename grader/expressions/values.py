@@ -13,6 +13,7 @@ from grader.support.phrases import counted, some
 
 _RATIONAL = {Fraction, Decimals}
 _EXACT = {*_RATIONAL, ExactRoot}
+_NUMERIC = np.ndarray, float, ExactRoot, Fraction  # the last is slow to rule out
 MOST_ENTRIES, MOST_EXACT_ENTRIES = 1_000_000, 40_000
 NOISE = 1e-13  # of a float result, as a share of what went into it
 
@@ -22,7 +23,7 @@ def is_array(value: Any) -> bool:
 
 
 def is_numeric(value: Any) -> bool:
-    return isinstance(value, Fraction | np.ndarray | float | ExactRoot)
+    return isinstance(value, _NUMERIC)
 
 
 def shape(value: Any) -> tuple[int, ...]:
@@ -48,11 +49,11 @@ def is_rational(*values: Any) -> bool:
 
 
 def as_floats(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value if value.dtype == bool else exact.floats(value)
     if isinstance(value, tuple):
         return tuple(map(as_floats, value))
-    if not is_numeric(value) or (is_array(value) and value.dtype == bool):
-        return value
-    return exact.floats(value) if is_array(value) else float(value)
+    return float(value) if is_numeric(value) else value
 
 
 def without_noise(result: Any, size: Any) -> Any:

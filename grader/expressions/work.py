@@ -6,6 +6,7 @@ A unit is about a microsecond. A step too dear in exact arithmetic is done in fl
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,22 +28,25 @@ _BUILDS = {"eye", "diag", "zeros", "ones", "arange"}
 _SPECTRAL = {"eigenvalues", "eigenvectors", "singular_values", "low_rank", "cond"}
 _WIDE_RESULTS = {"projector": 0, "null_space": -1}  # square, in this axis of the argument
 _ROOT = 150  # taking the squares out of a radicand
+# A Fraction's public properties cost five times as much.
+_top, _bottom = attrgetter("_numerator"), attrgetter("_denominator")
 
 
 def bits(value: Any) -> int:
     """The length of the whole numbers that stand over the value's common denominator."""
-    if isinstance(value, Fraction):
-        return value.numerator.bit_length() + value.denominator.bit_length()
-    if isinstance(value, ExactRoot):
-        return bits(value.coefficient) + bits(value.rational) + value.radicand.bit_length()
-    if not values.is_array(value) or value.dtype != object or not value.size:
+    if not isinstance(value, np.ndarray):
+        if isinstance(value, ExactRoot):
+            return bits(value.coefficient) + bits(value.rational) + value.radicand.bit_length()
+        is_exact = isinstance(value, Fraction)
+        return int(value.numerator.bit_length() + value.denominator.bit_length()) if is_exact else 0
+    if value.dtype != object or not value.size:
         return 0
     try:
-        tops, bottoms = zip(*[entry.as_integer_ratio() for entry in value.flat], strict=True)
+        tops, bottoms = list(map(_top, flat := value.ravel().tolist())), set(map(_bottom, flat))
     except AttributeError:
         return 2 * max(map(bits, value.flat)) + 200  # a root costs as much as a long number
     common = 1
-    for bottom in set(bottoms):
+    for bottom in bottoms:
         common = math.lcm(common, bottom)
         if common.bit_length() > MOST_BITS:
             break

@@ -148,7 +148,7 @@ class QuestionRubric(Rubric[QuestionGiven]):
         for slip in slips(
             part.key, self.values, self.tolerance, self._lettering, workings, taken, hidden
         ):
-            slip = replace(slip, value=kinds.as_key(part, slip.value))
+            slip.value = kinds.as_key(part, slip.value)
             if slip.name in part.mistakes:
                 continue
             if not (built.verify and built.kind.fits(slip.answer)) or built.verify(slip.answer, {}):
