@@ -79,6 +79,12 @@ class Shortfall:
         return np.asarray(np.abs(self._at_corners.sum(axis=0)).max(axis=0))
 
     @property
+    def is_far(self) -> bool:
+        """Whether it plainly cannot close, which spares a search."""
+        room = np.nan_to_num(3 * (self.reach + self.bounds[1]), nan=np.inf)
+        return self.relation != "<" and not self.is_within(room)
+
+    @property
     def bounds(self) -> tuple[Floats, Floats]:
         high = self.bend + _NOISE * (np.abs(self.slopes) @ np.abs(self.ranges.typed))
         if self.relation == "<":
@@ -94,15 +100,17 @@ def can_close(gaps: Sequence[Shortfall]) -> bool:
         return False  # an answer on the very edge is meant to be there
     if any(gap.is_large for gap in gaps):
         return all(gap.is_within(gap.reach) for gap in gaps)
-    if any(
-        gap.relation != "<" and not gap.is_within(3 * (gap.reach + gap.bounds[1])) for gap in gaps
-    ):
-        return False
-    ranges, point = gaps[0].ranges, _point(gaps)
+    ranges, point = gaps[0].ranges, None
     specks = (ranges.lows[2] == 0) & (ranges.highs[2] == 0) & (ranges.typed != 0)
-    is_straight = all((gap.bend <= 1e-6 * gap.reach).all() for gap in gaps)
-    if is_straight or not specks.any():
-        return point is not None
+    try:
+        if any(gap.is_far for gap in gaps):
+            return False
+        point = _point(gaps)
+        if not specks.any() or all((gap.bend <= 1e-6 * gap.reach).all() for gap in gaps):
+            return point is not None
+    except ExpressionError:  # it may have no value where a speck is 0
+        if not specks.any():
+            raise
     return any(_closes_over(gaps, each) for each in _decided(ranges, specks, point))
 
 

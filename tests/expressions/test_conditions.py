@@ -107,6 +107,13 @@ def test_usual_conditions_are_judged_rightly_in_any_units(case):
             assert (said is None) == is_right, (condition, z)
 
 
+@pytest.mark.parametrize(("case", "seed"), [("invertible", 26), ("spectrum", 25)])
+def test_a_condition_may_have_no_value_where_a_speck_is_zero(case, seed):
+    for condition, data, z, is_right in condition_cases.trials(case, seed, 4):
+        said = unmet(Expression.parse(condition), data, {"z": z}, None, Lettering())
+        assert (said is None) == is_right
+
+
 def test_linear_conditions_agree_with_a_linear_program():
     rng, atol, verdicts = Random(0), 0.01, []
     for _ in range(60):
