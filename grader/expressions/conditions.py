@@ -14,7 +14,14 @@ from grader.expressions.errors import ExpressionError
 from grader.expressions.evaluation import Evaluation, Scope
 from grader.expressions.expression import Expression
 from grader.expressions.lettering import Lettering
-from grader.expressions.linearising import Function, Shortfall, can_close, closing, pivot_rows
+from grader.expressions.linearising import (
+    Function,
+    Shortfall,
+    can_close,
+    closing,
+    pivot_rows,
+    sharpened,
+)
 from grader.expressions.pieces import as_text
 from grader.expressions.tree import Node, apply, constant, name
 from grader.expressions.writing import Writer
@@ -246,7 +253,7 @@ class _Trial:
         difference = self.typed.function(apply("-", *clause.args))
         if clause.op == "!=":
             return not can_close([Shortfall(difference, self.ranges)])
-        self.gaps.append(Shortfall(difference, self.ranges, clause.op))
+        self.gaps.append(sharpened(Shortfall(difference, self.ranges, clause.op)))
         return can_close(self.gaps[-1:])
 
     def _settled(self, node: Node) -> Node:

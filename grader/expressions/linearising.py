@@ -1,6 +1,7 @@
 """Equations and inequalities over the small box of rounding, where they are all but linear."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +16,8 @@ Function = Callable[[Floats], Floats]
 _NOISE = 1e-12  # of an equation, as a share of its terms
 _CANCELLED = 1e-10  # what elimination leaves of a true 0, likewise
 _CORNERS, _MOST_SPECKS, _NEWTON_STEPS = 6, 12, 4
-_MOST_UNKNOWNS, _MOST_SLOPES = 1200, 60_000
+_FLAT, _SLIGHT = 0.1, 1e-5  # shares of a reach or a bend
+_MOST_UNKNOWNS, _MOST_SLOPES, _MOST_CURVED = 1200, 60_000, 16
 
 
 class Shortfall:
@@ -90,6 +92,43 @@ class Shortfall:
         if self.relation == "<":
             high = np.where(self.value < 0, np.maximum(-high, self.value / 2), -high)
         return -high if self.relation == "==" else np.full_like(high, -np.inf), high
+
+
+class _Gradient(Shortfall):
+    """By differences, whose noise sets equations that repeat each other a little apart."""
+
+    def over(self, ranges: Ranges) -> Shortfall:
+        return _Gradient(self.function, ranges)
+
+    @cached_property
+    def bend(self) -> Floats:
+        return np.asarray(super().bend + _SLIGHT * self.reach)
+
+
+def sharpened(gap: Shortfall) -> Shortfall:
+    """A function that only touches 0, as `z @ z` does, is 0 where its gradient is. No straight
+    line shows where it touches, but the gradient is all but straight."""
+    typed, slack = gap.ranges.typed, gap.ranges.slack
+    if gap.relation == "<" or len(gap.value) != 1 or len(typed) > _MOST_CURVED or gap.is_within(0):
+        return gap
+
+    def gradient(point: Floats) -> Floats:
+        return (
+            np.array([gap.function(point + s) - gap.function(point - s) for s in steps])[:, 0] / 2
+        )
+
+    steps = np.diag(slack)
+    with suppress(ExpressionError, np.linalg.LinAlgError):
+        if not gap.bend > _FLAT * gap.reach:
+            return gap
+        slope = _Gradient(gradient, gap.ranges)
+        curvature = slope.slopes * slack
+        least, most = np.linalg.eigvalsh(curvature)[[0, -1]]
+        is_bowl = least >= -_SLIGHT * most or (gap.relation == "==" and most <= -_SLIGHT * least)
+        bottom = typed - slack * np.linalg.lstsq(curvature, slope.value, rcond=_SLIGHT)[0]
+        if is_bowl and abs(gap.function(bottom)) <= _SLIGHT * gap.bend:
+            return slope
+    return gap
 
 
 def can_close(gaps: Sequence[Shortfall]) -> bool:

@@ -174,3 +174,40 @@ def test_a_rank_does_not_depend_on_the_units_of_rows_and_columns(seed):
     units = np.outer(*(rng.choices((1, 100, 10_000), k=n) for n in whole.shape))
     verdicts = [failure(f"rank(z) == {each}", whole * units) is None for each in range(5)]
     assert verdicts == [each == rank for each in range(5)]
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "norm(A @ z - b) == norm(A @ best - b)",
+        "norm(A @ z - b)**2 <= norm(A @ best - b)**2",
+        "(z - best) @ (z - best) == 0",
+    ],
+)
+def test_a_minimum_is_held_to_the_tolerance(condition, seed):
+    rng = Random(seed)
+    A = np.array([[1, t] for t in rng.sample(range(-4, 5), 4)])
+    best = np.array([rng.choice((-1, 1)) * rng.randint(2, 8) + 0.25 for _ in range(2)])
+    residual = exact.floats(exact.null_space(A.T)[0])
+    scope = {"A": exact.array(A), "b": exact.array(A @ best + residual), "best": exact.array(best)}
+
+    def passes(*shares):
+        answers = {"z": best + 0.001 * np.array(shares) * rng.choices((-1, 1), k=2)}
+        return unmet(Expression.parse(condition), scope, answers, None, Lettering()) is None
+
+    assert passes(0, 0) and passes(0.4, 0.1) and passes(0.95, 0.95) and passes(0, 0.95)
+    assert not any([passes(1.5, 0), passes(0.5, 1.5), passes(2, 2), passes(0, 2.8)])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_of_many_minimisers_passes(seed):
+    rng = Random(seed)
+    A = np.array([[1, t, 1 + t] for t in rng.sample(range(-4, 5), 4)])
+    best = np.array([rng.uniform(3, 6) for _ in range(3)]).round(2)
+    b = exact.product(A, exact.array(best)) + exact.null_space(A.T)[0]
+    scope = {"A": exact.array(A), "b": b, "best": exact.array(best)}
+    condition = Expression.parse("norm(A @ z - b) == norm(A @ best - b)")
+    other = best + rng.uniform(-1, 1) * np.array([1, 1, -1])
+    for z, is_right in ((other.round(3), True), (other + np.array([0.0015, 0, 0.0015]), False)):
+        assert (unmet(condition, scope, {"z": z}, None, Lettering()) is None) == is_right
