@@ -30,6 +30,7 @@ _ASSIGN = StaffTable(
 )
 FILES = (POLICY, OVERRIDES, EXTENSIONS, ASSIGN, MARKS.name, RUBRIC.name)
 SAVED_AS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".yaml", ".yml")
+ADMIT = "admit-"  # which also keeps a spreadsheet from taking the code for a number
 WAIVED = timedelta(days=36500)
 
 
@@ -47,15 +48,14 @@ class Decisions:
     overrides: Mapping[str, Sequence[Override]]  # by student
     extensions: Mapping[str, timedelta]  # by student
     placements: Mapping[str, Placement]  # by path in the download
-    ignores_stamps: bool = False
+    admitted: frozenset[str] = frozenset()  # the codes of downloads that were set aside
 
     def time_for(self, source: str) -> datetime | None:
         return row.handed_in if (row := self.placements.get(source)) else None
 
-    def variant_for(self, source: str, student: str) -> str:
-        """Whose problems a person has said that this student's work answers."""
-        row = self.placements.get(source)
-        return (row.variant if row else "") or (student if self.ignores_stamps else "")
+    def variant_for(self, source: str) -> str:
+        """Whose problems a person has said that this work answers."""
+        return row.variant if (row := self.placements.get(source)) else ""
 
     @cached_property
     def ignores_any(self) -> bool:
@@ -103,12 +103,14 @@ def read_decisions(folder: Path, release: Release) -> Decisions:
             )
 
     placements: dict[str, Placement] = {}
-    ignores_stamps = False
+    admitted = set()
     for where, row in _ASSIGN.rows(folder):
-        if (row["file"], row["variant"].lower()) == ("*", "own"):
-            ignores_stamps = True
-            continue
         with located(where):
+            if row["file"] == "*":
+                if not (code := row["variant"].lower()).startswith(ADMIT):
+                    raise UserError(f"with `*`, give the report's `{ADMIT}…` under `variant`.")
+                admitted.add(code.removeprefix(ADMIT))
+                continue
             path = row["file"].replace("\\", "/").rstrip("/")
             who, when = row["student"], row["handed_in"]
             if not (who or when or row["variant"]):
@@ -124,7 +126,7 @@ def read_decisions(folder: Path, release: Release) -> Decisions:
             variant = student_called(row["variant"]) if row["variant"] else earlier.variant
             owners = tuple(dict.fromkeys([*earlier.students, *added]))
             placements[path] = Placement(where, owners, ignore, time, variant)
-    return Decisions(policy, overrides, extensions, placements, ignores_stamps)
+    return Decisions(policy, overrides, extensions, placements, frozenset(admitted))
 
 
 def _refuse_misnamed(folder: Path) -> None:

@@ -177,7 +177,7 @@ def _decided(upload: Upload, match: Match, release: Release, decisions: Decision
         return Match(students)
     sets, (first, *others) = release.students, match.students or ("",)
     differ = any(sets[other].problems != sets[first].problems for other in others)
-    if differ and not decisions.variant_for(upload.source, ""):
+    if differ and not decisions.variant_for(upload.source):
         doubt = "It is the work of a group whose members have different problems: see `variant`."
         return Match((), doubt, frozenset(match.students))
     return match

@@ -64,7 +64,7 @@ class Planner:
                 own[student] = closing
             for each in history.seen:
                 sharing[each.source, each.content].add(student)
-                if holder := self._decisions.variant_for(each.source, student):
+                if holder := self._decisions.variant_for(each.source):
                     sharing[holder] |= {holder, student}
         working = dict(own)
         for group in sharing.values():
@@ -80,7 +80,7 @@ class Planner:
         """Its attempts have neither their work nor their verdicts yet."""
         decisions, receipts = self._decisions, self.counting(history, student)
         problem_set = self._release.students[student]
-        if receipts and (holder := decisions.variant_for(receipts[-1].source, student)):
+        if receipts and (holder := decisions.variant_for(receipts[-1].source)):
             problem_set = replace(problem_set, problems=self._release.students[holder].problems)
         attempts = tuple(
             JobAttempt(

@@ -1,11 +1,13 @@
 """What work was made from, by its starter's stamp. That never says whose the work is."""
 
+import hashlib
+from collections import Counter
 from collections.abc import Sequence
 
 from grader.batch.decisions import Decisions
 from grader.batch.history import Receipt
 from grader.batch.work import Work, mentions, searchable
-from grader.model.stamp import Stamp, stamps_in
+from grader.model.stamp import DIGITS, Stamp, stamps_in
 from grader.release import Release
 from grader.submission import SUFFIXES
 
@@ -33,8 +35,19 @@ class Provenance:
         strange = sum(self._is_foreign(each) or each.unrelated for each in receipts)
         return 2 * strange > len(receipts) and (foreign > 1 or strange > 2)
 
+    def code(self, receipts: Sequence[Receipt]) -> str:
+        """What admits this download, and no other work but more from the same starters."""
+        releases = Counter(each.stamps[0].release for each in receipts if self._is_foreign(each))
+        if 2 * releases.total() > len(receipts):
+            return releases.most_common(1)[0][0]
+        contents = " ".join(sorted(each.content for each in receipts))
+        return hashlib.sha256(contents.encode()).hexdigest()[:DIGITS]
+
     def is_ours(self, receipt: Receipt) -> bool:
-        return any(stamp.release == self._ours for stamp in receipt.stamps)
+        return self._is_admitted(receipt) or any(s.release == self._ours for s in receipt.stamps)
+
+    def _is_admitted(self, receipt: Receipt) -> bool:
+        return any(stamp.release in self._decisions.admitted for stamp in receipt.stamps)
 
     def _is_foreign(self, receipt: Receipt) -> bool:
         return bool(receipt.stamps) and not self.is_ours(receipt)
@@ -44,7 +57,7 @@ class Provenance:
 
     def objection(self, receipt: Receipt, student: str) -> str:
         """Why the work cannot be graded as the student's variant, if it cannot."""
-        if self._decisions.variant_for(receipt.source, student):
+        if self._decisions.variant_for(receipt.source) or self._is_admitted(receipt):
             return ""
         if receipt.astray:
             return "It came in the download of another assignment."

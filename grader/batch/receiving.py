@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from grader.batch.collapse import would_collapse
-from grader.batch.decisions import ASSIGN
+from grader.batch.decisions import ADMIT, ASSIGN
 from grader.batch.grading import ClassGrader
 from grader.batch.history import History, Receipt, with_download
 from grader.batch.intake import Intake
@@ -44,7 +44,9 @@ class Receiver:
         self._downloaded = {upload.source for upload in intake.everything}
         self._receipts = {id(upload): self._take(upload) for upload in uploads + unmatched}
         self._placed = {(each.source, self._receipts[id(each)].content) for each in uploads}
-        self._objection = "" if decisions.ignores_stamps else self._why_foreign(grader, options)
+        self._code = self._provenance.code(list(self._receipts.values()))
+        is_admitted = self._code in decisions.admitted
+        self._objection = "" if is_admitted else self._why_foreign(grader, options)
         self.is_another_assignment = bool(self._objection)
 
     def _why_foreign(self, grader: ClassGrader, options: BatchOptions) -> str:
@@ -172,11 +174,12 @@ class Receiver:
 
     def _class_concerns(self) -> Iterator[Concern]:
         if self.is_another_assignment:
+            sources = [each.source for each in self._receipts.values() if each.astray]
             yield Concern(
-                "This is another assignment's download",
-                f"Most of its work {self._objection}. None of that counts, and no grade has "
-                "changed. Check the download and --release. If both are right, add a row "
-                f"to {ASSIGN} with `*` under `file` and `own` under `variant`.",
+                "Is this another assignment's download?",
+                f"Most of its work {self._objection}, so these do not count: {some(sources)}. "
+                f"Check the download and --release. If both are right, add a row to {ASSIGN} with "
+                f"`*` under `file` and `{ADMIT}{self._code}` under `variant`, and grade it again.",
             )
         if self._superseded:
             yield Concern(

@@ -134,8 +134,9 @@ def command(
 def _fetch_runtime() -> None:
     """First, so that a failure leaves nothing half made."""
     from grader.classpage.runtime import runtime
-    from grader.wasm.runtime import is_fetched
+    from grader.wasm.runtime import deno, is_fetched
 
+    deno()
     if not is_fetched():
         click.echo("Preparing the page's judge; the first time takes a minute.", err=True)
         runtime()

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from typing import Any
+from xml.parsers import expat
 
 from jinja2 import Environment
 from markupsafe import Markup
@@ -9,6 +10,7 @@ from markupsafe import Markup
 from grader.platforms.quiz import Attachment
 from grader.support import templating
 from grader.support.assets import Assets
+from grader.support.errors import UserError
 from grader.typeset.figures import figures_in, placed
 from grader.typeset.markdown import one_line
 from grader.typeset.mathjax import plain_html, platform_html
@@ -49,6 +51,13 @@ def render(folder: str, name: str, assets: Assets, /, **context: Any) -> str:
         return _environment(assets, folder).get_template(f"export/{name}.j2").render(context)
 
 
-def as_xml(document: str) -> bytes:
+def render_xml(folder: str, name: str, assets: Assets, /, **context: Any) -> bytes:
     """With a space for each character that XML cannot hold."""
-    return document.replace("\ufffe", " ").replace("\uffff", " ").encode().translate(_AS_SPACES)
+    text = render(folder, name, assets, **context).replace("\ufffe", " ").replace("\uffff", " ")
+    document = text.lstrip().encode().translate(_AS_SPACES)
+    if assets.templates:
+        try:
+            expat.ParserCreate().Parse(document, True)
+        except expat.ExpatError as error:
+            raise UserError(f"The template export/{name}.j2 gives faulty XML: {error}.") from None
+    return document

@@ -15,7 +15,7 @@ from grader.model import numerals
 from grader.model.notation import Notation
 from grader.model.numerals import Numerals
 from grader.support import templating
-from grader.support.errors import suggest
+from grader.support.errors import nearest, suggest
 
 HELPERS = ("n", "f")
 
@@ -92,6 +92,9 @@ def names_in(text: str, known: Collection[str]) -> tuple[set[str], set[str]]:
         raise ValueError(f"{str(error).rstrip('.')}. {advice}") from error
     for name in sorted(used - {*known, *HELPERS}):
         advice = suggest(name, known) if known else "Define it under `let`."
+        member = re.search(rf"\b{re.escape(name)}\.(\w+)", text)
+        if member and not nearest(name, known):
+            advice = f"To print another problem's data, write `let: {{{member[1]}: {member[0]}}}`."
         raise ValueError(f"`{name}` is not defined here. {advice}")
     printed = (node for output in tree.find_all(nodes.Output) for node in output.nodes)
     return used, {name for node in printed for name in _printed_whole(node)} & set(known)

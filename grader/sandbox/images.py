@@ -19,7 +19,7 @@ _ENVIRONMENT = fixed_environment(f"/home/{PREFIX}0") | {
 _SETTLE = "import _sandbox.hosted, gc\ngc.collect()\ngc.freeze()"
 _PAGE_PACKAGES = (
     *("grader", "grader.generators", "grader.templates"),
-    *("jinja2", "markupsafe", "markdown_it", "mdurl"),
+    *("jinja2", "markupsafe", "markdown_it", "mdurl", "charset_normalizer"),
 )
 # A page must stay small. Code that imports one of these is marked at hand-in.
 _NOT_IN_A_PAGE = (

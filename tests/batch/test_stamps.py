@@ -1,6 +1,7 @@
 """Work that was made from another starter than the student's own."""
 
 import json
+import re
 
 import pytest
 
@@ -16,6 +17,10 @@ def varied(tmp_path):
 
 def solution(course, student):
     return (course.release / "solutions" / student / "submission.py").read_text("utf-8")
+
+
+def admit(course):
+    course.decide(assign="*,,," + re.search(r"admit-\w+", course.last.stderr)[0])
 
 
 def test_a_neighbours_starter_waits_for_a_person_and_decides_no_identity(varied):
@@ -80,8 +85,23 @@ def test_a_release_that_was_issued_anew_can_take_the_old_ones_work(course, tmp_p
     lost = Course(tmp_path / "lost", spec=SPEC.replace("Homework", "First try"))
     files = {f"{student}.py": lost.stamp(student) + LINE for student in ("ada", "bo")}
     assert course.grade(files)["ada"] == "review"
-    course.decide(assign="*,,,own")
+    admit(course)
     assert course.grade() == {"ada": 4, "bo": 4, "cy": "missing"}
+    assert course.grade(files | {"cy.py": lost.stamp("cy") + MEAN})["cy"] == 6
+
+
+@pytest.mark.parametrize("is_stamped", [True, False])
+def test_to_admit_one_download_admits_no_other(tmp_path, is_stamped):
+    everyone = "ada", "bo", "cy", "di"
+    course = Course(tmp_path, ROSTER + "di,Di Ng\n")
+    other = Course(tmp_path / "next", ROSTER + "di,Di Ng\n", SPEC.replace("Homework", "Next"))
+    wrong = {f"{who}.txt": other.stamp(who) * is_stamped + WRONG for who in everyone}
+    course.grade({f"{who}.txt": RIGHT for who in everyone})
+    assert set(course.grade(wrong).values()) == {10}
+    assert set(course.grade({f"{who}.txt": LINE for who in everyone[:3]}).values()) == {10}
+    admit(course)
+    assert course.grade() == {"ada": 4, "bo": 4, "cy": 4, "di": 10}
+    assert course.grade(wrong) == {"ada": 4, "bo": 4, "cy": 4, "di": 10}
 
 
 @pytest.mark.parametrize("name", ["{}.txt", "HW_{}_attempt_2027-03-0{}-10-00-00_hw.txt"])
@@ -110,5 +130,5 @@ def test_worse_attempts_count_if_they_are_few_or_stamped_or_vouched_for(course):
     assert course.grade({"ada.txt": MEAN, "bo.txt": MEAN}) == {"ada": 6, "bo": 6, "cy": 10}
     assert set(course.grade(everyone(lambda who: course.stamp(who) + LINE)).values()) == {4}
     assert set(course.grade(everyone(lambda _: WRONG)).values()) == {4}
-    course.decide(assign="*,,,own")
+    admit(course)
     assert set(course.grade().values()) == {0}

@@ -39,6 +39,8 @@ GOOD = part("key: A.T @ rhs")
         (part("key: rhs", "accept: rhs != 0"), 10, "nothing of the answer"),
         (part("accept: x != 0"), 8, "needs a `key` too"),
         (part("key: A", "ask: Give {{ AA }}."), 10, "Did you mean `A`?"),
+        (part("key: A", "ask: Give {{ first.C }}."), 10, "write `let: {C: first.C}`"),
+        (part("key: A", "ask: Give {{ AA.T }}."), 10, "Did you mean `A`?"),
         (part("key: A", "ask: Give {{ x }}."), 10, "`x` is not defined here"),
         (part("key: A", "ask: Give {{ rhs[5] }}."), 10, "no element 5"),
         (part("key: A", "hints: ['{{ A']"), 10, "unexpected end"),

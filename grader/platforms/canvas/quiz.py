@@ -24,7 +24,7 @@ from grader.platforms.quiz import (
     Shown,
     Ticks,
 )
-from grader.platforms.quiz_markup import as_xml, render, with_figures
+from grader.platforms.quiz_markup import render, render_xml, with_figures
 from grader.support.archive import zipped
 from grader.support.assets import Assets
 from grader.support.errors import UserError
@@ -101,7 +101,9 @@ def canvas_zip(bank: Bank) -> bytes:
         f"{ident}/{ident}.xml": "canvas_quiz.xml",
         f"{ident}/assessment_meta.xml": "canvas_meta.xml",
     }
-    written = {path: as_xml(_render(name, assets, **context)) for path, name in documents.items()}
+    written = {
+        path: render_xml(_FILES, name, assets, **context) for path, name in documents.items()
+    }
     return zipped(written | attachments)
 
 

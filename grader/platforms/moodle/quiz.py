@@ -23,7 +23,7 @@ from grader.platforms.quiz import (
     QuizWriter,
     Shown,
 )
-from grader.platforms.quiz_markup import as_xml, render, with_figures
+from grader.platforms.quiz_markup import render, render_xml, with_figures
 from grader.support.assets import Assets
 from grader.typeset.markdown import one_line
 
@@ -69,8 +69,8 @@ def moodle_xml(bank: Bank) -> bytes:
         for n, lot in enumerate(bank.lots, 1)
     ]
     title = _name(bank.conventions.title) or "Problem set"
-    return as_xml(
-        _render("moodle.xml", bank.assets, title=title, categories=categories, encoded=_encoded)
+    return render_xml(
+        _FILES, "moodle.xml", bank.assets, title=title, categories=categories, encoded=_encoded
     )
 
 
