@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import count
+from operator import mul
 from random import Random
 from statistics import median_high
 from typing import NamedTuple
@@ -25,17 +26,18 @@ class Asked(NamedTuple):
     weights: list[int]
 
     def of(self, entries: NDArray[np.float64]) -> float:
-        return float(entries[self.places] @ self.weights)
+        return float(sum(map(mul, map(entries.item, self.places), self.weights)))
 
 
 class _Choice(NamedTuple):
     variant: int
     key: Target
     asked: Asked
+    value: float
 
-    @property
-    def value(self) -> float:
-        return float(f"{self.asked.of(self.key.values):.6g}")
+    @classmethod
+    def of(cls, variant: int, key: Target, asked: Asked) -> "_Choice":
+        return cls(variant, key, asked, float(f"{asked.of(key.values):.6g}"))
 
 
 def numbers_to_ask(
@@ -47,7 +49,7 @@ def numbers_to_ask(
         return [], 0
     variant, key, _ = keyed[0]
     if is_alone and np.isin(key.values, (0, 1)).mean() <= _FOR_A_GUESS:
-        each = [_Choice(variant, key, Asked([place], [1])) for place in range(key.values.size)]
+        each = [_Choice.of(variant, key, Asked([place], [1])) for place in range(key.values.size)]
         return [[(one.variant, one.asked)] for one in each], max(map(_power_needed, each))
     taken: set[float] = set()
     choices = []
@@ -64,15 +66,15 @@ def numbers_to_ask(
 def _best_sum(variant: int, key: Target, grid: Grid, taken: set[float]) -> _Choice:
     """One that no named mistake gives, nor a guess, nor another variant."""
     if key.values.size == 1:
-        return _Choice(variant, key, Asked([0], [1]))
+        return _Choice.of(variant, key, Asked([0], [1]))
     guesses = [0 * key.values, np.where(key.values == 1, 1.0, 0.0)]
     errors = np.array([*guesses, *(mistake.values for mistake in grid.mistakes)]) - key.values
     errors = errors[(np.abs(errors) > key.margins).any(axis=1)]
     tried = []
     for asked in _sums(key.values.size, Random(variant)):
-        choice = _Choice(variant, key, asked)
+        choice = _Choice.of(variant, key, asked)
         passing = np.abs(errors[:, asked.places] @ asked.weights) <= 2 * asked.of(key.margins)
-        tried.append(((int(passing.sum()), choice.value in taken), choice))
+        tried.append(((int(np.count_nonzero(passing)), choice.value in taken), choice))
         if tried[-1][0] == (0, False):
             break
     return min(tried, key=lambda one: one[0])[1]
