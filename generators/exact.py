@@ -62,7 +62,7 @@ def denominator(entries: Any) -> int:
 
 
 # A Fraction's public properties are Python functions, which cost five times as much.
-_top, _bottom = attrgetter("_numerator"), attrgetter("_denominator")
+top_of, bottom_of = attrgetter("_numerator"), attrgetter("_denominator")
 
 
 def _whole(entries: Array) -> tuple[Array, int]:
@@ -71,16 +71,18 @@ def _whole(entries: Array) -> tuple[Array, int]:
         return entries.astype(object), 1
     flat = entries.ravel().tolist()
     try:
-        common = math.lcm(*set(map(_bottom, flat)))
+        common = math.lcm(*set(map(bottom_of, flat)))
     except AttributeError:
         return _whole(array(entries))
-    tops = map(_top, flat) if common == 1 else (_top(e) * (common // _bottom(e)) for e in flat)
+    tops = (
+        map(top_of, flat) if common == 1 else (top_of(e) * (common // bottom_of(e)) for e in flat)
+    )
     return np.fromiter(tops, object, len(flat)).reshape(entries.shape), common
 
 
 def _times(left: Array, right: Array) -> Array:
     """The product of whole numbers, in machine integers where it is large and they suffice."""
-    is_large = left.size > _LONG**2 < right.size
+    is_large = min(left.size, right.size) > _LONG**2
     if is_large and abs(left).max() * abs(right).max() * len(right) < 2**63:
         return np.asarray(left.astype(np.int64) @ right.astype(np.int64)).astype(object)
     return np.asarray(left @ right, dtype=object)

@@ -183,7 +183,7 @@ def _is_usable(cases: Cases, at: list[float], story: Story, options: Options) ->
         return False
     if np.abs(weights).min() < 0.001 or abs(([1.0] * story.intercept + at) @ weights) < 0.1:
         return False
-    if (np.abs(design @ weights - y) <= 1e-8 + 1e-5 * np.abs(y)).all():
+    if np.allclose(design @ weights, y):
         return False
     if not by_hand:
         return True

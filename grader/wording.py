@@ -146,13 +146,14 @@ class Wording:
     def block(self, name: str, rounding: bool = False) -> str:
         """One block of the problem's template, or nothing if it has none of that name."""
         key = self._template, name, self.rubric.n, self._context["own_text"]
-        if key not in _constant:
-            names = _Watched(self._names(self.numerals(rounding)))
-            text = self._render(name, names)
-            _constant[key] = None if names.varies else text
-            return text
-        known = _constant[key]
-        return self._render(name, self._names(self.numerals(rounding))) if known is None else known
+        if (known := _constant.get(key)) is not None:
+            return known
+        names = self._names(self.numerals(rounding))
+        if key in _constant:
+            return self._render(name, names)
+        text = self._render(name, watched := _Watched(names))
+        _constant[key] = None if watched.varies else text
+        return text
 
     @cached_property
     def _template(self) -> Template:

@@ -16,7 +16,7 @@ from grader.batch.history import History
 from grader.batch.lateness import UNKNOWN
 from grader.batch.planning import Planner, bound
 from grader.batch.pool import run_locally
-from grader.batch.state import Cached, Destination, Provenance, State, verdict_name
+from grader.batch.state import Cached, Destination, LastWritten, State, verdict_name
 from grader.batch.store import Store
 from grader.batch.summary import BatchOptions
 from grader.batch.version import grader_version
@@ -227,7 +227,7 @@ class _Pass:
         state.commit()
         folder.write_student(self._grader.out, done.record, done.page)
         if len(verdicts) == len(job.attempts) and all(each.lasting for each in verdicts):
-            state.written[student] = Provenance(
+            state.written[student] = LastWritten(
                 key, folder.student_files(self._grader.out, student), sandbox
             )
         else:

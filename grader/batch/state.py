@@ -19,7 +19,7 @@ class Cached(Struct, frozen=True):
     verdict: Verdict
 
 
-class Provenance(Struct, frozen=True):
+class LastWritten(Struct, frozen=True):
     """What a student's record and files were made from, and how the files were left."""
 
     key: str
@@ -48,7 +48,7 @@ class State:
         self.pictures = store.table("pictures", bytes)
         self.histories = store.table("ledgers", History)  # by student, as are the next four
         self.records = store.table("records", StudentRecord)
-        self.written = store.table("written", Provenance)
+        self.written = store.table("written", LastWritten)
         self.returned = store.table("returned", dict[str, bytes])
         self.published = store.table("published", Published)
         self.verdicts = store.table("verdicts", Cached)  # by `verdict_name`

@@ -32,11 +32,12 @@ def command(spec: str, variants: int, seed: str, mistakes: bool, jobs: int | Non
     Shows that the key earns full marks and each named mistake is caught, how many variants are
     distinct, how large the numbers get, and what a guess earns. Exits with status 1 on a fault.
     """
-    from grader.spec.audit import audit_file
+    from grader.spec.audit import audit
+    from grader.spec.loader import load_spec
     from grader.support.parallel import cores
 
     faulty = []
-    for found in audit_file(spec, variants, seed, jobs or cores()):
+    for found in audit(load_spec(spec), variants, seed, jobs or cores()):
         problem = found.problem
         kind = problem.type if problem.definition else problem.given.get("function", problem.type)
         click.echo(f"{click.style(problem.id, bold=True)} ({kind}): {'; '.join(_facts(found))}")

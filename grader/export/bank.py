@@ -36,8 +36,8 @@ def draw_bank(
     bank = Bank(spec.conventions, spec.catalog.assets)
     entries = {at: entry for at, entry in enumerate(spec.entries) if entry.stands_alone}
     bank.left_out = {each.problem.id: _BORROWS for each in spec.entries if not each.stands_alone}
-    random = sum(entry.options is not None for entry in entries.values()) * spec.can_travel
-    processes = min(processes, random, random * count // _VARIANTS_WORTH_A_PROCESS)
+    random = sum(entry.options is not None for entry in entries.values())
+    processes = spec.processes(min(processes, random, random * count // _VARIANTS_WORTH_A_PROCESS))
     lots = {}
     posed = parallel_map(partial(_pose, spec, count, seed, writer), entries, processes)
     for entry, posing in zip(entries.values(), posed, strict=True):

@@ -18,8 +18,6 @@ from grader.model.problems import Tolerance
 
 _MOST_ALTERATIONS, _MOST_EXACT_ENTRIES = 60, 200
 
-_Value = tuple[Floats, float]  # with its first entry
-
 
 def slips(
     key: Expression,
@@ -41,20 +39,18 @@ def slips(
     if not values.is_numeric(truth) or not data or tree.op in ("rank", "len"):
         return []
 
-    def valued(candidates: Iterable[Slip]) -> Iterator[tuple[Slip, _Value]]:
+    def valued(candidates: Iterable[Slip]) -> Iterator[tuple[Slip, Floats]]:
         spent = 0.0
         for _, slip in zip(range(_MOST_ALTERATIONS), candidates, strict=False):
             value = writer.value(slip.tree)
             if (spent := spent + evaluation.spent) > work.MOST_WORK:
                 return
             is_small = values.is_numeric(value) and np.size(value) <= max(np.size(truth), 900)
-            if is_small and (floats := _floats(value))[0].any():
+            if is_small and (floats := _floats(value)).any():
                 yield slip, floats
 
-    def same(value: _Value, other: _Value) -> bool:
-        """Most pairs are far apart in their first entries, which is quick to see."""
-        is_far = tolerance is None and abs(value[1] - other[1]) > 0.01 * (1 + abs(other[1]))
-        return not is_far and close(value[0], other[0], tolerance)
+    def same(value: Floats, other: Floats) -> bool:
+        return close(value, other, tolerance)
 
     found = list(valued(Alterations(tree, writer, writer.axes, set(data) - set(hidden))))
     known = [_floats(value) for value in (truth, *taken) if values.is_numeric(value)]
@@ -71,9 +67,8 @@ def slips(
     ]
 
 
-def _floats(value: Any) -> _Value:
+def _floats(value: Any) -> Floats:
     try:
-        floats = np.asarray(value, dtype=np.float64)
+        return np.asarray(value, dtype=np.float64)
     except OverflowError:
-        floats = np.zeros(())
-    return floats, floats.item(0) if floats.size else 0.0
+        return np.zeros(())

@@ -6,7 +6,6 @@ A unit is about a microsecond. A step too dear in exact arithmetic is done in fl
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from grader.expressions import values
 from grader.expressions.draws import DRAWS
 from grader.expressions.functions import MATRICES
 from grader.expressions.roots import ExactRoot
+from grader.generators import exact
 
 MOST_WORK = 600_000
 DEAREST_EXACT_STEP = 150_000
@@ -28,8 +28,6 @@ _BUILDS = {"eye", "diag", "zeros", "ones", "arange"}
 _SPECTRAL = {"eigenvalues", "eigenvectors", "singular_values", "low_rank", "cond"}
 _WIDE_RESULTS = {"projector": 0, "null_space": -1}  # square, in this axis of the argument
 _ROOT = 150  # taking the squares out of a radicand
-# A Fraction's public properties cost five times as much.
-_top, _bottom = attrgetter("_numerator"), attrgetter("_denominator")
 
 
 def bits(value: Any) -> int:
@@ -41,8 +39,9 @@ def bits(value: Any) -> int:
         return int(value.numerator.bit_length() + value.denominator.bit_length()) if is_exact else 0
     if value.dtype != object or not value.size:
         return 0
+    flat = value.ravel().tolist()
     try:
-        tops, bottoms = list(map(_top, flat := value.ravel().tolist())), set(map(_bottom, flat))
+        tops, bottoms = list(map(exact.top_of, flat)), set(map(exact.bottom_of, flat))
     except AttributeError:
         return 2 * max(map(bits, value.flat)) + 200  # a root costs as much as a long number
     common = 1

@@ -79,14 +79,12 @@ def _are_short_decimals(entries: Any) -> bool:
 
 def is_measured(entries: Any) -> bool:
     """Measured data reads better as decimals, and hand work as fractions."""
-    if Decimals in (types := set(map(type, entries))):
+    if Decimals in map(type, entries):
         return True
-    if not types or not types <= {Fraction, int}:
+    if not _are_short_decimals(entries):
         return False
-    tops, bottoms = zip(*(entry.as_integer_ratio() for entry in entries), strict=True)
-    common = math.lcm(*set(bottoms))
-    is_long = common > _LARGEST_PLAIN_DENOMINATOR or max(map(abs, tops)) > 999
-    return is_long and 10**6 % common == 0
+    largest_numerator = max((abs(entry.numerator) for entry in entries), default=0)
+    return exact.denominator(entries) > _LARGEST_PLAIN_DENOMINATOR or largest_numerator > 999
 
 
 class Numerals:

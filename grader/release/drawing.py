@@ -19,10 +19,11 @@ class _Tentative:
         self.added: set[bytes] = set()
         self.thought_new: set[bytes] = set()
 
-    def __contains__(self, key: object) -> bool:
-        if not (is_known := key in self._issued or key in self.added) and isinstance(key, bytes):
-            self.thought_new.add(key)
-        return is_known
+    def __contains__(self, key: bytes) -> bool:
+        if key in self._issued or key in self.added:
+            return True
+        self.thought_new.add(key)
+        return False
 
     def add(self, key: bytes) -> None:
         self.added.add(key)

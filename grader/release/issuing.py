@@ -19,6 +19,7 @@ from grader.release.handouts import Handouts, Written, digest
 from grader.release.manifest import FILE, Amendment, Enrolment, Manifest, read_manifest
 from grader.release.sheets import Style, class_files
 from grader.release.staging import Staging, staged
+from grader.spec.issuer import FINGERPRINT_BYTES
 from grader.spec.model import Spec
 from grader.support.errors import UserError
 from grader.support.files import write_atomic
@@ -136,7 +137,7 @@ class _Update:
         (self.staging.folder / "solutions").mkdir(mode=0o700)
         processes = min(processes, len(self.students) // _STUDENTS_WORTH_A_PROCESS)
         with progress("Writing", len(self.students)) as advance:
-            for student, files in self._issue(processes if self.spec.can_travel else 1):
+            for student, files in self._issue(self.spec.processes(processes)):
                 self.students[student.id] = student
                 if files is not None:
                     obsolete += self._take_files(student.id, files)
@@ -176,7 +177,8 @@ class _Update:
         spec, manifest = self.spec, self.manifest
         drawer = Drawer(spec, manifest.secret, manifest.students, bool(self.summary.corrections))
         handouts = Handouts(replace(manifest, students=[]), spec.catalog, self.style, self.staging)
-        ledger = Ledger(len(self.students) * len(spec.entries)) if processes > 1 else None
+        most = len(self.students) * len(spec.entries)
+        ledger = Ledger(most, FINGERPRINT_BYTES) if processes > 1 else None
         ordered = [self.students[id] for id in sorted(self.students)]
         issue = partial(_issue_to, drawer, handouts, ledger)
         return parallel_map(issue, enumerate(ordered), processes)

@@ -22,11 +22,6 @@ from grader.rubrics._systems import System
 _SHOWN_OF_A_LARGE_TABLE = 5
 
 
-def _first_last(entries: exact.Array) -> exact.Array:
-    """With the first entry, or column, moved to the end."""
-    return np.concatenate([entries[..., 1:], entries[..., :1]], axis=-1)
-
-
 class Regression(Rubric[generator.Given]):
     name = "regression"
     summary = "Fit a linear model to features and labels, and predict with it."
@@ -136,7 +131,7 @@ class Regression(Rubric[generator.Given]):
                 yield Mistake("ones_column_left_out", table[:, 0], feedback)
             yield Mistake(
                 "slope_intercept_swapped",
-                _first_last(s.A),
+                np.roll(s.A, -1, axis=1),
                 "The intercept is the first weight, so the column of ones comes first.",
                 0.5,
             )
@@ -172,7 +167,7 @@ class Regression(Rubric[generator.Given]):
         if s.independent:
             yield Mistake(
                 "slope_intercept_swapped",
-                _first_last(s.x),
+                np.roll(s.x, -1),
                 "These are the right numbers in another order: the intercept comes first.",
                 0.5,
             )
@@ -208,7 +203,7 @@ class Regression(Rubric[generator.Given]):
                 feedback = "The intercept is missing: add it to the weighted features."
                 yield Mistake("intercept_left_out", self.predicted - s.x[0], feedback, 0.25)
                 feedback = "The intercept is the first weight, and multiplies no feature."
-                swapped = self._predict(_first_last(s.x))
+                swapped = self._predict(np.roll(s.x, -1))
                 yield Mistake("slope_intercept_swapped", swapped, feedback, 0.25)
                 forced = np.array([0, *self._without_intercept.x])
                 yield self._through_the_origin(self._predict(forced))

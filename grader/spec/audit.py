@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,6 @@ from grader.spec import wording_faults
 from grader.spec.findings import Findings
 from grader.spec.guessing import Solved, copied_share, guessed_share
 from grader.spec.issuer import Issuer, fingerprint
-from grader.spec.loader import load_spec
 from grader.spec.model import Spec, SpecEntry
 from grader.support.errors import Misplaced, UserError, plugin_fault, suggest
 from grader.wording import Wording, word
@@ -29,30 +28,19 @@ _VARIANTS_WORTH_A_PROCESS = 150
 _CONSTANTS = ("0", "1", "True", "False", "args[-1]", "'indefinite'")
 
 
-def audit_file(source: str, variants: int, seed: str, cores: int) -> Iterator[Findings]:
+def audit(spec: Spec, variants: int, seed: str, cores: int = 1) -> Iterator[Findings]:
     """In the spec's order, each as soon as it is known."""
     from grader.support.parallel import parallel_map
 
-    _loaded.cache_clear()
-    entries = _loaded(source).entries
+    entries = spec.entries
     work = sum(variants if entry.options else _VARIANTS_TYPESET for entry in entries)
     processes = min(cores, len(entries), work // _VARIANTS_WORTH_A_PROCESS)
-    return parallel_map(partial(_audit_one, source, variants, seed), range(len(entries)), processes)
+    audit_entry = partial(_audit_entry, spec, variants, seed)
+    return parallel_map(audit_entry, range(len(entries)), spec.processes(processes))
 
 
-_loaded = cache(load_spec)  # by each process for itself, as an author's types cannot be sent
-
-
-def _audit_one(source: str, variants: int, seed: str, index: int) -> Findings:
-    spec = _loaded(source)
-    return _audit_entry(spec, spec.entries[index], variants, seed)
-
-
-def audit(spec: Spec, variants: int, seed: str) -> Iterator[Findings]:
-    return (_audit_entry(spec, entry, variants, seed) for entry in spec.entries)
-
-
-def _audit_entry(spec: Spec, entry: SpecEntry, variants: int, seed: str) -> Findings:
+def _audit_entry(spec: Spec, variants: int, seed: str, index: int) -> Findings:
+    entry = spec.entries[index]
     findings = Findings(entry.problem)
     try:
         with entry.blaming(Misplaced):

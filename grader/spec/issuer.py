@@ -22,6 +22,7 @@ from grader.support.errors import Misplaced, UserError
 if TYPE_CHECKING:
     from grader.spec.sharing import Sampler
 
+FINGERPRINT_BYTES = 8
 _MOST_ATTEMPTS = 5000
 # After this many usable draws the best is taken: some options allow few variants, or no clean one.
 _MOST_CANDIDATES = 25
@@ -31,7 +32,7 @@ Issued = Mapping[str, dict[str, Any] | None]  # a student's givens by problem id
 
 
 class Fingerprints(Protocol):
-    def __contains__(self, key: object, /) -> bool: ...
+    def __contains__(self, key: bytes, /) -> bool: ...
 
     def add(self, key: bytes, /) -> None: ...
 
@@ -54,7 +55,8 @@ def hidden_mistakes(rubric: Rubric[Any]) -> int:
 
 
 def fingerprint(given: Mapping[str, Any]) -> bytes:
-    return hashlib.blake2b(msgspec.json.encode(given, order="sorted"), digest_size=8).digest()
+    encoded = msgspec.json.encode(given, order="sorted")
+    return hashlib.blake2b(encoded, digest_size=FINGERPRINT_BYTES).digest()
 
 
 class Issuer:

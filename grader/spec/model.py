@@ -63,14 +63,14 @@ class Spec:
         others = {name: value for name, value in vars(self).items() if name != "catalog"}
         return _restored, (self.catalog, pickle.dumps(others))
 
-    @property
-    def can_travel(self) -> bool:
-        """To another process. A plugin's options cannot, if their class is made in a function."""
-        try:
-            pickle.dumps(self)
-        except (pickle.PicklingError, AttributeError):
-            return False
-        return True
+    def processes(self, wanted: int) -> int:
+        """One, if it cannot be sent to others: a plugin's options may be made in a function."""
+        if wanted > 1:
+            try:
+                pickle.dumps(self)
+            except (pickle.PicklingError, AttributeError):
+                return 1
+        return wanted
 
     def salted(self, seed: str) -> str:
         """A secret for this set alone, so that two sets with one seed share no numbers or cases."""

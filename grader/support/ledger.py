@@ -5,13 +5,12 @@ from contextlib import contextmanager
 
 from grader.support.parallel import process_context
 
-KEY_BYTES = 8
-
 
 class Ledger:
-    def __init__(self, most_keys: int) -> None:
+    def __init__(self, most_keys: int, key_bytes: int) -> None:
         context = process_context()
-        self._keys = context.RawArray("c", KEY_BYTES * most_keys or 1)
+        self._size = key_bytes
+        self._keys = context.RawArray("c", key_bytes * most_keys or 1)
         self._end, self._turn = context.RawValue("q"), context.RawValue("q")
         self._changed = context.Condition()
         self._read = 0  # by this process
@@ -20,7 +19,7 @@ class Ledger:
         """The keys that this process has not yet read."""
         with self._changed:
             start, self._read = self._read, self._end.value
-        return [self._keys[at : at + KEY_BYTES] for at in range(start, self._read, KEY_BYTES)]
+        return [self._keys[at : at + self._size] for at in range(start, self._read, self._size)]
 
     def add(self, keys: Iterable[bytes]) -> None:
         data = b"".join(keys)
